@@ -1,0 +1,21 @@
+# brume_add_shader(TARGET SOURCE NAME [glslc options...]) compiles a shader to a list of numbers,
+# for the target to embed:
+#     constexpr std::uint32_t code[] = {
+#     #include "NAME.spv.inc"
+#     };
+function(brume_add_shader target source name)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/spirv)
+    set(output ${folder}/${name}.spv.inc)
+    file(MAKE_DIRECTORY ${folder})
+    add_custom_command(
+        OUTPUT ${output}
+        COMMAND Vulkan::glslc --target-env=vulkan1.2 -Werror -mfmt=num -MD -MF ${output}.d
+                -I ${brume_SOURCE_DIR}/include ${ARGN} -o ${output}
+                ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+        DEPENDS ${source}
+        DEPFILE ${output}.d
+        COMMENT "Compiling shader ${name}"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${output})
+    target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()

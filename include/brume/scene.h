@@ -1,0 +1,183 @@
+/* The scene that libbrume draws: fog, lights, shadow maps and volumes. docs/model.md defines what
+ * each value means. Include <brume/brume.h>, not this. */
+#ifndef BRUME_SCENE_H
+#define BRUME_SCENE_H
+
+#include <brume/common.h>
+#include <vulkan/vulkan_core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BRUME_MAX_DIRECTIONAL_LIGHTS 8
+#define BRUME_MAX_LIGHTS 65536
+#define BRUME_MAX_VOLUMES 131072
+#define BRUME_MAX_SHADOW_MAPS_PER_LIGHT 8
+
+typedef struct brume_pack brume_pack; /* Fog shaders, compiled into brume's kernels. */
+
+/* The fog that fills the world, and what holds for volumes too. */
+typedef struct brume_fog {
+    uint32_t struct_size;
+    float density;        /* Extinction at and below height_base, 1/m, 0 or more. Default 0. */
+    float albedo[3];      /* The share of extinction that scatters. Default white. */
+    float emission[3];    /* The radiance that thick fog glows with. Default black. */
+    float anisotropy;     /* Henyey-Greenstein g, within +-0.99; above 0 is forward. Default 0.2. */
+    float up[3];          /* The direction that height is measured in. Default +Y. */
+    float height_base;    /* Default 0. */
+    float height_falloff; /* Density falls by a factor e every 1/height_falloff m. Default 0. */
+    float ambient[3];     /* Radiance arriving evenly from all sides. Default black. */
+    float start_distance; /* No fog nearer than this, along the ray. Default 0. */
+    float max_distance;   /* No fog farther than this, along the ray. Default 64. */
+    float extinction_scale; /* Scales dimming but not scattering. Default 1. */
+    float sky_affect;       /* 0 to 1: how much fog shows where no surface is hit. Default 1. */
+} brume_fog;
+
+typedef enum brume_depth_encoding {
+    BRUME_DEPTH_PROJECTED = 0, /* Clip z / w, rising or falling with distance. */
+    BRUME_DEPTH_LINEAR = 1,    /* Distance along the axis of the projection. */
+    BRUME_DEPTH_RADIAL = 2,    /* Distance from the light. For lamps' shadow maps only. */
+    BRUME_DEPTH_ENCODING_MAX_ENUM = 0x7FFFFFFF
+} brume_depth_encoding;
+
+/* A cascade, a spot's map or a cube face. Only the first channel is read, so variance maps work. */
+typedef struct brume_shadow_map {
+    uint32_t struct_size;
+    VkImageView view;          /* One aspect, SAMPLED usage. Required. */
+    VkImageViewType view_type; /* 2D (default) or 2D_ARRAY. View a cube as an array. */
+    VkImageLayout layout;      /* Default SHADER_READ_ONLY_OPTIMAL. */
+    VkFormat format;           /* A depth format is compared in hardware. Default D32_SFLOAT. */
+    VkExtent2D extent;         /* Of the image, in texels. Required. */
+    VkRect2D rect;             /* The map's part of an atlas. Default, of no size: all of it. */
+    uint32_t layer;            /* Default 0. */
+    float clip_from_world[16]; /* What the casters were drawn with. */
+    VkBool32 flip_y;           /* They were drawn with a negative viewport height. */
+    /* A texel holds depth * depth_scale + depth_offset. LINEAR and RADIAL depth is in metres from
+     * the light's position, a directional light's too. Defaults: PROJECTED, 1 and 0. */
+    brume_depth_encoding encoding;
+    float depth_scale;
+    float depth_offset;
+    float empty_value; /* The texel where no caster was drawn. Default 1; reversed maps have 0. */
+    float bias;        /* Points are tested this many metres nearer the light. Default 0. */
+    /* A cascade is passed over beyond this view depth. Default infinity: by its bounds alone. */
+    float max_view_depth;
+} brume_shadow_map;
+
+typedef enum brume_light_type {
+    BRUME_LIGHT_DIRECTIONAL = 0,
+    BRUME_LIGHT_POINT = 1,
+    BRUME_LIGHT_SPOT = 2,
+    BRUME_LIGHT_TYPE_MAX_ENUM = 0x7FFFFFFF
+} brume_light_type;
+
+typedef struct brume_light {
+    uint32_t struct_size;
+    brume_light_type type; /* Default DIRECTIONAL. */
+    float position[3];     /* Default the origin. */
+    float direction[3];    /* The way the light travels; any length but 0. Default -Y. */
+    float color[3];        /* Default white. */
+    /* Irradiance (lux) for a directional light; intensity (candela) for a lamp. A negative light
+     * takes light away. Default 1. */
+    float intensity;
+    float range;           /* Where a lamp's light has faded to nothing; above 0. Default 10. */
+    float radius;          /* A lamp grows no brighter inside this; above 0. Default 0.1. */
+    float decay;           /* The power of distance that light falls with. Default 2. */
+    float inner_angle;     /* From a spot's axis, up to outer_angle. Default 0. */
+    float outer_angle;     /* From the axis, up to pi. Default pi / 4. */
+    float cone_falloff;    /* Higher is a harder edge; above 0. Default 1. */
+    float shadow_strength; /* 0 to 1. Default 1. */
+    /* A point takes the first map that holds it, and is lit outside them all. So list cascades
+     * finest first; cube faces can come in any order. Default none. */
+    const brume_shadow_map* shadow_maps;
+    uint32_t shadow_map_count;
+    /* Call the pack's visibility(light, position) in place of shadow maps, with visibility_id as
+     * `light`. Defaults: no, and 0. */
+    VkBool32 host_visibility;
+    uint32_t visibility_id;
+} brume_light;
+
+typedef struct brume_texture {
+    VkImageView view;          /* SAMPLED usage, filterable. Null: no texture. */
+    VkImageView srgb_view;     /* Optional: the same texels decoded as sRGB, for source_color. */
+    VkImageViewType view_type; /* 2D, 3D, 2D_ARRAY or CUBE, to match its use. */
+    VkImageLayout layout;      /* UNDEFINED, or 0, stands for SHADER_READ_ONLY_OPTIMAL. */
+} brume_texture;
+
+/* A value for a shader's uniform: numbers or textures, as its type needs. Doubles hold every bool,
+ * int, uint and float exactly. An array may be given in part; the rest keeps its default. */
+typedef struct brume_uniform_value {
+    const char* name;
+    const double* numbers; /* Matrices column by column; colours linear. */
+    uint32_t number_count;
+    const brume_texture* textures;
+    uint32_t texture_count;
+} brume_uniform_value;
+
+typedef enum brume_shape {
+    BRUME_SHAPE_BOX = 0,
+    BRUME_SHAPE_ELLIPSOID = 1,
+    BRUME_SHAPE_CYLINDER = 2, /* Along its own Y. */
+    BRUME_SHAPE_CONE = 3,     /* Its apex at its own +Y. */
+    BRUME_SHAPE_WORLD = 4,    /* Everywhere. */
+    BRUME_SHAPE_MAX_ENUM = 0x7FFFFFFF
+} brume_shape;
+
+#define BRUME_BUILT_IN_MATERIAL UINT32_MAX
+
+typedef struct brume_volume {
+    uint32_t struct_size;
+    brume_shape shape; /* Default BOX. */
+    float
+        world_from_local[16]; /* Any affine transform; a flat one adds nothing. Default identity. */
+    float size[3];            /* The full extent in its own space. Default 2, 2, 2. */
+
+    /* The built-in material. */
+    float density;        /* 1/m. Below 0 it removes fog. Default 1. */
+    float albedo[3];      /* Default white. */
+    float emission[3];    /* Default black. */
+    float height_falloff; /* Density halves every 1/height_falloff m above the centre. Default 0. */
+    float edge_fade;      /* 0 is a hard edge; 1 fades evenly from the centre. Default 0.1. */
+    brume_texture density_texture; /* 3D. Its red channel scales the density. Default none. */
+
+    uint32_t shader; /* An index into the scene's pack. Default BRUME_BUILT_IN_MATERIAL. */
+    const brume_uniform_value* uniforms; /* Those that differ from the shader's defaults. */
+    uint32_t uniform_count;
+} brume_volume;
+
+typedef struct brume_scene {
+    uint32_t struct_size;
+    const brume_fog* fog; /* Default null: brume_default_fog(). */
+    const brume_light* lights;
+    uint32_t light_count;
+    const brume_volume* volumes;
+    uint32_t volume_count;
+    brume_pack* pack; /* Default null: the built-in material only. */
+    /* Values for `global uniform`s. Names that no shader of the pack declares are ignored. */
+    const brume_uniform_value* globals;
+    uint32_t global_count;
+    float time; /* The shaders' TIME, in seconds. Default 0. */
+    /* For a host that shifts its world to keep numbers small: the true place of the origin that
+     * positions and matrices are measured from. Heights and WORLD_POSITION add it. Default 0. */
+    double origin[3];
+    VkDescriptorSet visibility_set; /* Bound as set 2 for the pack's visibility(). */
+} brume_scene;
+
+/* Each fills the first `size` bytes of a struct. Call them through the wrappers below. */
+BRUME_API void brume_init_fog(brume_fog* fog, size_t size);
+BRUME_API void brume_init_shadow_map(brume_shadow_map* map, size_t size);
+BRUME_API void brume_init_light(brume_light* light, size_t size);
+BRUME_API void brume_init_volume(brume_volume* volume, size_t size);
+BRUME_API void brume_init_scene(brume_scene* scene, size_t size);
+
+BRUME_DEFINE_DEFAULT(fog)        /* brume_fog brume_default_fog(void) */
+BRUME_DEFINE_DEFAULT(shadow_map) /* brume_shadow_map brume_default_shadow_map(void) */
+BRUME_DEFINE_DEFAULT(light)      /* brume_light brume_default_light(void) */
+BRUME_DEFINE_DEFAULT(volume)     /* brume_volume brume_default_volume(void) */
+BRUME_DEFINE_DEFAULT(scene)      /* brume_scene brume_default_scene(void) */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+
+# One program and one CTest entry for each part: a Vulkan device is too slow to make per test case.
+function(brume_add_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name} ${arg_SOURCES})
+    brume_configure_target(${name})
+    target_include_directories(${name} PRIVATE ${brume_SOURCE_DIR}/tests)
+    target_compile_definitions(${name} PRIVATE BRUME_SOURCE_DIR="${brume_SOURCE_DIR}")
+    # Tests spend their time in the driver; optimising them only slows the build.
+    target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+    add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
