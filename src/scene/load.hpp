@@ -1,0 +1,32 @@
+// Opening a scene, and joining it to what the compiler and libbrume say about it.
+#pragma once
+
+#include "scene/scene.hpp"
+
+#include <brume/common.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace brume::scene {
+
+// Reads a .toml, .gltf, .glb or .tscn file. Each override is `KEY=VALUE` as given to --set, such as
+// "fog.density=0.1" or "light.0.color=[1, 0, 0]". Throws scene::Error.
+//
+// Values that libbrume checks pass through as they are; all others are finite and in range.
+Scene load_scene(const std::string& path, std::span<const std::string> overrides = {});
+
+// Call it once the shaders are compiled; `shaders` runs parallel to Scene::shaders. It fits Godot's
+// loose values to the uniforms, and notes the samplers and matrices that nothing sets.
+void conform_to_shaders(Scene& scene, std::span<const brume_shader_info* const> shaders);
+
+// Where the value was written that libbrume calls `field` ("fog.density", "lights.range",
+// "volumes.uniforms.speed", "globals.wind", "grid_rows"). `index` counts the scene's own lights or
+// volumes, so undo any skipping of hidden ones. An unknown field gives the scene's file.
+Location locate(const Scene& scene, std::string_view field, int index);
+
+// The scene's notes as a few lines for standard error, each ending in a newline; or nothing.
+std::string summarize_notes(const Scene& scene);
+
+} // namespace brume::scene
