@@ -20,10 +20,12 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 include(cmake/Shaders.cmake)
+include(cmake/KernelSources.cmake)
 find_package(Vulkan 1.2 REQUIRED COMPONENTS glslc)
 find_package(glm REQUIRED)
 
 add_subdirectory(src/gpu)
+add_subdirectory(src/pack)
 
 if(BRUME_BUILD_COMPILER)
 endif()
