@@ -31,6 +31,7 @@ if(BRUME_BUILD_COMPILER)
 endif()
 
 if(BRUME_BUILD_TOOLS)
+    add_subdirectory(src/scene)
 endif()
 
 if(BRUME_BUILD_TESTS)

@@ -30,4 +30,7 @@ std::string file_ending(std::string_view path);
 // `path` as named inside `file`: unchanged if it is absolute, otherwise from that file's folder.
 std::string path_beside(const std::string& file, std::string_view path);
 
+// One spelling for each file: absolute, with symbolic links and ".." resolved.
+std::string real_path(const std::string& path);
+
 } // namespace brume::scene

@@ -109,11 +109,19 @@ struct Part {
     glm::dmat4 mesh_from_part{1}; // It may mirror, as may the mesh's own transform.
 };
 
+enum class MeshShape : std::uint8_t { box, sphere, cylinder, cone, plane };
+
 struct Mesh {
     std::string name;
     Transform transform;
     Motion motion;
     std::vector<Part> parts;
+    // What the parts were made from, so that the mesh can be written again. With neither a shape
+    // nor a file, they are all there is.
+    std::optional<MeshShape> shape;
+    glm::dvec3 size{1};  // The shape's full extent.
+    std::string file;    // A glTF file.
+    std::string node;    // The name of the node of `file` that was taken. Empty: all of it.
     bool shadows = true; // It casts them.
     bool visible = true; // The camera sees it. Not visible, with `shadows`: a caster only.
     Source source;

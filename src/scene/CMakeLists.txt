@@ -1,0 +1,22 @@
+find_package(draco REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(PNG REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
+
+add_library(brume_scene STATIC
+    error.cpp files.cpp framing.cpp geometry.cpp image.cpp load.cpp loading.cpp noise.cpp
+    placement.cpp pose.cpp texture.cpp value.cpp
+    codecs/exr.cpp codecs/float.cpp codecs/integer.cpp
+    gltf/document.cpp gltf/instance.cpp gltf/json.cpp gltf/model.cpp
+    toml/keys.cpp toml/parser.cpp toml/reader.cpp)
+brume_configure_target(brume_scene)
+target_link_libraries(brume_scene
+    PUBLIC glm::glm
+    PRIVATE draco::draco fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
+        PkgConfig::turbojpeg PkgConfig::webp Threads::Threads tomlplusplus::tomlplusplus)

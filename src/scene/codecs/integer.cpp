@@ -1,0 +1,152 @@
+// The formats with integer samples: PNG, JPEG and WebP.
+#include "scene/codecs/codecs.hpp"
+
+#include <png.h>
+#include <turbojpeg.h>
+#include <webp/decode.h>
+
+#include <array>
+#include <bit>
+#include <cstring>
+#include <memory>
+#include <stdexcept>
+
+namespace brume::scene {
+namespace {
+
+const unsigned char* unsigned_data(std::string_view bytes) {
+    return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
+// libpng's state. Its errors leave by an exception, so that destructors run.
+class Png {
+public:
+    enum class Mode : std::uint8_t { read, write };
+
+    explicit Png(Mode mode)
+        : mode_(mode),
+          state_((mode == Mode::read ? png_create_read_struct : png_create_write_struct)(
+              PNG_LIBPNG_VER_STRING, nullptr,
+              [](png_structp, png_const_charp message) { throw std::runtime_error(message); },
+              [](png_structp, png_const_charp) {})),
+          info_(png_create_info_struct(state_)) {}
+    Png(const Png&) = delete;
+    Png& operator=(const Png&) = delete;
+    ~Png() {
+        if (mode_ == Mode::read) {
+            png_destroy_read_struct(&state_, &info_, nullptr);
+        } else {
+            png_destroy_write_struct(&state_, &info_);
+        }
+    }
+
+    [[nodiscard]] png_structp state() const { return state_; }
+    [[nodiscard]] png_infop info() const { return info_; }
+
+    void use_native_byte_order() const {
+        if constexpr (std::endian::native == std::endian::little) {
+            png_set_swap(state_);
+        }
+    }
+
+private:
+    Mode mode_;
+    png_structp state_;
+    png_infop info_;
+};
+
+} // namespace
+
+Image decode_png(std::string_view bytes) {
+    const Png png(Png::Mode::read);
+    png_set_read_fn(png.state(), &bytes, [](png_structp state, png_bytep out, std::size_t count) {
+        auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(state));
+        if (count > rest.size()) {
+            png_error(state, "the file is cut short");
+        }
+        std::memcpy(out, rest.data(), count);
+        rest.remove_prefix(count);
+    });
+    png_read_info(png.state(), png.info());
+    png_set_expand(png.state());
+    png.use_native_byte_order();
+    const int passes = png_set_interlace_handling(png.state());
+    png_read_update_info(png.state(), png.info());
+
+    Image image = make_image(
+        png_get_image_width(png.state(), png.info()), png_get_image_height(png.state(), png.info()),
+        png_get_channels(png.state(), png.info()),
+        png_get_bit_depth(png.state(), png.info()) == 16 ? SampleType::uint16 : SampleType::uint8);
+    const std::size_t row_bytes = image.bytes.size() / image.height;
+    for (int pass = 0; pass < passes; ++pass) {
+        for (std::size_t y = 0; y < image.height; ++y) {
+            png_read_row(png.state(), &image.samples<png_byte>()[y * row_bytes], nullptr);
+        }
+    }
+    return image;
+}
+
+std::string encode_png(const Image& image) {
+    constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
+                                     PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
+    std::string bytes;
+    const Png png(Png::Mode::write);
+    png_set_write_fn(
+        png.state(), &bytes,
+        [](png_structp state, png_bytep data, std::size_t count) {
+            static_cast<std::string*>(png_get_io_ptr(state))
+                ->append(reinterpret_cast<const char*>(data), count);
+        },
+        [](png_structp) {});
+    png_set_IHDR(png.state(), png.info(), image.width, image.height,
+                 image.type == SampleType::uint16 ? 16 : 8, color_types.at(image.channels - 1),
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    // Dithered and photographed pictures gain little from a longer search.
+    png_set_compression_level(png.state(), 2);
+    png_write_info(png.state(), png.info());
+    png.use_native_byte_order();
+    const std::size_t row_bytes = image.bytes.size() / image.height;
+    for (std::size_t y = 0; y < image.height; ++y) {
+        png_write_row(png.state(), &image.samples<png_byte>()[y * row_bytes]);
+    }
+    png_write_end(png.state(), nullptr);
+    return bytes;
+}
+
+Image decode_jpeg(std::string_view bytes) {
+    const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
+    const auto check = [&](int status) {
+        if (status != 0) {
+            throw std::runtime_error(tjGetErrorStr2(decoder.get()));
+        }
+    };
+    int width = 0;
+    int height = 0;
+    int subsampling = 0;
+    int color_space = 0;
+    check(tjDecompressHeader3(decoder.get(), unsigned_data(bytes), bytes.size(), &width, &height,
+                              &subsampling, &color_space));
+    const bool grey = color_space == TJCS_GRAY;
+    Image image = make_image(width, height, grey ? 1 : 3, SampleType::uint8);
+    check(tjDecompress2(decoder.get(), unsigned_data(bytes), bytes.size(),
+                        image.samples<unsigned char>().data(), width, 0, height,
+                        grey ? TJPF_GRAY : TJPF_RGB, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS));
+    return image;
+}
+
+Image decode_webp(std::string_view bytes) {
+    WebPBitstreamFeatures features{};
+    if (WebPGetFeatures(unsigned_data(bytes), bytes.size(), &features) != VP8_STATUS_OK) {
+        throw std::runtime_error("its WebP header is damaged");
+    }
+    const int channels = features.has_alpha != 0 ? 4 : 3;
+    Image image = make_image(features.width, features.height, channels, SampleType::uint8);
+    const auto decode = channels == 4 ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
+    if (decode(unsigned_data(bytes), bytes.size(), image.samples<std::uint8_t>().data(),
+               image.bytes.size(), features.width * channels) == nullptr) {
+        throw std::runtime_error("the WebP is damaged or animated");
+    }
+    return image;
+}
+
+} // namespace brume::scene

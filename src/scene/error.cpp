@@ -1,0 +1,80 @@
+#include "scene/error.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace brume::scene {
+namespace {
+
+// Insertions, deletions, substitutions and swaps of neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> before(b.size() + 1);
+    std::vector<std::size_t> above(b.size() + 1);
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), std::size_t{0});
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        std::swap(before, above);
+        std::swap(above, row);
+        row[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t substitution = above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+            row[j] = std::min({above[j] + 1, row[j - 1] + 1, substitution});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                row[j] = std::min(row[j], before[j - 2] + 1);
+            }
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+std::string Location::text() const {
+    return line == 0 ? file : file + ":" + std::to_string(line);
+}
+
+Error::Error(Location location, std::string message)
+    : std::runtime_error(location.text() + ": " + message), location_(std::move(location)),
+      message_(std::move(message)) {}
+
+void Source::set(File file, std::uint32_t line) {
+    item_ = {.file = std::move(file), .line = line};
+}
+
+void Source::set(std::string key, File file, std::uint32_t line) {
+    keys_.push_back({std::move(key), std::move(file), line});
+}
+
+Location Source::of(std::string_view key) const {
+    // The last mention wins: it is the override.
+    const auto found = std::find_if(keys_.rbegin(), keys_.rend(),
+                                    [&](const Place& place) { return place.key == key; });
+    const Place& place = found == keys_.rend() ? item_ : *found;
+    return {place.file ? *place.file : std::string(), place.line};
+}
+
+bool Source::has(std::string_view key) const {
+    return std::any_of(keys_.begin(), keys_.end(),
+                       [&](const Place& place) { return place.key == key; });
+}
+
+std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates) {
+    constexpr std::size_t longest_compared = 64;
+    word = word.substr(0, longest_compared);
+    std::string_view nearest;
+    std::size_t least = SIZE_MAX;
+    for (const std::string_view candidate : candidates) {
+        // Half of a name, such as "angle" for "outer_angle", is nearer than its length suggests.
+        const bool contained = word.size() > 2 && candidate.find(word) != std::string_view::npos;
+        const std::size_t distance =
+            std::min(2 * edit_distance(word, candidate), contained ? 3 : SIZE_MAX);
+        if (distance < least) {
+            least = distance;
+            nearest = candidate;
+        }
+    }
+    return nearest;
+}
+
+} // namespace brume::scene

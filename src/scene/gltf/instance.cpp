@@ -1,0 +1,141 @@
+// Putting a model into a scene.
+#include "scene/framing.hpp"
+#include "scene/gltf/model.hpp"
+#include "scene/pose.hpp"
+#include "scene/value.hpp"
+
+#include <fmt/core.h>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace brume::scene {
+namespace {
+
+// Calls visit(node, mesh_from_node) for the nodes that the mesh takes. A named node stands at the
+// mesh's origin, wherever it is in the file.
+template <typename Visit>
+void for_nodes(const Model& model, const Mesh& mesh, Visit visit) {
+    std::size_t first = 0;
+    if (!mesh.node.empty()) {
+        first = std::find_if(model.begin(), model.end(),
+                             [&](const ModelNode& node) { return node.name == mesh.node; }) -
+                model.begin();
+        if (first == model.size()) {
+            std::vector<std::string_view> names;
+            for (const ModelNode& node : model) {
+                names.emplace_back(node.name);
+            }
+            throw Error(mesh.source.of("node"),
+                        fmt::format("the model has no node {}; did you mean {}?",
+                                    in_quotes(mesh.node),
+                                    in_quotes(nearest_word(mesh.node, names))));
+        }
+    }
+    std::vector<glm::dmat4> matrices;
+    for (std::size_t index = first; index < model.size(); ++index) {
+        const ModelNode& node = model[index];
+        if (node.parent && *node.parent >= first) {
+            matrices.push_back(matrices[*node.parent - first] * node.parent_from_node);
+        } else if (mesh.node.empty()) {
+            matrices.push_back(node.parent_from_node);
+        } else if (index == first) {
+            matrices.emplace_back(1);
+        } else {
+            break;
+        }
+        visit(node, matrices.back());
+    }
+}
+
+template <typename Item>
+Item carried(Item item, const Mesh& mesh, const glm::dmat4& mesh_from_node) {
+    std::vector<double> key_times;
+    for (const Track& track : mesh.motion.tracks) {
+        for (const Keyframe& keyframe : track.keyframes) {
+            key_times.push_back(keyframe.time);
+        }
+    }
+    Motion keyed = mesh.motion;
+    keyed.velocity = glm::dvec3(0);
+    keyed.loop_seconds = 0;
+    place(item, {[&](double time) {
+                     return world_from_local(mesh.transform, keyed, time) * mesh_from_node;
+                 },
+                 sample_times(std::move(key_times)), mesh.motion.loop_seconds});
+    item.motion.velocity = mesh.motion.velocity;
+    return item;
+}
+
+// Exporters write real lux and candela, hundreds of times what a display shows as white.
+float exposure_for(const Scene& scene, const Sphere& subject) {
+    double brightest = 0;
+    for (const Light& light : scene.lights) {
+        const double metres = light.type == LightType::directional ? 1 : subject.radius / 2;
+        brightest = std::max(brightest, light.intensity / (metres * metres));
+    }
+    constexpr double well_lit = 6;
+    return brightest > 0 ? static_cast<float>(std::clamp(well_lit / brightest, 1e-9, 1e3)) : 1;
+}
+
+} // namespace
+
+void take_parts(Loading& loading, const Model& model, Mesh& mesh) {
+    mesh.shape.reset();
+    mesh.parts.clear();
+    for_nodes(model, mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
+        loading.reserve_parts(node.parts.size(), mesh.source.of());
+        for (const Part& part : node.parts) {
+            mesh.parts.push_back({part.geometry, part.material, matrix});
+        }
+    });
+}
+
+std::vector<Light> lights_of(const Model& model, const Mesh& mesh) {
+    std::vector<Light> lights;
+    for_nodes(model, mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
+        if (node.light) {
+            lights.push_back(carried(*node.light, mesh, matrix));
+        }
+    });
+    return lights;
+}
+
+std::optional<Camera> camera_of(const Model& model, const Mesh& mesh) {
+    std::optional<Camera> camera;
+    for_nodes(model, mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
+        if (node.camera && !camera) {
+            camera = carried(*node.camera, mesh, matrix);
+        }
+    });
+    return camera;
+}
+
+void read_bare_model(Loading& loading) {
+    Scene& scene = loading.scene();
+    const Model model = read_model(loading, scene.path, {});
+    Mesh& mesh = scene.meshes.emplace_back();
+    mesh.file = scene.path;
+    mesh.source = scene.fog.source;
+    take_parts(loading, model, mesh);
+    scene.lights = lights_of(model, mesh);
+
+    const Sphere subject = subject_of(scene, false);
+    if (std::optional<Camera> camera = camera_of(model, mesh)) {
+        scene.camera = std::move(*camera);
+    } else {
+        frame_camera(scene, subject);
+    }
+    if (scene.lights.empty()) {
+        add_sun(scene);
+    }
+    add_haze(scene, subject);
+    scene.post.exposure = exposure_for(scene, subject);
+    scene.fog.ambient /= scene.post.exposure;
+    scene.background.color /= scene.post.exposure;
+    scene.background.surface_ambient =
+        scene.background.surface_ambient.value_or(glm::vec3(0)) / scene.post.exposure;
+}
+
+} // namespace brume::scene

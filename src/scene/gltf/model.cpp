@@ -1,0 +1,320 @@
+#include "scene/gltf/model.hpp"
+
+#include "scene/geometry.hpp"
+#include "scene/gltf/document.hpp"
+#include "scene/texture.hpp"
+
+#include <fmt/core.h>
+#include <glm/gtc/quaternion.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace brume::scene {
+namespace {
+
+// Geometry cannot be read without these. Any other extension costs only some of the look.
+bool is_unreadable_extension(std::string_view name) {
+    return name.ends_with("_meshopt_compression");
+}
+
+glm::dmat4 node_matrix(const Value& node) {
+    glm::dmat4 matrix(1);
+    if (const Value* numbers = node.find("matrix")) {
+        const std::span<const double> columns = numbers->as_finite_numbers(16);
+        for (int column = 0; column < 4; ++column) {
+            for (int row = 0; row < 3; ++row) {
+                matrix[column][row] = columns[(4 * column) + row];
+            }
+        }
+        return matrix;
+    }
+    const glm::dvec4 turn = node.vector_or("rotation", glm::dvec4(0, 0, 0, 1));
+    matrix = glm::mat4_cast(glm::normalize(glm::dquat(turn.w, turn.x, turn.y, turn.z))) *
+             Transform{.scale = node.vector_or("scale", glm::dvec3(1))}.matrix();
+    matrix[3] = glm::dvec4(node.vector_or("translation", glm::dvec3(0)), 1);
+    return matrix;
+}
+
+Wrap wrap_from_gl(int code) {
+    constexpr int clamp_to_edge = 33071;
+    constexpr int mirrored_repeat = 33648;
+    if (code == clamp_to_edge) {
+        return Wrap::clamp;
+    }
+    return code == mirrored_repeat ? Wrap::mirror : Wrap::repeat;
+}
+
+void transform_uvs(Geometry& geometry, const Value& transform) {
+    const glm::vec2 offset = transform.vector_or("offset", glm::vec2(0));
+    const glm::vec2 scale = transform.vector_or("scale", glm::vec2(1));
+    const float angle = transform.float_or("rotation", 0);
+    const glm::mat2 turn(std::cos(angle), -std::sin(angle), std::sin(angle), std::cos(angle));
+    for (glm::vec2& uv : geometry.uvs) {
+        uv = offset + turn * (scale * uv);
+    }
+}
+
+Light read_light(const Value& from) {
+    Light light{.color = from.vector_or("color", glm::vec3(1)),
+                .intensity = from.float_or("intensity", 1),
+                .shadows = true};
+    light.source.set(from.file, from.line);
+    const Value& type = from.at("type");
+    if (type.as_text() == "directional") {
+        return light;
+    }
+    // No range means no end. This one ends where the lamp gives a hundredth of a lux.
+    light.range = from.float_or(
+        "range", std::clamp(10 * std::sqrt(std::abs(light.intensity)), 10.0F, 1000.0F));
+    light.type = LightType::point;
+    if (type.text == "spot") {
+        const Value none;
+        const Value& spot = from.find("spot") != nullptr ? from.at("spot") : none;
+        light.type = LightType::spot;
+        light.outer_angle_degrees =
+            glm::degrees(spot.float_or("outerConeAngle", glm::radians(45.0F)));
+        light.inner_angle_degrees =
+            std::min(glm::degrees(spot.float_or("innerConeAngle", 0)), light.outer_angle_degrees);
+        light.cone_falloff = 0.5F; // The nearest to glTF's square.
+    } else if (type.text != "point") {
+        type.must_be("directional, point or spot");
+    }
+    return light;
+}
+
+Camera read_camera(const Value& from) {
+    Camera camera;
+    camera.source.set(from.file, from.line);
+    const Value* perspective = from.find("perspective");
+    const Value& lens = perspective != nullptr ? *perspective : from.at("orthographic");
+    if (perspective != nullptr) {
+        camera.fov_degrees = glm::degrees(lens.float_or("yfov", 1));
+    } else {
+        camera.ortho_height = 2 * std::abs(lens.float_or("ymag", 1));
+    }
+    camera.near = lens.float_or("znear", camera.near);
+    camera.far = lens.float_or("zfar", std::max(camera.near * 1e6F, camera.far));
+    return camera;
+}
+
+class ModelReader {
+public:
+    ModelReader(Loading& loading, const std::string& path, const Location& named_at)
+        : loading_(loading), path_(path), document_(loading, path, named_at) {}
+
+    Model read() {
+        note_what_is_left_out();
+        struct Pending {
+            Value index;
+            std::optional<std::size_t> parent;
+        };
+        std::vector<Pending> pending;
+        const auto push = [&](const Value& list, std::optional<std::size_t> parent) {
+            for (std::size_t i = list.as_numbers().size(); i-- > 0;) {
+                pending.push_back(
+                    {{Value::Kind::number, list.line, list.file, list.key, list.numbers[i]},
+                     parent});
+            }
+        };
+        push(root_indices(), std::nullopt);
+
+        Model model;
+        std::set<const Value*> seen;
+        while (!pending.empty()) {
+            const Pending next = std::move(pending.back());
+            pending.pop_back();
+            const Value& node = document_.entry("nodes", next.index);
+            if (!seen.insert(&node).second) {
+                next.index.fail(fmt::format("nodes[{}] has two parents, or is its own ancestor",
+                                            next.index.number));
+            }
+            model.push_back(read_node(node));
+            model.back().parent = next.parent;
+            if (const Value* children = node.find("children")) {
+                push(*children, model.size() - 1);
+            }
+        }
+        return model;
+    }
+
+private:
+    void note_what_is_left_out() {
+        const Value& root = document_.root();
+        for (const Value& name : root.list_or_none("extensionsRequired")) {
+            if (is_unreadable_extension(name.as_text())) {
+                name.fail(fmt::format("{} is not supported; export with Draco or no compression",
+                                      in_quotes(name.text)));
+            }
+        }
+        if (!root.list_or_none("animations").empty() || !root.list_or_none("skins").empty()) {
+            loading_.note("glTF animations and skins are not played", path_);
+        }
+    }
+
+    // The default scene's nodes; without scenes, those that are nobody's child.
+    [[nodiscard]] Value root_indices() const {
+        const Value& root = document_.root();
+        Value indices{.kind = Value::Kind::numbers, .file = root.file};
+        if (!root.list_or_none("scenes").empty()) {
+            const Value* chosen = root.find("scene");
+            const Value& scene =
+                chosen != nullptr ? document_.entry("scenes", *chosen) : root.at("scenes").items[0];
+            return scene.find("nodes") != nullptr ? scene.at("nodes") : indices;
+        }
+        std::set<double> children;
+        for (const Value& node : root.list_or_none("nodes")) {
+            if (const Value* list = node.find("children")) {
+                children.insert(list->numbers.begin(), list->numbers.end());
+            }
+        }
+        for (std::size_t i = 0; i < root.list_or_none("nodes").size(); ++i) {
+            if (!children.contains(static_cast<double>(i))) {
+                indices.numbers.push_back(static_cast<double>(i));
+            }
+        }
+        return indices;
+    }
+
+    ModelNode read_node(const Value& from) {
+        ModelNode node{.name = std::string(from.text_or("name")),
+                       .parent_from_node = node_matrix(from)};
+        if (const Value* mesh = from.find("mesh")) {
+            node.parts = parts(document_.entry("meshes", *mesh));
+            loading_.reserve_parts(node.parts.size(), mesh->location());
+        }
+        if (const Value* camera = from.find("camera")) {
+            node.camera = read_camera(document_.entry("cameras", *camera));
+        }
+        if (const Value* use = find_extension(from, "KHR_lights_punctual")) {
+            const std::span<const Value> lights =
+                document_.root().at("extensions").at("KHR_lights_punctual").at("lights").as_list();
+            node.light = read_light(lights[use->at("light").as_integer(0, std::ssize(lights) - 1)]);
+            node.light->name = node.name;
+        }
+        if (find_extension(from, "EXT_mesh_gpu_instancing") != nullptr) {
+            loading_.note("EXT_mesh_gpu_instancing draws one copy only", path_);
+        }
+        return node;
+    }
+
+    const std::vector<Part>& parts(const Value& mesh) {
+        const auto [cached, added] = meshes_.try_emplace(&mesh);
+        for (const Value& primitive :
+             added ? mesh.list_or_none("primitives") : std::span<const Value>()) {
+            Material material;
+            const Value* texture = nullptr;
+            if (const Value* index = primitive.find("material")) {
+                texture = read_material(document_.entry("materials", *index), material);
+            }
+            const Value* transform =
+                texture != nullptr ? find_extension(*texture, "KHR_texture_transform") : nullptr;
+            const int uv_set = texture != nullptr ? texture->int_or("texCoord", 0) : 0;
+            Geometry geometry = document_.geometry(
+                primitive, transform != nullptr ? transform->int_or("texCoord", uv_set) : uv_set);
+            if (transform != nullptr) {
+                transform_uvs(geometry, *transform);
+            }
+            if (GeometryPtr finished = finish_geometry(std::move(geometry))) {
+                cached->second.push_back({std::move(finished), std::move(material)});
+            }
+        }
+        return cached->second;
+    }
+
+    // Returns the description of the texture that it used, or null.
+    const Value* read_material(const Value& from, Material& material) {
+        const Value* texture = nullptr;
+        if (const Value* old = find_extension(from, "KHR_materials_pbrSpecularGlossiness")) {
+            material.color = old->vector_or("diffuseFactor", material.color);
+            texture = old->find("diffuseTexture");
+        } else if (const Value* pbr = from.find("pbrMetallicRoughness")) {
+            material.color = pbr->vector_or("baseColorFactor", material.color);
+            texture = pbr->find("baseColorTexture");
+        }
+        material.unlit = find_extension(from, "KHR_materials_unlit") != nullptr;
+        material.double_sided = from.bool_or("doubleSided", false);
+        material.alpha_cutoff = from.float_or("alphaCutoff", material.alpha_cutoff);
+        const std::string_view mode = from.text_or("alphaMode");
+        if (mode == "MASK" || mode == "BLEND") {
+            material.alpha_mode = mode == "MASK" ? AlphaMode::mask : AlphaMode::blend;
+        }
+        // Glass must let shafts in.
+        const Value* glass = find_extension(from, "KHR_materials_transmission");
+        if (glass != nullptr && glass->float_or("transmissionFactor", 0) > 0) {
+            material.alpha_mode = AlphaMode::blend;
+            material.color.a *=
+                1 - (0.85F * std::min(glass->float_or("transmissionFactor", 0), 1.0F));
+        }
+
+        const Value* strength = find_extension(from, "KHR_materials_emissive_strength");
+        const glm::vec3 emission =
+            from.vector_or("emissiveFactor", glm::vec3(0)) *
+            (strength != nullptr ? strength->float_or("emissiveStrength", 1) : 1);
+        if (from.find("emissiveTexture") == nullptr) {
+            material.emission = emission;
+        } else if (glm::vec3(material.color) == glm::vec3(0)) { // Baked light, by another name.
+            material.color = glm::vec4(emission, material.color.a);
+            material.unlit = true;
+            texture = from.find("emissiveTexture");
+        } else if (!material.unlit) {
+            loading_.note("emission textures are left out", path_);
+        }
+        material.color = glm::clamp(material.color, glm::vec4(0), glm::vec4(1e9F, 1e9F, 1e9F, 1));
+        material.emission = glm::clamp(material.emission, 0.0F, 1e9F);
+        if (texture != nullptr) {
+            read_texture(document_.entry("textures", texture->at("index")), material);
+        }
+        return texture;
+    }
+
+    void read_texture(const Value& from, Material& material) {
+        if (const Value* index = from.find("sampler")) {
+            const Value& sampler = document_.entry("samplers", *index);
+            material.wrap_u = wrap_from_gl(sampler.int_or("wrapS", 0));
+            material.wrap_v = wrap_from_gl(sampler.int_or("wrapT", 0));
+        }
+        const Value* webp = find_extension(from, "EXT_texture_webp");
+        const Value* source = (webp != nullptr ? *webp : from).find("source");
+        if (source == nullptr) {
+            loading_.note("KTX and other compressed textures are left out", path_);
+            return;
+        }
+        const Value& image = document_.entry("images", *source);
+        const auto [cached, added] = images_.try_emplace(&image);
+        if (added) {
+            cached->second = read_image_entry(image);
+        }
+        material.texture = cached->second;
+    }
+
+    // A model is still worth seeing without one of its textures.
+    TexturePtr read_image_entry(const Value& entry) {
+        const Value* uri = entry.find("uri");
+        const std::string_view embedded =
+            uri != nullptr ? "" : document_.view(entry.at("bufferView"));
+        Image image;
+        try {
+            image = decode_image(uri != nullptr ? document_.fetch(*uri) : embedded, path_);
+        } catch (const Error& error) {
+            loading_.note("a texture is left out", error.what());
+            return nullptr;
+        }
+        return std::make_shared<const Texture>(
+            texture_from_image(loading_, image, {.srgb = true}, entry.location()));
+    }
+
+    Loading& loading_;
+    const std::string& path_;
+    GltfDocument document_;
+    std::map<const Value*, std::vector<Part>> meshes_;
+    std::map<const Value*, TexturePtr> images_;
+};
+
+} // namespace
+
+Model read_model(Loading& loading, const std::string& path, const Location& named_at) {
+    return ModelReader(loading, path, named_at).read();
+}
+
+} // namespace brume::scene

@@ -1,0 +1,50 @@
+// What all readers share while one scene is being read: its limits, files and notes.
+#pragma once
+
+#include "scene/scene.hpp"
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace brume::scene {
+
+inline constexpr std::size_t max_scene_bytes = std::size_t{1} << 30; // Geometry and textures.
+inline constexpr std::size_t max_scene_parts = 500'000;
+
+class Loading {
+public:
+    explicit Loading(const std::string& path);
+
+    [[nodiscard]] Scene& scene() { return scene_; }
+
+    // These record the file for hot reload. One that cannot be read is blamed on `named_at`.
+    std::string read(const std::string& path, const Location& named_at);
+    std::string read_text(const std::string& path, const Location& named_at);
+
+    // Count memory and draws against the limits; call them before allocating.
+    void reserve_bytes(std::size_t bytes, const Location& location);
+    void reserve_parts(std::size_t count, const Location& location);
+
+    // The index in Scene::shaders, where equal shaders appear once.
+    std::uint32_t add_shader(Shader shader);
+
+    void note(std::string_view what, std::string_view name = {});
+
+private:
+    template <typename Read>
+    std::string read_with(Read read, const std::string& path, const Location& named_at);
+
+    Scene scene_;
+    std::size_t bytes_ = 0;
+    std::size_t parts_ = 0;
+    std::set<std::string> files_;
+    std::set<std::string> noted_;
+    std::map<std::string, std::uint32_t> shaders_;
+};
+
+// Notes that say the same thing are merged into one with several names.
+void add_note(Scene& scene, std::string_view what, std::string_view name);
+
+} // namespace brume::scene

@@ -1,0 +1,443 @@
+#include "scene/toml/reader.hpp"
+
+#include "scene/files.hpp"
+#include "scene/geometry.hpp"
+#include "scene/gltf/model.hpp"
+#include "scene/toml/keys.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace brume::scene {
+namespace {
+
+// A path from --set has no folder in its place, and so starts at the working directory.
+std::string path_in(const Value& value) {
+    if (value.as_text().empty()) {
+        value.must_be("a path");
+    }
+    return path_beside(value.location().file, value.text);
+}
+
+void read_keyframes(const Value& table, std::initializer_list<Channel> channels, Motion& motion) {
+    const Value* list = table.find("keyframes");
+    if (list == nullptr) {
+        return;
+    }
+    double time = 0;
+    std::map<Channel, std::optional<glm::dvec3>> values;
+    Keys keys{{"time", &time, Range::finite}};
+    for (const Channel channel : channels) {
+        keys.push_back({key_of(channel), &values[channel], Range::finite});
+    }
+    std::map<Channel, std::vector<Keyframe>> tracks;
+    for (const Value& keyframe : list->as_list()) {
+        const double before = &keyframe == list->items.data() ? -HUGE_VAL : time;
+        Source unused;
+        read_keys(keyframe, "a keyframe", keys, unused);
+        if (keyframe.at("time").number < before) {
+            keyframe.fail(
+                fmt::format("keyframes must be in order: time {} follows {}", time, before));
+        }
+        for (auto& [channel, value] : values) {
+            if (value) {
+                tracks[channel].push_back({time, *value});
+            }
+            value.reset();
+        }
+    }
+    motion.tracks.clear();
+    for (auto& [channel, keyframes] : tracks) {
+        motion.tracks.push_back({channel, std::move(keyframes)});
+    }
+}
+
+void read_transform_keyframes(const Value& table, Motion& motion) {
+    read_keyframes(table, {Channel::position, Channel::rotation, Channel::shear, Channel::scale},
+                   motion);
+}
+
+void refuse_together(const Value& table, std::string_view key,
+                     std::initializer_list<std::string_view> others, std::string_view advice) {
+    for (const std::string_view other : others) {
+        if (table.find(key) != nullptr && table.find(other) != nullptr) {
+            table.at(other).fail(fmt::format("{} has no effect beside {}; {}", in_quotes(other),
+                                             in_quotes(key), advice));
+        }
+    }
+}
+
+void apply_material_keys(const Value& table, const MeshOptions& options, bool is_shape,
+                         Material& material) {
+    const auto has = [&](std::string_view key) { return table.find(key) != nullptr; };
+    if (has("color")) {
+        const glm::vec3 own = is_shape ? glm::vec3(1) : glm::vec3(material.color);
+        material.color = glm::vec4(own * options.color, material.color.a);
+    }
+    if (has("opacity")) {
+        material.color.a = options.opacity;
+        material.alpha_mode = options.opacity < 1 ? AlphaMode::blend : AlphaMode::opaque;
+    }
+    material.emission = has("emission") ? options.emission : material.emission;
+    material.unlit = has("unlit") ? options.unlit : material.unlit;
+    material.double_sided = has("double_sided") ? options.double_sided : material.double_sided;
+}
+
+class Reader {
+public:
+    Reader(Loading& loading, const Value& document)
+        : loading_(loading), scene_(loading.scene()), document_(document) {}
+
+    void read() {
+        Source unused;
+        read_keys(document_, "a scene",
+                  {{"camera"},
+                   {"background"},
+                   {"fog"},
+                   {"light"},
+                   {"volume"},
+                   {"mesh"},
+                   {"texture"},
+                   {"globals"},
+                   {"render"},
+                   {"post"},
+                   {"project_root"}},
+                  unused);
+        if (const Value* root = document_.find("project_root")) {
+            scene_.project_root = path_in(*root);
+        }
+        if (const Value* textures = document_.find("texture")) {
+            for (const Value& table : textures->as_table()) {
+                named_textures_[table.key] = texture_from_table(table);
+            }
+        }
+        read_table("fog", scene_.fog);
+        read_table("render", scene_.render);
+        read_table("post", scene_.post);
+        if (const Value* table = read_table("background", scene_.background)) {
+            read_sky(*table);
+        }
+        if (const Value* globals = document_.find("globals")) {
+            read_uniforms(*globals, "", scene_.globals, scene_.globals_source);
+        }
+        read_list("light", scene_.lights, &Reader::read_light);
+        read_list("volume", scene_.volumes, &Reader::read_volume);
+        read_list("mesh", scene_.meshes, &Reader::read_mesh);
+        read_camera();
+    }
+
+private:
+    template <typename Item>
+    const Value* read_table(std::string_view name, Item& item) {
+        const Value* table = document_.find(name);
+        if (table == nullptr) {
+            return nullptr;
+        }
+        if (table->kind != Value::Kind::table) {
+            table->fail(
+                fmt::format("a scene has one {0}: write [{0}], with single brackets", name));
+        }
+        if (table->line != 0) {
+            item.source.set(table->file, table->line);
+        }
+        read_keys(*table, fmt::format("[{}]", name), keys_of(item), item.source);
+        return table;
+    }
+
+    template <typename Item>
+    void read_list(std::string_view name, std::vector<Item>& items,
+                   void (Reader::*read_item)(const Value&, Item&, bool)) {
+        const Value* list = document_.find(name);
+        if (list != nullptr && list->kind == Value::Kind::table) {
+            list->fail(fmt::format("a scene can have many of these: write [[{0}]], with double "
+                                   "brackets, or {0}.0.KEY with --set",
+                                   name));
+        }
+        std::size_t index = 0;
+        for (const Value& table : document_.list_or_none(name)) {
+            const bool is_new = index == items.size();
+            if (is_new) {
+                items.emplace_back().source.set(table.file, table.line);
+            }
+            (this->*read_item)(table, items[index++], is_new);
+        }
+    }
+
+    void read_camera() {
+        const Value* table = document_.find("camera");
+        const auto has = [&](std::string_view key) {
+            return table != nullptr && table->find(key) != nullptr;
+        };
+        if (model_camera_ && !has("position") && !has("look_at") && !has("keyframes")) {
+            scene_.camera = std::move(*model_camera_);
+        }
+        if (read_table("camera", scene_.camera) != nullptr) {
+            read_keyframes(*table, {Channel::position, Channel::look_at, Channel::up},
+                           scene_.camera.motion);
+        }
+    }
+
+    // Giving a sky's keys chooses that sky.
+    void read_sky(const Value& table) {
+        Background& background = scene_.background;
+        const auto has = [&](std::string_view key) { return table.find(key) != nullptr; };
+        Sky implied = has("color") ? Sky::color : background.sky;
+        if (has("zenith") || has("horizon") || has("ground")) {
+            implied = Sky::gradient;
+        }
+        if (has("panorama")) {
+            background.panorama = flat_color_texture(table.at("panorama"));
+            implied = Sky::panorama;
+        }
+        background.sky = has("sky") ? background.sky : implied;
+        if (background.sky == Sky::panorama && !background.panorama) {
+            table.at("sky").fail("this sky needs an image: add panorama = \"FILE\"");
+        }
+    }
+
+    void read_light(const Value& table, Light& light, bool is_new) {
+        read_keys(table, "[[light]]", keys_of(light), light.source);
+        if (is_new && table.find("type") == nullptr) {
+            table.fail("a light needs a \"type\": directional, point or spot");
+        }
+        read_keyframes(table, {Channel::position, Channel::direction}, light.motion);
+    }
+
+    void read_volume(const Value& table, Volume& volume, bool /*is_new*/) {
+        read_keys(table, "[[volume]]", keys_of(volume), volume.source);
+        read_transform_keyframes(table, volume.motion);
+        refuse_together(table, "shader", {"shader_code"}, "keep one of them");
+        if (const Value* file = table.find("shader")) {
+            volume.shader =
+                loading_.add_shader({.path = path_in(*file), .named_at = file->location()});
+        } else if (const Value* code = table.find("shader_code")) {
+            volume.shader = loading_.add_shader(
+                {scene_.path, code->as_text(), std::max(code->line, 1U), code->location()});
+        }
+        for (const std::string_view key :
+             {"density", "albedo", "emission", "height_falloff", "edge_fade", "density_texture"}) {
+            if (volume.shader && table.find(key) != nullptr) {
+                loading_.note("a volume with a shader ignores the built-in material's keys",
+                              fmt::format("{} ({})", table.at(key).location().text(), key));
+            }
+        }
+        if (const Value* value = table.find("density_texture")) {
+            const TexturePtr given = texture(*value, false);
+            TexturePtr& converted = volume_textures_[given];
+            if (!converted) {
+                converted = as_volume_texture(loading_, given, value->location());
+            }
+            volume.density_texture = converted;
+        }
+        if (const Value* uniforms = table.find("uniforms")) {
+            if (!volume.shader) {
+                uniforms->fail("\"uniforms\" needs a \"shader\" beside it");
+            }
+            read_uniforms(*uniforms, "uniforms.", volume.uniforms, volume.source);
+        }
+    }
+
+    void read_mesh(const Value& table, Mesh& mesh, bool is_new) {
+        MeshOptions options{.shape = mesh.shape.value_or(MeshShape::box)};
+        read_keys(table, "[[mesh]]", keys_of(mesh, options), mesh.source);
+        read_transform_keyframes(table, mesh.motion);
+        refuse_together(table, "file", {"shape", "size"}, "use \"scale\" to resize a model");
+        if (table.find("visible") != nullptr && !mesh.visible) {
+            mesh.shadows = false;
+        } else if (options.shadows_only) {
+            mesh.visible = false;
+        }
+
+        if (const Value* file = table.find("file")) {
+            read_mesh_file(*file, mesh, options);
+        } else if (table.find("node") != nullptr) {
+            table.at("node").fail("\"node\" needs a \"file\" beside it");
+        } else if (is_new || mesh.shape || table.find("shape") != nullptr) {
+            loading_.reserve_parts(is_new ? 1 : 0, table.location());
+            set_shape(mesh, options.shape, mesh.size,
+                      mesh.parts.empty() ? Material{.double_sided = true}
+                                         : Material(mesh.parts.front().material));
+        }
+        const Value* image = table.find("texture");
+        for (Part& part : mesh.parts) {
+            apply_material_keys(table, options, mesh.shape.has_value(), part.material);
+            if (image != nullptr) {
+                part.material.texture = flat_color_texture(*image);
+            }
+        }
+        // The parts are no longer as their file has them.
+        for (const std::string_view key :
+             {"color", "opacity", "emission", "unlit", "double_sided", "texture"}) {
+            if (table.find(key) != nullptr) {
+                mesh.file.clear();
+            }
+        }
+    }
+
+    void read_mesh_file(const Value& file, Mesh& mesh, const MeshOptions& options) {
+        mesh.file = path_in(file);
+        const auto [entry, added] = models_.try_emplace(mesh.file);
+        if (added) {
+            entry->second = read_model(loading_, mesh.file, file.location());
+        }
+        take_parts(loading_, entry->second, mesh);
+        if (options.lights && (mesh.visible || mesh.shadows)) {
+            for (Light& light : lights_of(entry->second, mesh)) {
+                loading_.reserve_bytes(4 * sizeof light, file.location());
+                scene_.lights.push_back(std::move(light));
+            }
+        }
+        if (!model_camera_) {
+            model_camera_ = camera_of(entry->second, mesh);
+        }
+    }
+
+    void read_uniforms(const Value& table, const std::string& prefix,
+                       std::vector<Uniform>& uniforms, Source& source) {
+        std::erase_if(uniforms,
+                      [&](const Uniform& old) { return table.find(old.name) != nullptr; });
+        for (const Value& value : table.as_table()) {
+            Uniform& uniform = uniforms.emplace_back();
+            uniform.name = value.key;
+            flatten(value, uniform);
+            if (!uniform.numbers.empty() && !uniform.textures.empty()) {
+                value.must_be("numbers or textures");
+            }
+            source.set(prefix + value.key, value.file, value.line);
+        }
+    }
+
+    void flatten(const Value& value, Uniform& uniform) {
+        if (value.kind == Value::Kind::text || value.kind == Value::Kind::table) {
+            uniform.textures.push_back(texture(value, false));
+        } else if (value.kind == Value::Kind::number || value.kind == Value::Kind::boolean) {
+            uniform.numbers.push_back(value.number);
+        } else {
+            uniform.numbers.insert(uniform.numbers.end(), value.numbers.begin(),
+                                   value.numbers.end());
+            for (const Value& item : value.items) {
+                flatten(item, uniform);
+            }
+        }
+    }
+
+    TexturePtr flat_color_texture(const Value& value) {
+        TexturePtr result = texture(value, true);
+        if (result->kind != TextureKind::flat) {
+            value.fail(fmt::format("{} needs a 2D texture", in_quotes(value.key)));
+        }
+        return result;
+    }
+
+    // The name of a [texture.NAME] table, an image's path, or such a table written in place.
+    TexturePtr texture(const Value& value, bool is_color) {
+        if (value.kind == Value::Kind::table) {
+            TexturePtr& cached = inline_textures_[fingerprint(value)];
+            return cached = cached ? cached : texture_from_table(value);
+        }
+        if (value.kind != Value::Kind::text) {
+            value.must_be("a texture's name, an image's path or a table of settings");
+        }
+        if (const auto named = named_textures_.find(value.text); named != named_textures_.end()) {
+            return named->second;
+        }
+        if (file_ending(value.text).empty() && !named_textures_.empty()) {
+            std::vector<std::string_view> names;
+            for (const auto& [name, named] : named_textures_) {
+                names.emplace_back(name);
+            }
+            value.fail(fmt::format("there is no texture {}; did you mean {}?",
+                                   in_quotes(value.text),
+                                   in_quotes(nearest_word(value.text, names))));
+        }
+        TexturePtr& cached = image_textures_[{path_in(value), is_color}];
+        if (!cached) {
+            cached = make_texture(loading_, {ImageRecipe{.file = path_in(value), .srgb = is_color}},
+                                  value.location());
+        }
+        return cached;
+    }
+
+    // Equal for equal settings, so that a hundred volumes with the same noise share one texture.
+    static std::string fingerprint(const Value& value) {
+        std::string print = fmt::format("{}:{}={}:{}{}(", value.key.size(), value.key,
+                                        value.text.size(), value.text, value.number);
+        for (const double number : value.numbers) {
+            print += fmt::format("{},", number);
+        }
+        for (const Value& item : value.items) {
+            print += fingerprint(item);
+        }
+        return print + ')';
+    }
+
+    template <typename Recipe>
+    static Recipe read_recipe(const Value& table, std::string_view title, Recipe recipe = {}) {
+        Source unused;
+        read_keys(table, title, keys_of(recipe), unused);
+        return recipe;
+    }
+
+    TexturePtr texture_from_table(const Value& table) {
+        TextureRecipe recipe;
+        if (const Value* file = table.find("file")) {
+            const bool sliced = table.find("columns") != nullptr || table.find("rows") != nullptr;
+            recipe.settings = read_recipe(
+                table, "an image texture",
+                ImageRecipe{path_in(*file), sliced ? TextureKind::volume : TextureKind::flat});
+        } else if (table.find("noise") != nullptr) {
+            if (const Value* octaves = table.find("octaves")) {
+                static_cast<void>(octaves->as_integer(1, max_noise_octaves));
+            }
+            recipe.settings = read_recipe<NoiseRecipe>(table, "a noise texture");
+        } else if (table.find("gradient") != nullptr) {
+            recipe.settings = read_recipe<GradientRecipe>(table, "a gradient texture");
+        } else if (table.find("curve") != nullptr) {
+            recipe.settings = read_recipe<CurveRecipe>(table, "a curve texture");
+        } else {
+            table.fail(
+                fmt::format(R"(the texture {} needs a "file", "noise", "gradient" or "curve")",
+                            in_quotes(table.key)));
+        }
+        return make_texture(loading_, std::move(recipe), table.location());
+    }
+
+    Loading& loading_;
+    Scene& scene_;
+    const Value& document_;
+    std::map<std::string, TexturePtr> named_textures_;
+    std::map<std::string, TexturePtr> inline_textures_;
+    std::map<std::pair<std::string, bool>, TexturePtr> image_textures_;
+    std::map<TexturePtr, TexturePtr> volume_textures_;
+    std::map<std::string, Model> models_;
+    std::optional<Camera> model_camera_;
+};
+
+template <typename Item>
+Value names_of(const std::vector<Item>& items, const std::string& key) {
+    Value list{.kind = Value::Kind::list, .key = key};
+    for (const Item& item : items) {
+        Value table{.kind = Value::Kind::table, .key = key};
+        table.append({.kind = Value::Kind::text, .key = "name", .text = item.name});
+        list.append(std::move(table));
+    }
+    return list;
+}
+
+} // namespace
+
+void read_document(Loading& loading, const Value& document) {
+    Reader(loading, document).read();
+}
+
+Value outline_of(const Scene& scene) {
+    Value document{.kind = Value::Kind::table};
+    document.append(names_of(scene.lights, "light"));
+    document.append(names_of(scene.volumes, "volume"));
+    document.append(names_of(scene.meshes, "mesh"));
+    return document;
+}
+
+} // namespace brume::scene
