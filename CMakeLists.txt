@@ -26,6 +26,7 @@ find_package(glm REQUIRED)
 
 add_subdirectory(src/gpu)
 add_subdirectory(src/pack)
+add_subdirectory(src/fog)
 
 if(BRUME_BUILD_COMPILER)
 endif()

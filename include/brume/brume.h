@@ -67,7 +67,7 @@ typedef enum brume_feature {
 /* How many different image views of each type one scene may name. Each slot is a branch in the
  * kernels, so ask for what you need. */
 typedef struct brume_image_slots {
-    uint32_t shadow_2d;        /* To 24. Default 8. */
+    uint32_t shadow_2d;        /* To 12. Default 8. */
     uint32_t shadow_2d_array;  /* To 8. Default 2. */
     uint32_t texture_2d;       /* To 32. Default 4. */
     uint32_t texture_3d;       /* To 32. Default 4. */

@@ -1,0 +1,71 @@
+// Lamp cores, and with them the whole of a pixel's fog. GLSL and HLSL.
+#ifndef BRUME_CORES_GLSL
+#define BRUME_CORES_GLSL
+
+#include "grid.glsl"
+#include "lamps.glsl"
+
+// Transmittance times scattering at a point, using no slice that ends beyond `end_m`.
+vec3 brume_scattering_at(BrumeRay ray, vec2 pixel, float distance_m, float end_m) {
+    if (!BRUME_HAS_VOLUMES || brume_frame.volume_count == 0u) {
+        return brume_frame.albedo * brume_global_weight(ray, distance_m);
+    }
+    BrumeCell cell = brume_cell_at(pixel);
+    vec4 weights = brume_corner_weights(cell, pixel);
+    float slice = min(brume_slice_at(distance_m), brume_slice_at(end_m) - 0.5);
+    vec3 sum = vec3(0.0, 0.0, 0.0);
+    for (int i = 0; i < 4; ++i) {
+        uint column = brume_column_of(cell, i);
+        float surface = brume_columns[column].surface_slice;
+        float shift = brume_slice_shift(surface);
+        float limit = slice < surface + BRUME_SKIN_SLICES ? surface : brume_columns[column].end_slice;
+        float last = max(ceil(limit - shift - 1e-3) - 1.0, 0.0);
+        float index = clamp(slice - shift - 0.5, 0.0, last);
+        uint address = column * brume_frame.slice_count;
+        sum += weights[i] * mix(brume_unpack_scattering(brume_scattering[address + uint(index)]),
+                                brume_unpack_scattering(brume_scattering[address + uint(ceil(index))]),
+                                index - floor(index));
+    }
+    return sum;
+}
+
+// The first entry of brume_bins that lists a core near a pixel, and the one past the last.
+uvec2 brume_cores_near(uvec2 pixel) {
+    uvec2 bin = pixel / uint(BRUME_CORE_BIN_PIXELS);
+    uint entry = brume_frame.core_bins + bin.y * brume_frame.core_bins_per_row + bin.x;
+    return uvec2(brume_bins[entry], brume_bins[entry + 1u]);
+}
+
+vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
+    vec2 span = vec2(brume_frame.start_distance, brume_fog_end(ray, nearness));
+    BrumeLampRule rule;
+    rule.part = BRUME_CORE_ONLY;
+    rule.panel_width = brume_frame.core_panel_width;
+    rule.nodes = BRUME_GAUSS_NODES;
+    rule.in_global_fog = false;
+    vec3 light = vec3(0.0, 0.0, 0.0);
+    uvec2 cores = brume_cores_near(uvec2(pixel + 0.5));
+    for (uint entry = cores.x; entry < cores.y; ++entry) {
+        BrumeLight lamp = brume_lights[brume_bins[entry]];
+        vec2 integral = brume_integrate_lamp(lamp, ray, span, rule);
+        if (integral.x > 0.0) {
+            light += lamp.color * integral.x * brume_scattering_at(ray, pixel, integral.y, span.y);
+        }
+    }
+    return light;
+}
+
+// Light in rgb and transmittance in a, between the camera and a point.
+vec4 brume_pixel_fog(vec2 pixel, float nearness, bool may_have_cores) {
+    BrumeRay ray = brume_ray_through(pixel);
+    vec4 fog = brume_grid_fog(ray, pixel, nearness);
+    if (brume_frame.has_sharp_phase != 0u) {
+        fog.rgb *= brume_halo_gain(ray, pixel);
+    }
+    if (may_have_cores) {
+        fog.rgb += brume_core_light(ray, pixel, nearness);
+    }
+    return fog;
+}
+
+#endif

@@ -1,0 +1,39 @@
+// What a host's shaders call. GLSL and HLSL: include <brume/lookup.glsl> or <brume/lookup.hlsl>.
+#ifndef BRUME_HOST_GLSL
+#define BRUME_HOST_GLSL
+
+#define BRUME_HAS_VOLUMES true
+#include "cores.glsl"
+
+// The fog between the camera and `position`, which is in the coordinates of the scene's lights and
+// volumes: pre-exposed light in rgb, and transmittance in a. It holds in front of the opaque
+// surfaces, or everywhere if the frame had no depth. A point off screen takes the nearest pixel's.
+vec4 brume_fog_at(vec3 position) {
+    if (brume_frame.is_clear != 0u) {
+        return vec4(0.0, 0.0, 0.0, 1.0);
+    }
+    vec4 point_h = vec4(position - brume_frame.eye, 1.0);
+    vec2 pixel = vec2(dot(brume_frame.pixel_x_row, point_h), dot(brume_frame.pixel_y_row, point_h)) /
+                 max(dot(brume_frame.pixel_w_row, point_h), 1e-9);
+    float depth = max(dot(brume_frame.forward, point_h.xyz), 1e-6);
+    return brume_pixel_fog(clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel)),
+                           max(1.0 / (depth + brume_frame.nearness_bias), brume_frame.least_nearness),
+                           brume_frame.core_count > 0u);
+}
+
+// For an opaque surface, or one drawn with SRC_ALPHA, ONE_MINUS_SRC_ALPHA. Alpha is unchanged.
+vec3 brume_apply_fog(vec3 color, vec4 fog) {
+    return color * fog.a + fog.rgb;
+}
+
+// For ONE, ONE_MINUS_SRC_ALPHA: the surface puts back the near fog's light that it covers.
+vec4 brume_apply_fog_premultiplied(vec4 color, vec4 fog) {
+    return vec4(color.rgb * fog.a + fog.rgb * color.a, color.a);
+}
+
+// For ONE, ONE: the fog's own light is in the target already.
+vec3 brume_apply_fog_additive(vec3 color, vec4 fog) {
+    return color * fog.a;
+}
+
+#endif

@@ -1,0 +1,116 @@
+// The one lookup into the host's shadow maps. GLSL and HLSL.
+#ifndef BRUME_SHADOWS_GLSL
+#define BRUME_SHADOWS_GLSL
+
+// The slots in use. The compiler drops the cases for the rest.
+#ifndef BRUME_SHADOW_2D_SLOTS
+#define BRUME_SHADOW_2D_SLOTS BRUME_SHADOW_2D_TABLE
+#endif
+#ifndef BRUME_SHADOW_ARRAY_SLOTS
+#define BRUME_SHADOW_ARRAY_SLOTS BRUME_SHADOW_ARRAY_TABLE
+#endif
+#ifndef BRUME_COLOR_SHADOW_MAPS
+#define BRUME_COLOR_SHADOW_MAPS true
+#endif
+
+// Core Vulkan indexes arrays of images by constants only, so each slot is a case.
+#define BRUME_EACH_ARRAY_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
+#define BRUME_EACH_2D_SLOT(X) BRUME_EACH_ARRAY_SLOT(X) X(8) X(9) X(10) X(11)
+
+// The taps are inside each case so that they are in flight together.
+#define BRUME_COMPARE_CASE(label, in_use, compare, image)                              \
+    case label:                                                                        \
+        if (in_use) {                                                                  \
+            for (int i = 0; i < count; ++i) {                                          \
+                vec3 at = first + float(i) * stride;                                   \
+                float depth = clamp(at.z, map.reference_range.x, map.reference_range.y); \
+                sum += compare(image, at.xy, map.layer, depth);                        \
+            }                                                                          \
+        }                                                                              \
+        break;
+#define BRUME_COMPARE_2D_CASE(k) \
+    BRUME_COMPARE_CASE(k, k < BRUME_SHADOW_2D_SLOTS, BRUME_COMPARE_2D, brume_depth_2d[k])
+#define BRUME_COMPARE_ARRAY_CASE(k)                                                        \
+    BRUME_COMPARE_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, BRUME_COMPARE_ARRAY, \
+                       brume_depth_array[k])
+
+float brume_lit_in_depth_map(BrumeShadowMap map, vec3 first, vec3 stride, int count) {
+    float sum = 0.0;
+    switch (int(map.slot)) {
+        BRUME_EACH_2D_SLOT(BRUME_COMPARE_2D_CASE)
+        BRUME_EACH_ARRAY_SLOT(BRUME_COMPARE_ARRAY_CASE)
+    }
+    float at_most_texel = sum / float(count);
+    return map.depth_sign > 0.0 ? at_most_texel : 1.0 - at_most_texel;
+}
+
+#define BRUME_GATHER_CASE(label, in_use, gather, image) \
+    case label:                                         \
+        if (in_use) {                                   \
+            texels = gather(image, uv, map.layer);      \
+        }                                               \
+        break;
+#define BRUME_GATHER_2D_CASE(k) \
+    BRUME_GATHER_CASE(k, k < BRUME_SHADOW_2D_SLOTS, BRUME_GATHER_2D, brume_color_2d[k])
+#define BRUME_GATHER_ARRAY_CASE(k)                                                       \
+    BRUME_GATHER_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, BRUME_GATHER_ARRAY, \
+                      brume_color_array[k])
+
+float brume_lit_by_texel(BrumeShadowMap map, float depth, float texel) {
+    return texel == map.empty_value || (texel - depth) * map.depth_sign >= 0.0 ? 1.0 : 0.0;
+}
+
+// What hardware comparison does, by hand.
+float brume_lit_in_color_map(BrumeShadowMap map, vec3 at) {
+    vec2 position = at.xy * map.image_texels - 0.5;
+    vec2 corner = floor(position);
+    vec2 blend = position - corner;
+    vec2 uv = (corner + 1.0) / map.image_texels; // Amid the four, so rounding cannot pick others.
+    vec4 texels = vec4(0.0, 0.0, 0.0, 0.0);
+    switch (int(map.slot) - BRUME_SHADOW_DEPTH_SLOTS) {
+        BRUME_EACH_2D_SLOT(BRUME_GATHER_2D_CASE)
+        BRUME_EACH_ARRAY_SLOT(BRUME_GATHER_ARRAY_CASE)
+    }
+    float upper = mix(brume_lit_by_texel(map, at.z, texels.w), brume_lit_by_texel(map, at.z, texels.z), blend.x);
+    float lower = mix(brume_lit_by_texel(map, at.z, texels.x), brume_lit_by_texel(map, at.z, texels.y), blend.x);
+    return mix(upper, lower, blend.y);
+}
+
+// The lit share of `count` evenly spaced points, given as (u, v, depth).
+float brume_lit_share(BrumeShadowMap map, vec3 first, vec3 stride, int count) {
+    if (!BRUME_COLOR_SHADOW_MAPS || int(map.slot) < BRUME_SHADOW_DEPTH_SLOTS) {
+        return brume_lit_in_depth_map(map, first, stride, count);
+    }
+    float sum = 0.0;
+    for (int i = 0; i < count; ++i) {
+        sum += brume_lit_in_color_map(map, first + float(i) * stride);
+    }
+    return sum / float(count);
+}
+
+// Whether a lamp reaches the point `from_lamp` away from it, at `distance_m`.
+float brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, float distance_m) {
+    uint found = BRUME_NONE;
+    vec3 at = vec3(0.0, 0.0, 0.0);
+    for (uint i = 0u; i < lamp.shadow_map_count && found == BRUME_NONE; ++i) {
+        BrumeShadowMap map = brume_shadow_maps[lamp.first_shadow_map + i];
+        float biased_m = max(distance_m - map.bias, 1e-3 * distance_m);
+        vec4 point_h = vec4(lamp.position + from_lamp * (biased_m / distance_m), 1.0);
+        float w = dot(map.w_row, point_h);
+        vec2 uv = vec2(dot(map.u_row, point_h), dot(map.v_row, point_h)) / w;
+        at.xy = clamp(uv, map.low.xy, map.high.xy);
+        vec2 texels_outside = abs(uv - at.xy) * map.image_texels;
+        if (w > 0.0 && max(texels_outside.x, texels_outside.y) < 0.6) {
+            found = lamp.first_shadow_map + i;
+            at.z = map.encoding == BRUME_ENCODING_RADIAL
+                       ? map.depth_row.x * biased_m + map.depth_row.w
+                       : dot(map.depth_row, point_h) / (map.encoding == BRUME_ENCODING_LINEAR ? 1.0 : w);
+        }
+    }
+    if (found == BRUME_NONE) {
+        return 1.0;
+    }
+    return brume_lit_share(brume_shadow_maps[found], at, at, 1);
+}
+
+#endif

@@ -1,0 +1,140 @@
+// The data that kernels and hosts' shaders read. This one text is GLSL, HLSL and C++, so every vec3
+// is followed by a scalar, which gives all three the same layout.
+//
+// Positions are relative to the camera, along the host's world axes. A pixel's coordinates are
+// those of its centre, counted from the viewport's corner. "Nearness" is 1 / (view depth +
+// nearness_bias), which varies linearly over the picture of a plane.
+#ifndef BRUME_TYPES_GLSL
+#define BRUME_TYPES_GLSL
+
+#define BRUME_SHADOW_2D_TABLE 12
+#define BRUME_SHADOW_ARRAY_TABLE 8
+// A shadow map's slot counts through depth 2D, depth array, colour 2D and colour array images.
+#define BRUME_SHADOW_DEPTH_SLOTS 20
+
+// Lamp cores are listed for squares of this many pixels.
+#define BRUME_CORE_BIN_PIXELS 32
+
+struct BrumeFrame {
+    // A pixel's ray is these plus x times dx plus y times dy. The direction has view depth 1.
+    vec3 ray_origin;
+    float start_distance;
+    vec3 ray_origin_dx;
+    float max_distance;
+    vec3 ray_origin_dy;
+    float density;
+    vec3 ray_direction;
+    float anisotropy;
+    vec3 ray_direction_dx;
+    float eye_height; // Above height_base.
+    vec3 ray_direction_dy;
+    float height_falloff;
+
+    // pixel = (x_row, y_row) / w_row, each dotted with (position, 1).
+    vec4 pixel_x_row;
+    vec4 pixel_y_row;
+    vec4 pixel_w_row;
+
+    vec3 forward;
+    float nearness_bias; // Keeps an orthographic view's nearness finite; 0 in perspective.
+    vec3 eye;            // In the host's coordinates.
+    float extinction_scale;
+    vec3 eye_in_world; // With the scene's origin added.
+    float time;
+    vec3 up;
+    float sky_affect;
+    vec3 albedo;
+    float pre_exposure;
+    vec3 emission;
+    float least_nearness; // That of max_distance. Farther surfaces all look alike to fog.
+    vec3 ambient;         // Pre-exposed, like the lights.
+    uint sun_count;       // Directional lights come first among the lights.
+
+    // nearness = dot(depth_numerator, (texel, x, y, 1)) / dot(depth_denominator, (texel, 1))
+    vec4 depth_numerator;
+    vec2 depth_denominator;
+    vec2 surface_texels; // A depth texel strictly between these is a surface.
+    ivec2 depth_offset;
+    ivec2 target_offset;
+    ivec2 last_pixel;
+    uvec2 column_count;
+
+    // Two surfaces are one if they differ by under dot(tolerance, (nearness, nearness squared)).
+    vec2 nearness_tolerance;
+    float cell_pixels;
+    float cells_per_pixel;
+
+    // Slices are even in log2(1 + (distance - start_distance) / slice_knee).
+    float slice_knee;
+    float slices_per_octave;
+    float last_slice; // The slice coordinate of max_distance.
+    uint slice_count;
+
+    uint core_bins; // Where their table starts in brume_bins.
+    uint core_bins_per_row;
+    uint core_count;
+    uint volume_count; // In view.
+
+    uint has_depth;
+    uint is_clear; // Nothing in view holds fog, and no grid was built.
+    float core_panel_width;
+    uint has_sharp_phase; // The halo round a sun is too narrow for the grid.
+};
+
+struct BrumeLight {
+    vec3 position;
+    float range;
+    vec3 color; // Times intensity and pre-exposure.
+    float radius_squared;
+    vec3 direction;
+    float cos_outer;  // Below -1 for a point light.
+    float cone_scale; // 1 / (cos_inner - cos_outer).
+    float cone_falloff;
+    float half_decay;
+    float core_radius; // Within this, light passes from the grid to the pixels. 0: it never does.
+    uint first_shadow_map;
+    uint shadow_map_count;
+    float shadow_strength;
+    uint visibility_id; // For the host's visibility(), or BRUME_NONE.
+};
+
+#define BRUME_NONE 0xFFFFFFFFu
+
+#define BRUME_ENCODING_PROJECTED 0u
+#define BRUME_ENCODING_LINEAR 1u
+#define BRUME_ENCODING_RADIAL 2u
+
+struct BrumeShadowMap {
+    // Homogeneous coordinates in the whole image. For radial maps depth_row is (scale, 0, 0, offset).
+    vec4 u_row;
+    vec4 v_row;
+    vec4 depth_row;
+    vec4 w_row;
+    // The box of (u, v, depth) that the map covers, half a texel inside its rectangle.
+    vec3 low;
+    float max_view_depth;
+    vec3 high;
+    float bias;
+    vec2 reference_range; // Clamping depth to this makes an empty texel compare as lit.
+    float depth_sign;     // -1 when texels fall with distance.
+    float layer;
+    vec2 image_texels;
+    float empty_value;
+    uint slot;
+    uvec3 padding;
+    uint encoding;
+};
+
+// One ray of the grid, through the pixel at a cell's corner. Its slices are shifted so that one
+// boundary lies exactly on its own surface, so light from behind that surface never enters `fog`.
+struct BrumeColumn {
+    vec4 fog;   // Light and transmittance up to its surface.
+    vec3 plane; // The surface's nearness, and the change in that per pixel in x and y.
+    float surface_slice;
+    float end_slice; // How far the column was built.
+    float sun_share; // How much of `fog`'s light came from directional lights.
+    float sun_phase; // brume_sun_phase along it.
+    float padding;
+};
+
+#endif

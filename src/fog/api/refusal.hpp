@@ -1,0 +1,119 @@
+// Checks on the host's values, and the refusals that name them.
+#pragma once
+
+#include <brume/common.h>
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+
+#include <algorithm>
+#include <cstring>
+#include <exception>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace brume::fog {
+
+// No length or colour may be larger, so that their squares and products stay finite.
+inline constexpr float max_magnitude = 1e12F;
+
+brume_error make_error(brume_result result, std::string_view field, std::int32_t index,
+                       std::string_view reason) noexcept;
+
+class Refusal : public std::exception {
+public:
+    explicit Refusal(const brume_error& error) : error_(error) {}
+    [[nodiscard]] const char* what() const noexcept override { return error_.message; }
+    [[nodiscard]] const brume_error& error() const { return error_; }
+
+private:
+    brume_error error_;
+};
+
+std::string to_text(double value);
+
+// Checks the members of one struct. `path` names it, and is empty for a call's own argument.
+class Checker {
+public:
+    explicit Checker(std::string_view path, std::int32_t index = -1) : path_(path), index_(index) {}
+
+    [[noreturn]] void refuse(std::string_view member, std::string_view reason,
+                             brume_result result = BRUME_ERROR_INVALID_ARGUMENT) const;
+
+    void require(bool holds, std::string_view member, std::string_view reason) const {
+        if (!holds) {
+            refuse(member, reason);
+        }
+    }
+
+    template <typename T>
+    T within(std::string_view member, T value, std::type_identity_t<T> least,
+             std::type_identity_t<T> most) const {
+        if (!(value >= least && value <= most)) {
+            refuse_range(member, static_cast<double>(value), static_cast<double>(least),
+                         static_cast<double>(most));
+        }
+        return value;
+    }
+
+    float number(std::string_view member, float value) const {
+        return within(member, value, -max_magnitude, max_magnitude);
+    }
+
+    float not_negative(std::string_view member, float value) const {
+        return within(member, value, 0, max_magnitude);
+    }
+
+    float positive(std::string_view member, float value) const {
+        if (!(value > 0)) {
+            refuse(member, "must be above 0, not " + to_text(value));
+        }
+        return number(member, value);
+    }
+
+    glm::vec3 vector(std::string_view member, std::span<const float, 3> value) const {
+        return {number(member, value[0]), number(member, value[1]), number(member, value[2])};
+    }
+
+    glm::vec3 not_negative(std::string_view member, std::span<const float, 3> value) const {
+        return {not_negative(member, value[0]), not_negative(member, value[1]),
+                not_negative(member, value[2])};
+    }
+
+    // Of length 1.
+    glm::vec3 direction(std::string_view member, std::span<const float, 3> value) const;
+    glm::dmat4 matrix(std::string_view member, std::span<const float, 16> value) const;
+
+    // A count that is too large, not wrong in itself.
+    void limit(std::string_view member, std::uint64_t count, std::uint64_t most) const;
+
+    // Element `index` of the host's array of a sized struct. Members that an older host does not
+    // know of keep their defaults; those of a newer host are left unread.
+    template <typename T>
+    T sized(const T* array, void (*initialise)(T*, std::size_t), std::size_t index = 0) const {
+        require(array != nullptr, "", "must not be null");
+        const std::size_t size = array->struct_size;
+        const std::byte* element = reinterpret_cast<const std::byte*>(array) + index * size;
+        T value;
+        if (size < sizeof value) {
+            initialise(&value, sizeof value);
+        }
+        std::memcpy(&value, element, std::min(size, sizeof value));
+        require(size > sizeof value.struct_size && size <= max_struct_size &&
+                    value.struct_size == size,
+                "struct_size", "is wrong: start the struct from its brume_default_ function");
+        return value;
+    }
+
+private:
+    static constexpr std::size_t max_struct_size = 4096;
+
+    [[noreturn]] void refuse_range(std::string_view member, double value, double least,
+                                   double most) const;
+
+    std::string_view path_;
+    std::int32_t index_;
+};
+
+} // namespace brume::fog

@@ -1,0 +1,12 @@
+#version 450
+// Applies a band that reference or inspect has worked out to the target.
+
+#include "target.glsl"
+#include "band.glsl"
+
+void main() {
+    ivec2 pixel = ivec2(band_pixel());
+    if (is_in_band(band_pixel())) {
+        write_target(pixel, read_target(pixel), bounded(band[band_index(band_pixel())], BRUME_FAR), depth_texel(pixel));
+    }
+}

@@ -1,0 +1,36 @@
+// Reference and inspect work on a band of rows, with a full-precision value for each pixel.
+#ifndef BRUME_BAND_GLSL
+#define BRUME_BAND_GLSL
+
+layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
+
+layout(set = 1, binding = 3, std430) restrict buffer Band { vec4 band[]; };
+
+// Groups stay aligned to the picture's tiles, wherever the band starts.
+uvec2 band_tile() {
+    return gl_WorkGroupID.xy + uvec2(0u, pass.first_row / RAY_TILE);
+}
+
+uvec2 band_pixel() {
+    return band_tile() * RAY_TILE + gl_LocalInvocationID.xy;
+}
+
+bool is_in_band(uvec2 pixel) {
+    return pixel.x < pass.ray_count.x && pixel.y - pass.first_row < pass.ray_count.y;
+}
+
+uint band_index(uvec2 pixel) {
+    return (pixel.y - pass.first_row) * pass.ray_count.x + pixel.x;
+}
+
+#ifdef BRUME_IN_PACK
+Probe band_probe() {
+    Tile tile = begin_tile(band_tile());
+    barrier();
+    cull(tile, vec2(band_tile() * RAY_TILE), vec2(band_tile() * RAY_TILE + (RAY_TILE - 1)));
+    barrier();
+    return make_probe(tile, vec2(band_pixel()), BRUME_WHOLE_LAMP, 1, 0.5, BRUME_GAUSS_NODES);
+}
+#endif
+
+#endif

@@ -1,0 +1,191 @@
+// Which lamps and volumes a workgroup's rays can meet, slice by slice.
+//
+// The CPU has binned them coarsely on screen. The group tests its bin's lists against the bundle of
+// its own rays, and keeps a bit for each entry and slice in shared memory. When a list is too long
+// for that, a bit stands for a run of neighbours, so there is no limit and no sudden cliff.
+#ifndef BRUME_CULLING_GLSL
+#define BRUME_CULLING_GLSL
+
+// A row for each slice, and a last one for the whole ray. Each has the lamps' words, the volumes'
+// words, and a word that is set where volumes must be taken in order.
+shared uint masks[MASK_WORDS];
+
+struct BinList {
+    uint first; // In brume_bins.
+    uint count;
+    uint first_word;
+    uint run_shift; // A bit stands for 2^run_shift entries.
+};
+
+struct Tile {
+    BinList lamps;
+    BinList volumes;
+};
+
+uint mask_row(uint row) {
+    return row * (pass.lamp_mask_words + pass.volume_mask_words + 1u);
+}
+
+uint order_word() {
+    return pass.lamp_mask_words + pass.volume_mask_words;
+}
+
+uvec2 rows_of(vec2 span) {
+    return uvec2(brume_slice_at(span.x), brume_slice_at(span.y));
+}
+
+uvec2 whole_ray_rows() {
+    return uvec2(brume_frame.slice_count);
+}
+
+uint mask_word(uvec2 rows, uint word) {
+    uint bits = masks[mask_row(rows.x) + word] | masks[mask_row(rows.y) + word];
+    for (uint row = rows.x + 1u; row < rows.y; ++row) {
+        bits |= masks[mask_row(row) + word];
+    }
+    return bits;
+}
+
+BinList bin_list(bool is_used, uint table, uint first_word, uint word_count, uvec2 tile) {
+    BinList list = BinList(0u, 0u, first_word, 0u);
+    if (is_used && word_count > 0u) {
+        uvec2 bin = tile >> pass.bin_shift;
+        uint entry = table + bin.y * pass.bins_per_row + bin.x;
+        list.first = brume_bins[entry];
+        list.count = brume_bins[entry + 1u] - list.first;
+        while (list.count > (32u * word_count) << list.run_shift) {
+            ++list.run_shift;
+        }
+    }
+    return list;
+}
+
+// The first step; a barrier must follow it.
+Tile begin_tile(uvec2 tile) {
+    if (HAS_LAMPS || HAS_VOLUMES) {
+        for (uint i = gl_LocalInvocationIndex; i < mask_row(brume_frame.slice_count + 1u); i += GROUP_THREADS) {
+            masks[i] = 0u;
+        }
+    }
+    return Tile(bin_list(HAS_LAMPS, pass.lamp_bins, 0u, pass.lamp_mask_words, tile),
+                bin_list(HAS_VOLUMES, pass.volume_bins, pass.lamp_mask_words, pass.volume_mask_words, tile));
+}
+
+// At distance d, every ray of the bundle is within radius + spread * d of its axis at distance d.
+struct Bundle {
+    BrumeRay axis;
+    float radius;
+    float spread;
+};
+
+Bundle bundle_between(vec2 first_pixel, vec2 last_pixel) {
+    Bundle bundle = Bundle(brume_ray_through(0.5 * (first_pixel + last_pixel)), 0.0, 0.0);
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        BrumeRay corner = brume_ray_through(mix(first_pixel, last_pixel, vec2(i & 1, i >> 1)));
+        bundle.radius = max(bundle.radius, distance(corner.origin, bundle.axis.origin));
+        bundle.spread = max(bundle.spread, distance(corner.direction, bundle.axis.direction));
+    }
+    return bundle;
+}
+
+// How much to grow something within a ball so that the axis meets it wherever any ray does.
+float margin_for(Bundle bundle, vec3 center, float radius) {
+    float farthest = min(distance(center, bundle.axis.origin) + radius + bundle.radius, brume_frame.max_distance);
+    return bundle.radius + (bundle.spread + 1e-5) * farthest;
+}
+
+vec2 lamp_span(BrumeLight lamp, Bundle bundle) {
+    float margin = margin_for(bundle, lamp.position, lamp.range);
+    BrumeFlyby flyby = brume_flyby(bundle.axis, lamp.position);
+    vec2 span = brume_span_in_ball(flyby, lamp.range + margin) + flyby.closest_m;
+    if (lamp.cos_outer > 0.0) {
+        // Moving a cone's apex back moves its side out.
+        float setback = margin * inversesqrt(max(1.0 - lamp.cos_outer * lamp.cos_outer, 1e-8));
+        flyby = brume_flyby(bundle.axis, lamp.position - lamp.direction * setback);
+        span = brume_overlap(span, brume_span_in_cone(flyby, bundle.axis.direction, lamp.direction, lamp.cos_outer) + flyby.closest_m);
+    }
+    return span;
+}
+
+vec2 volume_span(Volume volume, Bundle bundle) {
+    if (volume.shape == SHAPE_WORLD) {
+        return vec2(0.0, BRUME_FAR);
+    }
+    vec3 local_per_metre = vec3(length(volume.local_x), length(volume.local_y), length(volume.local_z));
+    vec3 h = volume.half_size + margin_for(bundle, volume.center, volume.bounding_radius) * local_per_metre;
+    LocalRay local = to_local(volume, bundle.axis);
+    return brume_span_in_box(local.origin, local.direction, -h, h);
+}
+
+// Sets a bit in every row that the span touches, and in the row for the whole ray.
+void mark(vec2 span, uint word, uint bit) {
+    span = brume_overlap(span, vec2(brume_frame.start_distance, brume_frame.max_distance));
+    if (span.x < span.y) {
+        uvec2 rows = rows_of(span);
+        for (uint row = rows.x; row <= rows.y; ++row) {
+            atomicOr(masks[mask_row(row) + word], bit);
+        }
+        atomicOr(masks[mask_row(brume_frame.slice_count) + word], bit);
+    }
+}
+
+void mark_entry(vec2 span, BinList list, uint entry) {
+    uint run = entry >> list.run_shift;
+    mark(span, list.first_word + (run >> 5), 1u << (run & 31u));
+}
+
+// Averaging a slice is wrong where a volume may take fog away, or may hide what is behind it.
+bool needs_order(Volume volume, float distance_m) {
+    float slice_m = (distance_m - brume_frame.start_distance + brume_frame.slice_knee) * 0.7 / brume_frame.slices_per_octave;
+    return volume.shader != BRUME_NONE || volume.density < 0.0 || volume.density * slice_m > 0.7;
+}
+
+// The second step, for the rays between two pixels; a barrier must follow it.
+void cull(Tile tile, vec2 first_pixel, vec2 last_pixel) {
+    // Volumes start from the other end of the group, so that both lists are tested at once.
+    uint lamp_entry = gl_LocalInvocationIndex;
+    uint volume_entry = GROUP_THREADS - 1u - gl_LocalInvocationIndex;
+    if (lamp_entry >= tile.lamps.count && volume_entry >= tile.volumes.count) {
+        return;
+    }
+    Bundle bundle = bundle_between(first_pixel, last_pixel);
+    for (; lamp_entry < tile.lamps.count; lamp_entry += GROUP_THREADS) {
+        mark_entry(lamp_span(brume_lights[brume_bins[tile.lamps.first + lamp_entry]], bundle), tile.lamps, lamp_entry);
+    }
+    for (; volume_entry < tile.volumes.count; volume_entry += GROUP_THREADS) {
+        Volume volume = volumes[brume_bins[tile.volumes.first + volume_entry]];
+        vec2 span = volume_span(volume, bundle);
+        mark_entry(span, tile.volumes, volume_entry);
+        if (needs_order(volume, span.x) && (volume.shape != SHAPE_WORLD || tile.volumes.count > 1u)) {
+            mark(span, order_word(), 1u);
+        }
+    }
+}
+
+// Walks the entries of a list that are marked in some rows, in the list's order.
+struct Cursor {
+    uint word;
+    uint bits;
+    uint entry;
+    uint run_end;
+};
+
+const Cursor CURSOR_START = Cursor(0u, 0u, 0u, 0u);
+
+bool next_candidate(BinList list, uvec2 rows, inout Cursor cursor, out uint object) {
+    if (cursor.entry == cursor.run_end) {
+        while (cursor.bits == 0u && (32u * cursor.word) << list.run_shift < list.count) {
+            cursor.bits = mask_word(rows, list.first_word + cursor.word++);
+        }
+        if (cursor.bits == 0u) {
+            return false;
+        }
+        cursor.entry = (32u * (cursor.word - 1u) + uint(findLSB(cursor.bits))) << list.run_shift;
+        cursor.run_end = min(cursor.entry + (1u << list.run_shift), list.count);
+        cursor.bits &= cursor.bits - 1u;
+    }
+    object = brume_bins[list.first + cursor.entry++];
+    return true;
+}
+
+#endif

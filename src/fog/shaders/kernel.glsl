@@ -1,0 +1,71 @@
+// The start of every kernel: options, the view's set, push constants and the depth decoder.
+#ifndef BRUME_KERNEL_GLSL
+#define BRUME_KERNEL_GLSL
+
+#extension GL_EXT_control_flow_attributes : require
+
+layout(constant_id = 0) const bool HAS_LAMPS = true;
+layout(constant_id = 1) const bool HAS_VOLUMES = true;
+layout(constant_id = 2) const int SHADOW_2D_SLOTS = 0;
+layout(constant_id = 3) const int SHADOW_ARRAY_SLOTS = 0;
+layout(constant_id = 4) const bool COLOR_SHADOW_MAPS = true;
+
+#define BRUME_SET 0
+#define BRUME_IN_KERNEL
+#define BRUME_UNROLL [[unroll]]
+#define BRUME_HAS_VOLUMES HAS_VOLUMES
+#define BRUME_SHADOW_2D_SLOTS SHADOW_2D_SLOTS
+#define BRUME_SHADOW_ARRAY_SLOTS SHADOW_ARRAY_SLOTS
+#define BRUME_COLOR_SHADOW_MAPS COLOR_SHADOW_MAPS
+
+#include <brume/shaders/bindings.glsl>
+#include <brume/shaders/rays.glsl>
+
+#include "pass_types.glsl"
+
+layout(push_constant) uniform PassBlock { Pass pass; };
+layout(set = 1, binding = 0) uniform sampler2D depth_image;
+
+const float HALF_MAX = 65504.0;
+const vec4 NO_FOG = vec4(0.0, 0.0, 0.0, 1.0);
+
+// The fog of a near stretch of ray followed by a farther one.
+vec4 followed_by(vec4 near, vec4 far) {
+    return vec4(near.rgb + near.a * far.rgb, near.a * far.a);
+}
+
+// Extreme inputs can overflow; no pixel may be left infinite, negative or NaN.
+vec4 bounded(vec4 value, float largest) {
+    return mix(vec4(0.0), min(value, largest), greaterThan(value, vec4(0.0)));
+}
+
+bool is_surface(float texel) {
+    return texel > brume_frame.surface_texels.x && texel < brume_frame.surface_texels.y;
+}
+
+float nearness_of(float texel, vec2 pixel) {
+    float nearness = dot(brume_frame.depth_numerator, vec4(texel, pixel, 1.0)) /
+                     dot(brume_frame.depth_denominator, vec2(texel, 1.0));
+    return is_surface(texel) ? clamp(nearness, brume_frame.least_nearness, 1e9)
+                             : brume_frame.least_nearness;
+}
+
+// A frame without depth is given a range of surface_texels that holds nothing.
+float depth_texel(ivec2 pixel) {
+    return brume_frame.has_depth != 0u ? texelFetch(depth_image, pixel + brume_frame.depth_offset, 0).r : 0.0;
+}
+
+float nearness_at(ivec2 pixel) {
+    return nearness_of(depth_texel(pixel), vec2(pixel));
+}
+
+vec2 depth_texel_size() {
+    return 1.0 / vec2(textureSize(depth_image, 0));
+}
+
+// The 2x2 texels from `pixel`, left to right and then top to bottom.
+vec4 depth_quad(ivec2 pixel, vec2 texel_size) {
+    return textureGather(depth_image, vec2(pixel + brume_frame.depth_offset + 1) * texel_size).wzxy;
+}
+
+#endif

@@ -1,0 +1,109 @@
+#version 450
+// Marches dithered rays to the surfaces, at a fraction of the picture's size.
+
+#include "transport.glsl"
+
+layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
+
+layout(set = 1, binding = 10, rgba16f) uniform restrict writeonly image2D ray_fog;
+layout(set = 1, binding = 11, r32f) uniform restrict writeonly image2D ray_nearness;
+
+// Marching stops when so little gets through that even a bright lamp beyond hardly shows.
+const float OPAQUE = 1e-4;
+
+// Jimenez, "Next generation post processing in Call of Duty: Advanced Warfare", 2014.
+float interleaved_gradient_noise(vec2 position) {
+    return fract(52.9829189 * fract(dot(position, vec2(0.06711056, 0.00583715))));
+}
+
+vec2 pixel_of(uvec2 ray) {
+    return (vec2(ray) + 0.5) * pass.pixels_per_ray - 0.5;
+}
+
+// Steps lengthen with distance as slices do: each ends `growth` times as far from the pivot.
+struct Steps {
+    float pivot_m;
+    float growth;
+};
+
+Steps steps_to(float end_m) {
+    float pivot_m = brume_frame.start_distance - 4.0 * brume_frame.slice_knee;
+    return Steps(pivot_m, pow((end_m - pivot_m) / (brume_frame.start_distance - pivot_m), 1.0 / float(pass.step_count)));
+}
+
+// A sun's visibility along the ray, weighted by how much the global fog shows there.
+float visibility_in_global_fog(BrumeLight sun, Probe probe, Steps steps) {
+    if (sun.shadow_map_count == 0u && !asks_host(sun)) {
+        return 1.0;
+    }
+    float from_pivot_m = (brume_frame.start_distance - steps.pivot_m) * pow(steps.growth, probe.jitter);
+    float step_share = log(steps.growth);
+    float transmittance = 1.0;
+    float total = 1e-30;
+    float lit = 0.0;
+    for (uint step = 0u; step < pass.step_count && transmittance > OPAQUE;) {
+        CascadeSpan cascade = cascade_at(sun, probe.ray, steps.pivot_m + from_pivot_m);
+        do {
+            float distance_m = steps.pivot_m + from_pivot_m;
+            float amount = brume_global_density(probe.ray, distance_m) * from_pivot_m * step_share;
+            float weight = transmittance * amount;
+            total += weight;
+            lit += weight * lit_in_cascade(sun, probe.ray, cascade, distance_m, 0.0, 1);
+            transmittance *= exp(-amount * brume_frame.extinction_scale);
+            from_pivot_m *= steps.growth;
+        } while (++step < pass.step_count && steps.pivot_m + from_pivot_m < cascade.end_m && transmittance > OPAQUE);
+    }
+    return mix(1.0, lit / total, sun.shadow_strength);
+}
+
+// With no volume on the ray the medium has a closed form, so only shadows need steps, and each lamp
+// can be integrated once over its whole reach.
+vec4 march_global_fog(Probe probe, Steps steps, float end_m) {
+    float amount = brume_global_amount(probe.ray, end_m);
+    float optical_depth = amount * brume_frame.extinction_scale;
+    float weight = amount * brume_mean_decay(optical_depth);
+    vec3 light = brume_frame.ambient;
+    for (uint i = 0u; i < brume_frame.sun_count; ++i) {
+        BrumeLight sun = brume_lights[i];
+        light += sun.color * (sun_phase(sun, probe.ray) * visibility_in_global_fog(sun, probe, steps));
+    }
+    probe.nodes = BRUME_GAUSS_NODES;
+    light = weight * light + integrate_lamps(probe, vec2(brume_frame.start_distance, end_m), whole_ray_rows(), true);
+    return vec4(brume_frame.albedo * max(light, 0.0) + weight * brume_frame.pre_exposure * brume_frame.emission,
+                exp(-optical_depth));
+}
+
+vec4 march_volumes(Probe probe, Steps steps, float end_m) {
+    vec4 fog = NO_FOG;
+    vec2 span = vec2(brume_frame.start_distance);
+    for (uint step = 1u; step <= pass.step_count && fog.a > OPAQUE; ++step) {
+        span = vec2(span.y, step == pass.step_count ? end_m : steps.pivot_m + (span.y - steps.pivot_m) * steps.growth);
+        fog = followed_by(fog, integrate(probe, span, rows_of(span), false, 4).fog);
+    }
+    return fog;
+}
+
+void main() {
+    Tile tile = begin_tile(gl_WorkGroupID.xy);
+    barrier();
+    cull(tile, pixel_of(gl_WorkGroupID.xy * RAY_TILE), pixel_of(gl_WorkGroupID.xy * RAY_TILE + (RAY_TILE - 1)));
+    barrier();
+    uvec2 ray = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(ray, pass.ray_count))) {
+        return;
+    }
+
+    vec2 pixel = pixel_of(ray);
+    float nearness = nearness_at(min(ivec2(pixel + 0.5), brume_frame.last_pixel));
+    float dither = fract(interleaved_gradient_noise(vec2(ray)) + pass.jitter);
+    Probe probe = make_probe(tile, pixel, BRUME_WHOLE_LAMP, 1, dither, 0.5 * vec2(dither, 1.0 + dither));
+    float end_m = brume_fog_end(probe.ray, nearness);
+    Steps steps = steps_to(end_m);
+
+    uint volume;
+    Cursor cursor = CURSOR_START;
+    bool meets_volumes = HAS_VOLUMES && next_candidate(tile.volumes, whole_ray_rows(), cursor, volume);
+    vec4 fog = meets_volumes ? march_volumes(probe, steps, end_m) : march_global_fog(probe, steps, end_m);
+    imageStore(ray_fog, ivec2(ray), bounded(fog, HALF_MAX));
+    imageStore(ray_nearness, ivec2(ray), vec4(nearness));
+}

@@ -1,0 +1,85 @@
+// Data that only brume's own kernels read. GLSL and C++, laid out as <brume/shaders/types.glsl> is.
+#ifndef BRUME_PASS_TYPES_GLSL
+#define BRUME_PASS_TYPES_GLSL
+
+#define GROUP_THREADS 256
+#define MAX_SLICES 128
+#define TILE_COLUMNS_X 4
+#define TILE_COLUMNS_Y 2
+#define RAY_TILE 16 // March, reference and inspect work on squares of this many rays.
+#define MASK_WORDS 1536
+
+#define SHAPE_BOX 0u
+#define SHAPE_ELLIPSOID 1u
+#define SHAPE_CYLINDER 2u
+#define SHAPE_CONE 3u
+#define SHAPE_WORLD 4u
+
+#define INSPECT_DENSITY 1u
+#define INSPECT_LAMP_COUNT 2u
+
+struct Volume {
+    // The rows of local_from_world's linear part.
+    vec3 local_x;
+    float bounding_radius;
+    vec3 local_y;
+    float edge_scale; // -2 / min(size).
+    vec3 local_z;
+    float edge_fade;
+    vec3 center;
+    float height_falloff;
+    vec3 half_size;
+    uint shape;
+    vec3 albedo;
+    float density;
+    vec3 emission;
+    uint shader; // Or BRUME_NONE.
+    uint uniforms;
+    uint density_texture; // A slot, or BRUME_NONE.
+    uvec2 padding;
+};
+
+// Push constants: what differs between the passes of a frame.
+struct Pass {
+    // Lamps and volumes are binned in blocks of 2^bin_shift tiles.
+    uint lamp_bins;
+    uint volume_bins;
+    uvec2 bin_shift;
+    uint bins_per_row;
+    uint lamp_mask_words; // In each row of a tile's masks.
+    uint volume_mask_words;
+    uint sun_tap_groups;
+
+    vec2 nodes;   // Where a pair of samples lies in its panel: Gauss's points, or jittered.
+    float jitter; // 0 to 1. Froxel: where a tap lies in its stratum. March: added to the dither.
+    float lamp_panel_width;
+    float volume_panel_width; // In half sizes of the volume.
+    uint step_count;          // March and reference.
+    uvec2 step_range;         // Reference: those of this dispatch.
+
+    uvec2 ray_count;
+    vec2 pixels_per_ray;
+    uint first_row;
+    uint inspect;
+    float inspect_distance;
+    uint writes_fog_image;
+
+    uint core_tiles; // Where brume_bins lists the squares that hold cores.
+    uint core_tile_count;
+    uint core_group_rows; // The rows of the composite's dispatch that take those squares.
+    uint depth_samples;
+    float history_weight;
+};
+
+// What the temporal option keeps of the frame before.
+struct History {
+    // As BrumeFrame's, from this frame's positions to that frame's pixels and view depth.
+    vec4 pixel_x_row;
+    vec4 pixel_y_row;
+    vec4 pixel_w_row;
+    vec4 depth_row;
+    vec3 padding;
+    float exposure_ratio;
+};
+
+#endif

@@ -1,0 +1,129 @@
+// One fog volume: its shape, and its material along a stretch of ray.
+#ifndef BRUME_VOLUMES_GLSL
+#define BRUME_VOLUMES_GLSL
+
+layout(set = 1, binding = 2, std430) restrict readonly buffer Volumes { Volume volumes[]; };
+
+// The sums of docs/model.md, before negative density is taken into account.
+struct Mixture {
+    float density;
+    float positive;
+    vec3 scattering;
+    vec3 emission;
+};
+
+void add_to(inout Mixture mixture, float density, vec3 albedo, vec3 emission) {
+    float positive = max(density, 0.0);
+    mixture.density += density;
+    mixture.positive += positive;
+    mixture.scattering += positive * albedo;
+    mixture.emission += positive * emission;
+}
+
+// In the volume's own space, with distance still measured in the world.
+struct LocalRay {
+    vec3 origin;
+    vec3 direction;
+};
+
+LocalRay to_local(Volume volume, BrumeRay ray) {
+    mat3 world_from_local_transposed = mat3(volume.local_x, volume.local_y, volume.local_z);
+    return LocalRay((ray.origin - volume.center) * world_from_local_transposed,
+                    ray.direction * world_from_local_transposed);
+}
+
+// The part of `span` in which the volume can hold fog. Sampling only that part keeps thin volumes
+// and hard edges from falling between samples.
+vec2 span_in_volume(Volume volume, LocalRay ray, vec2 span) {
+    if (volume.shape == SHAPE_WORLD) {
+        return span;
+    }
+    vec3 h = volume.half_size;
+    span = brume_overlap(span, brume_span_in_box(ray.origin, ray.direction, -h, h));
+    bool fills_box = HAS_FOG_SHADERS && volume.shader != BRUME_NONE && masks_itself(volume.shader);
+    if (volume.shape == SHAPE_BOX || fills_box || span.x >= span.y) {
+        return span;
+    }
+    // Scaled to a unit shape, each round one is x^2 + z^2 + k.x y^2 + 2 k.y y + k.z < 0.
+    bool is_ellipsoid = volume.shape == SHAPE_ELLIPSOID;
+    vec3 k = volume.shape == SHAPE_CONE ? vec3(-0.25, 0.25, -0.25) : vec3(float(is_ellipsoid), 0.0, -1.0);
+    vec3 to_unit = 1.0 / (is_ellipsoid ? h : vec3(min(h.x, h.z), h.y, min(h.x, h.z)));
+    vec3 p = (ray.origin + ray.direction * span.x) * to_unit; // From inside the box, for precision.
+    vec3 d = ray.direction * to_unit;
+    vec2 inside = brume_span_in_quadric(dot(d.xz, d.xz) + k.x * d.y * d.y,
+                                        dot(p.xz, d.xz) + (k.x * p.y + k.y) * d.y,
+                                        dot(p.xz, p.xz) + (k.x * p.y + 2.0 * k.y) * p.y + k.z, d.y < 0.0);
+    return brume_overlap(span, inside + span.x);
+}
+
+// Only points inside a shape's box are ever sampled, which simplifies the box and the cylinder.
+float signed_distance(uint shape, vec3 h, vec3 p) {
+    if (shape == SHAPE_ELLIPSOID) {
+        vec3 unit = p / h;
+        vec3 gradient = unit / h;
+        float k0 = length(unit);
+        return k0 > 1e-6 ? k0 * (k0 - 1.0) * inversesqrt(dot(gradient, gradient)) : -min(min(h.x, h.y), h.z);
+    }
+    vec3 beyond = abs(p) - h;
+    float radius = min(h.x, h.z);
+    float from_axis = length(p.xz);
+    if (shape == SHAPE_CONE) {
+        vec2 side_normal = normalize(vec2(2.0 * h.y, radius));
+        return max(dot(side_normal, vec2(from_axis, p.y - h.y)), -h.y - p.y);
+    }
+    float sideways = shape == SHAPE_BOX ? max(beyond.x, beyond.z) : from_axis - radius;
+    return shape == SHAPE_WORLD ? -1.0 : max(sideways, beyond.y);
+}
+
+vec3 uvw_of(Volume volume, vec3 local, vec2 pixel, float distance_m) {
+    vec3 in_view = vec3((pixel + 0.5) / vec2(brume_frame.last_pixel + 1), distance_m / brume_frame.max_distance);
+    return clamp(volume.shape == SHAPE_WORLD ? in_view : 0.5 * local / volume.half_size + 0.5, 0.0, 1.0);
+}
+
+// The built-in material's density as a share of its greatest.
+float built_in_profile(Volume volume, float height, float sdf, vec3 uvw) {
+    float octaves = min(-volume.height_falloff * height, 0.0);
+    if (volume.shape != SHAPE_WORLD) {
+        octaves += volume.edge_fade * log2(clamp(sdf * volume.edge_scale, 1e-30, 1.0));
+    }
+    float profile = exp2(octaves);
+    if (volume.density_texture != BRUME_NONE) {
+        profile *= sample_density_texture(volume.density_texture, uvw);
+    }
+    return profile;
+}
+
+// Adds the volume's mean over `span`.
+void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes) {
+    LocalRay local = to_local(volume, ray);
+    vec2 inside = span_in_volume(volume, local, span);
+    float length_m = inside.y - inside.x;
+    if (!(length_m > 0.0)) {
+        return;
+    }
+    float half_sizes = volume.shape == SHAPE_WORLD ? 0.0 : length_m * length(local.direction / volume.half_size);
+    float panels = clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0);
+    float panel_m = length_m / panels;
+    float weight = 0.5 * panel_m / (span.y - span.x);
+
+    bool has_shader = HAS_FOG_SHADERS && volume.shader != BRUME_NONE;
+    float profile = 0.0;
+    for (int i = 0; i < 2 * int(panels); ++i) {
+        float distance_m = inside.x + (float(i >> 1) + ((i & 1) == 0 ? nodes.x : nodes.y)) * panel_m;
+        vec3 position = ray.origin + ray.direction * distance_m;
+        vec3 p = local.origin + local.direction * distance_m;
+        float sdf = signed_distance(volume.shape, volume.half_size, p);
+        vec3 uvw = uvw_of(volume, p, pixel, distance_m);
+        if (has_shader) {
+            FogSample shaded = run_fog_shader(
+                volume.shader, FogPoint(brume_frame.eye_in_world + position, brume_frame.eye_in_world + volume.center,
+                                        2.0 * volume.half_size, uvw, sdf, brume_frame.time, volume.uniforms));
+            add_to(mixture, weight * shaded.density, shaded.albedo, shaded.emission);
+        } else {
+            profile += built_in_profile(volume, dot(position - volume.center, brume_frame.up), sdf, uvw);
+        }
+    }
+    add_to(mixture, weight * profile * volume.density, volume.albedo, volume.emission);
+}
+
+#endif

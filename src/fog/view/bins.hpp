@@ -1,0 +1,56 @@
+// Coarse culling on the CPU: where objects lie on screen, and lists of them by place.
+#pragma once
+
+#include "fog/scene/scene.hpp"
+
+#include <optional>
+
+namespace brume::fog {
+
+struct Ball {
+    glm::vec3 center;
+    float radius;
+};
+
+struct ScreenRect {
+    glm::vec2 low; // Pixels.
+    glm::vec2 high;
+};
+
+class Frustum {
+public:
+    explicit Frustum(const glsl::BrumeFrame& frame);
+
+    // Bounds the pixels whose rays meet a ball, given relative to the camera. Empty if none does.
+    [[nodiscard]] std::optional<ScreenRect> project(const Ball& ball) const;
+    [[nodiscard]] ScreenRect everywhere() const { return {{0, 0}, last_pixel_}; }
+
+private:
+    std::array<glm::dvec4, 2> pixel_rows_;
+    glm::dvec4 w_row_;
+    std::array<glm::vec4, 5> planes_{}; // Normalised, and facing in.
+    glm::vec2 last_pixel_;
+    float reach_m_;
+};
+
+struct Placed {
+    ScreenRect rect;
+    std::uint32_t object;
+};
+
+struct BinLayout {
+    glm::uvec2 counts;
+    glm::vec2 size_pixels;
+    float overhang_pixels = 0; // How far before its bin a ray may lie.
+};
+
+struct BinTable {
+    std::uint32_t first_word;
+    std::uint32_t longest_list;
+};
+
+// Appends a table in the form of brume_bins. Each list keeps the objects' order.
+BinTable append_bins(std::span<const Placed> objects, const BinLayout& layout,
+                     std::vector<std::uint32_t>& words);
+
+} // namespace brume::fog

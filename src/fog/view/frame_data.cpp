@@ -1,0 +1,321 @@
+#include "fog/view/frame_data.hpp"
+
+#include "fog/api/refusal.hpp"
+#include "fog/view/camera.hpp"
+
+#include <glm/geometric.hpp>
+
+#include <cmath>
+#include <numbers>
+
+namespace brume::fog {
+namespace {
+
+constexpr glm::vec2 gauss_nodes(0.2113249F, 0.7886751F);
+
+glm::vec3 to_vector(std::span<const float, 3> values) {
+    return {values[0], values[1], values[2]};
+}
+
+glm::uvec2 divide_up(glm::uvec2 count, glm::uvec2 divisor) {
+    return (count + divisor - 1U) / divisor;
+}
+
+// Any run of these covers 0 to 1 about evenly.
+float golden_sequence(std::uint32_t index) {
+    return static_cast<float>(std::fmod(index * (std::numbers::phi - 1), 1.0));
+}
+
+VkRect2D checked_viewport(const brume_frame& given, const brume_view_desc& desc) {
+    const Checker check("");
+    VkRect2D viewport = given.viewport;
+    if (viewport.extent.width == 0 && viewport.extent.height == 0) {
+        viewport.extent = desc.max_extent;
+    }
+    check.require(viewport.offset.x >= 0 && viewport.offset.y >= 0, "viewport",
+                  "must not have a negative offset");
+    check.require(viewport.extent.width - 1 < desc.max_extent.width &&
+                      viewport.extent.height - 1 < desc.max_extent.height,
+                  "viewport",
+                  "must be at least a pixel each way, and no larger than the view's max_extent");
+    check.require(given.first_row < viewport.extent.height, "first_row", "is outside the viewport");
+    check.require(given.row_count <= viewport.extent.height - given.first_row, "row_count",
+                  "runs past the viewport");
+    return viewport;
+}
+
+// Holds all that a lamp lights within `reach_m` of it.
+Ball bounds_within(const glsl::BrumeLight& lamp, float reach_m) {
+    if (lamp.cos_outer <= 0.5F) {
+        return {lamp.position, reach_m};
+    }
+    const float radius = reach_m / (2 * lamp.cos_outer); // Through the apex and the rim.
+    return {lamp.position + lamp.direction * radius, radius};
+}
+
+// A bit of a tile's masks stands for a run of a long list, so neighbours should be near in depth.
+template <typename Position>
+void sort_if_long(std::vector<Placed>& objects, const glm::vec3& forward,
+                  const Position& position_of) {
+    constexpr std::size_t long_list = 1024;
+    if (objects.size() > long_list) {
+        std::ranges::sort(objects, {}, [&](const Placed& placed) {
+            return glm::dot(forward, position_of(placed.object));
+        });
+    }
+}
+
+} // namespace
+
+void FrameData::build(const Scene& scene, const Settings& settings, const brume_frame& given) {
+    describe_fog(scene, settings, given);
+    const Frustum frustum(frame);
+    gather_volumes(scene, frustum);
+    frame.is_clear = frame.density == 0 && volumes.empty() ? 1 : 0;
+    gather_lights(scene, frustum, settings.builds_grid() ? settings.preset.core_cells : 0);
+    bins.clear();
+    if (settings.builds_grid()) {
+        plan_grid(settings, given);
+    }
+    if (settings.desc.method != BRUME_METHOD_FROXEL || given.inspect != BRUME_INSPECT_NONE) {
+        plan_pixels(settings, given);
+    }
+}
+
+void FrameData::describe_fog(const Scene& scene, const Settings& settings,
+                             const brume_frame& given) {
+    const brume_fog& fog = scene.fog;
+    const VkRect2D viewport = checked_viewport(given, settings.desc);
+    frame = {};
+    frame.last_pixel = glm::ivec2(viewport.extent.width, viewport.extent.height) - 1;
+    frame.target_offset = {viewport.offset.x, viewport.offset.y};
+    frame.depth_offset =
+        settings.desc.depth_samples == VK_SAMPLE_COUNT_1_BIT ? frame.target_offset : glm::ivec2(0);
+    frame.start_distance = fog.start_distance;
+    // Fog of no length is drawn as none at all, over a length that the kernels can divide by.
+    frame.max_distance = std::max(fog.max_distance, fog.start_distance * 1.0001F + 1e-6F);
+    eye_ = read_camera(given.camera, given.depth, frame);
+    eye_in_world = eye_ + scene.origin;
+
+    frame.pre_exposure = Checker("").positive("pre_exposure", given.pre_exposure);
+    frame.eye = eye_;
+    frame.eye_in_world = eye_in_world;
+    frame.time = scene.time;
+    frame.density = fog.max_distance > fog.start_distance ? fog.density : 0;
+    frame.albedo = to_vector(fog.albedo);
+    frame.emission = to_vector(fog.emission);
+    frame.ambient = to_vector(fog.ambient) * frame.pre_exposure;
+    frame.anisotropy = fog.anisotropy;
+    frame.up = to_vector(fog.up);
+    frame.eye_height =
+        static_cast<float>(glm::dot(glm::dvec3(frame.up), eye_in_world) - fog.height_base);
+    frame.height_falloff = fog.height_falloff;
+    frame.extinction_scale = fog.extinction_scale;
+    frame.sky_affect = fog.sky_affect;
+
+    // Slices are about even up to the knee, and then grow with distance as cells do. A long lens
+    // keeps things large for longer, and an orthographic view for ever.
+    constexpr float knee_m_at_one_radian = 10;
+    const glm::vec2 footprint = pixel_footprint(frame);
+    const float range_m = frame.max_distance - frame.start_distance;
+    const float view_radians = footprint.y * static_cast<float>(viewport.extent.height);
+    frame.slice_knee = std::min(
+        fog.start_distance + knee_m_at_one_radian / std::max(view_radians, 1e-6F), 8 * range_m);
+    frame.slice_count = settings.preset.grid_slices;
+    frame.last_slice =
+        static_cast<float>(frame.slice_count - 1); // A shifted column needs one more.
+    frame.slices_per_octave = frame.last_slice / std::log2(1 + range_m / frame.slice_knee);
+
+    const GridShape grid = settings.grid_for(size());
+    frame.column_count = grid.columns;
+    frame.cell_pixels = static_cast<float>(grid.cell_pixels);
+    frame.cells_per_pixel = 1 / frame.cell_pixels;
+    frame.core_panel_width = settings.preset.core_panel_width;
+    constexpr float same_surface_cells = 0.5F;
+    const glm::vec2 cell = footprint * frame.cell_pixels;
+    frame.nearness_tolerance = {same_surface_cells * cell.y + 1e-6F, same_surface_cells * cell.x};
+    // The share of the phase function's peak that blending columns would lose.
+    const float g = std::abs(fog.anisotropy);
+    const float peak_loss = 0.75F * cell.y * cell.y * g / ((1 - g) * (1 - g));
+    frame.has_sharp_phase = !scene.suns.empty() && peak_loss > 0.025F ? 1 : 0;
+}
+
+void FrameData::add_light(const Scene& scene, glsl::BrumeLight light) {
+    const auto maps =
+        std::span(scene.shadow_maps).subspan(light.first_shadow_map, light.shadow_map_count);
+    light.first_shadow_map = static_cast<std::uint32_t>(shadow_maps.size());
+    light.color *= frame.pre_exposure;
+    lights.push_back(light);
+    const auto from_eye = [&](const glm::dvec4& row) {
+        return glm::vec4(glm::dvec3(row), glm::dot(row, glm::dvec4(eye_, 1)));
+    };
+    for (const auto& [source, rows] : maps) {
+        glsl::BrumeShadowMap& map = shadow_maps.emplace_back(source);
+        map.u_row = from_eye(rows[0]);
+        map.v_row = from_eye(rows[1]);
+        map.depth_row =
+            map.encoding == BRUME_ENCODING_RADIAL ? glm::vec4(rows[2]) : from_eye(rows[2]);
+        map.w_row = from_eye(rows[3]);
+    }
+}
+
+void FrameData::gather_lights(const Scene& scene, const Frustum& frustum, float core_cells) {
+    lights.clear();
+    shadow_maps.clear();
+    placed_lamps_.clear();
+    placed_cores_.clear();
+    if (frame.is_clear != 0) {
+        return;
+    }
+    for (const glsl::BrumeLight& sun : scene.suns) {
+        add_light(scene, sun);
+    }
+    frame.sun_count = static_cast<std::uint32_t>(lights.size());
+
+    const glm::vec2 core = pixel_footprint(frame) * (frame.cell_pixels * core_cells);
+    for (glsl::BrumeLight light : scene.lamps) {
+        light.position = glm::dvec3(light.position) - eye_;
+        const auto rect = frustum.project(bounds_within(light, light.range));
+        if (!rect) {
+            continue;
+        }
+        const auto index = static_cast<std::uint32_t>(lights.size());
+        placed_lamps_.push_back({*rect, index});
+        // Pixels cannot call the host's visibility(), nor take light away from the grid's.
+        const float core_radius =
+            core.x + core.y * std::max(glm::dot(frame.forward, light.position), 0.0F);
+        if (4 * core_radius * core_radius > light.radius_squared &&
+            light.visibility_id == BRUME_NONE &&
+            light.color.r + light.color.g + light.color.b > 0) {
+            light.core_radius = core_radius;
+            const Ball lit = bounds_within(light, std::min(core_radius, light.range));
+            if (const auto core_rect = frustum.project(lit)) {
+                placed_cores_.push_back({*core_rect, index});
+            }
+        }
+        add_light(scene, light);
+    }
+    frame.core_count = static_cast<std::uint32_t>(placed_cores_.size());
+    sort_if_long(placed_lamps_, frame.forward,
+                 [&](std::uint32_t lamp) { return lights[lamp].position; });
+}
+
+void FrameData::gather_volumes(const Scene& scene, const Frustum& frustum) {
+    volumes.clear();
+    placed_volumes_.clear();
+    uniform_words.assign(scene.uniform_words.begin(),
+                         scene.uniform_words.begin() + scene.global_word_count);
+    has_shaders = false;
+    if (scene.fog.max_distance <= scene.fog.start_distance) {
+        return;
+    }
+    for (const auto& [source, uniform_count] : scene.volumes) {
+        const glm::vec3 center = glm::dvec3(source.center) - eye_;
+        const auto rect = source.shape == SHAPE_WORLD
+                              ? frustum.everywhere()
+                              : frustum.project({center, source.bounding_radius});
+        if (!rect) {
+            continue;
+        }
+        placed_volumes_.push_back({*rect, static_cast<std::uint32_t>(volumes.size())});
+        glsl::Volume& volume = volumes.emplace_back(source);
+        volume.center = center;
+        volume.uniforms = static_cast<std::uint32_t>(uniform_words.size());
+        const auto words = std::span(scene.uniform_words).subspan(source.uniforms, uniform_count);
+        uniform_words.insert(uniform_words.end(), words.begin(), words.end());
+        has_shaders = has_shaders || volume.shader != BRUME_NONE;
+    }
+    frame.volume_count = static_cast<std::uint32_t>(volumes.size());
+    sort_if_long(placed_volumes_, frame.forward,
+                 [&](std::uint32_t volume) { return volumes[volume].center; });
+}
+
+TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float overhang_pixels) {
+    // Finer bins would cost the CPU more than they save the GPU, which tests them again.
+    constexpr std::uint32_t max_bins_across = 20;
+    TilePass pass{.tiles = tiles};
+    glsl::Pass& constants = pass.constants;
+    for (int axis = 0; axis < 2; ++axis) {
+        while (tiles[axis] > max_bins_across << constants.bin_shift[axis]) {
+            ++constants.bin_shift[axis];
+        }
+    }
+    const glm::uvec2 bin_tiles = glm::uvec2(1) << constants.bin_shift;
+    const BinLayout layout{divide_up(tiles, bin_tiles), tile_pixels * glm::vec2(bin_tiles),
+                           overhang_pixels};
+    const BinTable lamp_table = append_bins(placed_lamps_, layout, bins);
+    const BinTable volume_table = append_bins(placed_volumes_, layout, bins);
+    constants.bins_per_row = layout.counts.x;
+    constants.lamp_bins = lamp_table.first_word;
+    constants.volume_bins = volume_table.first_word;
+    pass.most_candidates = lamp_table.longest_list + volume_table.longest_list;
+
+    // Each list gets the words that it needs, or if both need many, half of a row.
+    const std::uint32_t row_words = MASK_WORDS / (frame.slice_count + 1) - 1;
+    const glm::uvec2 needed =
+        divide_up({lamp_table.longest_list, volume_table.longest_list}, glm::uvec2(32));
+    constants.lamp_mask_words = std::min(needed.x, row_words - std::min(needed.y, row_words / 2));
+    constants.volume_mask_words = std::min(needed.y, row_words - constants.lamp_mask_words);
+    constants.nodes = gauss_nodes;
+    constants.sun_tap_groups = 1;
+    return pass;
+}
+
+void FrameData::plan_grid(const Settings& settings, const brume_frame& given) {
+    const glm::uvec2 tile_columns(TILE_COLUMNS_X, TILE_COLUMNS_Y);
+    // The last column is drawn back to the last pixel.
+    grid_pass = bin_for_tiles(divide_up(frame.column_count, tile_columns),
+                              glm::vec2(tile_columns) * frame.cell_pixels, frame.cell_pixels);
+    glsl::Pass& constants = grid_pass.constants;
+    constants.sun_tap_groups = settings.preset.sun_tap_groups;
+    constants.lamp_panel_width = settings.preset.lamp_panel_width;
+    constants.volume_panel_width = settings.preset.volume_panel_width;
+    constants.jitter = 0.5F;
+    if (settings.keeps_history()) {
+        constants.jitter = golden_sequence(given.sample_index);
+        // A pair that is symmetric stays right for a density that changes steadily.
+        const float inset = 0.5F * golden_sequence(given.sample_index + 1);
+        constants.nodes = {inset, 1 - inset};
+    }
+    if (placed_cores_.empty()) {
+        return;
+    }
+
+    const glm::uvec2 squares = divide_up(size(), glm::uvec2(BRUME_CORE_BIN_PIXELS));
+    frame.core_bins =
+        append_bins(placed_cores_, {squares, glm::vec2(BRUME_CORE_BIN_PIXELS)}, bins).first_word;
+    frame.core_bins_per_row = squares.x;
+    constants.core_tiles = static_cast<std::uint32_t>(bins.size());
+    for (std::uint32_t y = 0, entry = frame.core_bins; y < squares.y; ++y) {
+        for (std::uint32_t x = 0; x < squares.x; ++x, ++entry) {
+            if (bins[entry] < bins[entry + 1]) {
+                bins.push_back(y << 16 | x);
+            }
+        }
+    }
+    constants.core_tile_count = static_cast<std::uint32_t>(bins.size()) - constants.core_tiles;
+    constants.core_group_rows = (4 * constants.core_tile_count + squares.x - 1) / squares.x;
+}
+
+void FrameData::plan_pixels(const Settings& settings, const brume_frame& given) {
+    const bool marches =
+        settings.desc.method == BRUME_METHOD_MARCH && given.inspect == BRUME_INSPECT_NONE;
+    const glm::uvec2 rays = marches ? settings.rays_for(size()) : size();
+    const glm::vec2 pixels_per_ray = glm::vec2(size()) / glm::vec2(rays);
+    pixel_pass =
+        bin_for_tiles(divide_up(rays, glm::uvec2(RAY_TILE)), pixels_per_ray * float{RAY_TILE}, 0);
+    glsl::Pass& constants = pixel_pass.constants;
+    constants.ray_count = rays;
+    constants.pixels_per_ray = pixels_per_ray;
+    constants.jitter = golden_sequence(given.sample_index);
+    constants.step_count = marches ? settings.preset.march_steps : settings.preset.reference_steps;
+    constexpr float finest = 0.125F;
+    constants.lamp_panel_width = marches ? settings.preset.march_lamp_panel_width : finest;
+    constants.volume_panel_width = marches ? settings.preset.volume_panel_width : finest;
+    const Checker check("");
+    constants.inspect =
+        check.within<int>("inspect", given.inspect, BRUME_INSPECT_NONE, BRUME_INSPECT_VOLUME_COUNT);
+    constants.inspect_distance = check.not_negative("inspect_distance", given.inspect_distance);
+}
+
+} // namespace brume::fog

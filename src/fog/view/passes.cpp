@@ -1,0 +1,143 @@
+// A frame's commands, in order, with their barriers.
+#include "fog/context/context.hpp"
+#include "fog/view/view.hpp"
+
+#include <algorithm>
+
+namespace brume::fog {
+namespace {
+
+constexpr gpu::Access compute_writes{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                     VK_ACCESS_SHADER_WRITE_BIT};
+constexpr gpu::Access compute_uses{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                   VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT,
+                                   VK_IMAGE_LAYOUT_GENERAL};
+
+glm::uvec2 groups_for(glm::uvec2 size, std::uint32_t group_side) {
+    return (size + group_side - 1U) / group_side;
+}
+
+// Few enough that no GPU's watchdog fires, and that lavapipe, which ends a thread's loops after
+// 65,535 turns in all, finishes them.
+std::uint32_t steps_per_dispatch(std::uint32_t candidates, bool has_shaders) {
+    constexpr std::uint32_t evaluations = 2048;
+    return std::clamp(evaluations / ((candidates + 1) * (has_shaders ? 64 : 1)), 1U, 256U);
+}
+
+} // namespace
+
+void View::dispatch(VkCommandBuffer commands, VkPipeline pipeline, glsl::Pass constants,
+                    glm::uvec2 groups) const {
+    const gpu::Functions& vk = context_.device().vk;
+    constants.writes_fog_image = settings_.desc.output == BRUME_OUTPUT_FOG_IMAGE ? 1 : 0;
+    vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    vk.CmdPushConstants(commands, context_.pipeline_layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                        sizeof constants, &constants);
+    vk.CmdDispatch(commands, groups.x, groups.y, 1);
+}
+
+void View::barrier(VkCommandBuffer commands) const {
+    gpu::memory_barrier(context_.device(), commands, compute_writes, compute_uses);
+}
+
+template <typename Work>
+void View::pass(VkCommandBuffer commands, const char* name, const Work& work) {
+    context_.begin_label(commands, name);
+    work();
+    context_.end_label(commands);
+    timer_.finish_pass(commands, context_.slot(), name);
+}
+
+void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
+    const gpu::Device& device = context_.device();
+    const brume_view_desc& desc = settings_.desc;
+    const Kernels& kernels = *context_.kernels();
+    context_.prepare(commands);
+    if (!std::exchange(are_images_prepared_, true)) {
+        for (const gpu::Image* image : {&ray_fog_, &ray_nearness_, &resolved_depth_}) {
+            if (image->handle() != VK_NULL_HANDLE) {
+                gpu::image_barrier(device, commands, *image, {}, compute_uses);
+            }
+        }
+    }
+    // The last frame's passes, and any of the host's shaders, must be done with the grid.
+    gpu::memory_barrier(device, commands,
+                        {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_SHADER_WRITE_BIT},
+                        compute_uses);
+    timer_.start(commands, context_.slot());
+
+    const bool has_target = given.target != VK_NULL_HANDLE;
+    const bool inspects = has_target && given.inspect != BRUME_INSPECT_NONE;
+    if (data_.frame.is_clear != 0 && !inspects &&
+        (!has_target || desc.output == BRUME_OUTPUT_COMPOSITE)) {
+        return;
+    }
+
+    context_.begin_label(commands, "brume");
+    const std::array<VkDescriptorSet, 2>& own_sets = slots_[context_.slot()].sets;
+    const std::array sets = {own_sets[0], own_sets[1], context_.scene().visibility_set};
+    device.vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernels.layout(), 0,
+                                    sets[2] != VK_NULL_HANDLE ? 3 : 2, sets.data(), 0, nullptr);
+    const glm::uvec2 quad_groups = groups_for(data_.size(), BRUME_CORE_BIN_PIXELS);
+
+    if (resolve_depth_pipeline_ != VK_NULL_HANDLE && given.depth.view != VK_NULL_HANDLE) {
+        pass(commands, "resolve depth", [&] {
+            dispatch(commands, resolve_depth_pipeline_, {.depth_samples = desc.depth_samples},
+                     groups_for(data_.size(), RAY_TILE));
+            barrier(commands);
+        });
+    }
+    if (settings_.builds_grid()) {
+        pass(commands, "grid", [&] {
+            dispatch(commands, kernels.pipeline(pack::Kernel::froxel), data_.grid_pass.constants,
+                     data_.grid_pass.tiles);
+        });
+    }
+    if (inspects || (has_target && desc.method == BRUME_METHOD_REFERENCE)) {
+        pass(commands, inspects ? "inspect" : "reference", [&] { record_bands(commands, given); });
+    } else if (has_target && desc.method == BRUME_METHOD_MARCH) {
+        const TilePass& march = data_.pixel_pass;
+        pass(commands, "march", [&] {
+            dispatch(commands, kernels.pipeline(pack::Kernel::march), march.constants, march.tiles);
+        });
+        pass(commands, "upsample", [&] {
+            barrier(commands);
+            dispatch(commands, output_pipeline_, march.constants, quad_groups);
+        });
+    } else if (has_target) {
+        pass(commands, "composite", [&] {
+            barrier(commands);
+            const glsl::Pass& constants = data_.grid_pass.constants;
+            dispatch(commands, output_pipeline_, constants,
+                     quad_groups + glm::uvec2(0, constants.core_group_rows));
+        });
+    }
+    context_.end_label(commands);
+}
+
+void View::record_bands(VkCommandBuffer commands, const brume_frame& given) {
+    const bool inspects = given.inspect != BRUME_INSPECT_NONE;
+    VkPipeline pipeline =
+        context_.kernels()->pipeline(inspects ? pack::Kernel::inspect : pack::Kernel::reference);
+    glsl::Pass constants = data_.pixel_pass.constants;
+    const std::uint32_t stride =
+        inspects ? constants.step_count
+                 : steps_per_dispatch(data_.pixel_pass.most_candidates, data_.has_shaders);
+    const std::uint32_t end_row =
+        given.row_count > 0 ? given.first_row + given.row_count : data_.size().y;
+    for (std::uint32_t row = given.first_row; row < end_row; row += constants.ray_count.y) {
+        constants.first_row = row;
+        constants.ray_count.y = std::min(settings_.band_rows(), end_row - row);
+        const glm::uvec2 groups =
+            groups_for(constants.ray_count + glm::uvec2(0, row % RAY_TILE), RAY_TILE);
+        for (std::uint32_t step = 0; step < constants.step_count; step += stride) {
+            constants.step_range = {step, std::min(step + stride, constants.step_count)};
+            dispatch(commands, pipeline, constants, groups);
+            barrier(commands);
+        }
+        dispatch(commands, apply_band_pipeline_, constants, groups);
+        barrier(commands);
+    }
+}
+
+} // namespace brume::fog

@@ -1,0 +1,134 @@
+#include "fog/view/settings.hpp"
+
+#include "fog/api/refusal.hpp"
+#include "fog/context/context.hpp"
+
+#include <glm/common.hpp>
+
+#include <cmath>
+
+namespace brume::fog {
+namespace {
+
+constexpr std::uint32_t max_side_pixels = 16384;
+
+// By brume_quality. docs/performance.md has what each costs and how close it comes.
+constexpr std::array<Preset, 3> presets = {{
+    {.grid_rows = 45,
+     .grid_slices = 32,
+     .sun_tap_groups = 1,
+     .core_cells = 2,
+     .lamp_panel_width = 3,
+     .core_panel_width = 3,
+     .volume_panel_width = 2,
+     .march_scale = 0.25F,
+     .march_steps = 16,
+     .march_lamp_panel_width = 3,
+     .reference_steps = 1024},
+    {.grid_rows = 68,
+     .grid_slices = 64,
+     .sun_tap_groups = 2,
+     .core_cells = 3,
+     .lamp_panel_width = 2,
+     .core_panel_width = 2,
+     .volume_panel_width = 1,
+     .march_scale = 0.5F,
+     .march_steps = 24,
+     .march_lamp_panel_width = 2,
+     .reference_steps = 2048},
+    {.grid_rows = 180,
+     .grid_slices = 96,
+     .sun_tap_groups = 2,
+     .core_cells = 4,
+     .lamp_panel_width = 1,
+     .core_panel_width = 1,
+     .volume_panel_width = 0.5F,
+     .march_scale = 0.5F,
+     .march_steps = 64,
+     .march_lamp_panel_width = 1,
+     .reference_steps = 8192},
+}};
+
+template <typename T>
+void override_with(T& setting, const char* member, T value, T least, T most) {
+    if (value != 0) {
+        setting = Checker("").within(member, value, least, most);
+    }
+}
+
+GridShape grid_of(glm::uvec2 size, std::uint32_t cell_pixels) {
+    return {cell_pixels, (size - 1U) / cell_pixels + 2U};
+}
+
+GridShape nearest_grid(glm::uvec2 size, std::uint32_t rows) {
+    // A panorama's cells are no smaller than at four times its height in width.
+    const std::uint32_t height = std::max(size.y, size.x / 4);
+    return grid_of(size, 2 * std::max((height + rows) / (2 * rows), 1U));
+}
+
+} // namespace
+
+Settings::Settings(const Context& context, const brume_view_desc& given) : desc(given) {
+    const Checker check("");
+    const VkPhysicalDeviceLimits& limits = context.device().properties.limits;
+    check.require(desc.max_extent.width > 0 && desc.max_extent.height > 0, "max_extent",
+                  "is required");
+    check.limit("max_extent", std::max(desc.max_extent.width, desc.max_extent.height),
+                std::min(max_side_pixels, limits.maxImageDimension2D));
+
+    constexpr std::array method_features = {BRUME_FEATURE_FROXEL, BRUME_FEATURE_MARCH,
+                                            BRUME_FEATURE_REFERENCE};
+    check.within<int>("method", desc.method, BRUME_METHOD_FROXEL, BRUME_METHOD_REFERENCE);
+    check.require(context.has(method_features[desc.method]), "method",
+                  "is not among the context's features");
+    check.require(!builds_grid() || context.has(BRUME_FEATURE_FROXEL), "lookup",
+                  "needs a context with BRUME_FEATURE_FROXEL");
+
+    preset =
+        presets[check.within<int>("quality", desc.quality, BRUME_QUALITY_LOW, BRUME_QUALITY_HIGH)];
+    override_with(preset.grid_rows, "grid_rows", desc.grid_rows, 4U, 540U);
+    override_with<std::uint32_t>(preset.grid_slices, "grid_slices", desc.grid_slices, 4,
+                                 MAX_SLICES);
+    override_with(preset.march_scale, "march_scale", desc.march_scale, 0.125F, 1.0F);
+    override_with(preset.march_steps, "march_steps", desc.march_steps, 2U, 256U);
+
+    check.within<int>("output", desc.output, BRUME_OUTPUT_COMPOSITE, BRUME_OUTPUT_FOG_IMAGE);
+    check.require(std::ranges::find(target_formats, desc.target_format) != target_formats.end(),
+                  "target_format",
+                  "must be RGBA16F, RGBA32F or B10G11R11; for any other target, ask for a "
+                  "FOG_IMAGE and blend it");
+    check.require(desc.output == BRUME_OUTPUT_COMPOSITE ||
+                      desc.target_format != VK_FORMAT_B10G11R11_UFLOAT_PACK32,
+                  "target_format", "needs an alpha channel to hold a FOG_IMAGE's transmittance");
+    if (!context.can_store(desc.target_format)) {
+        check.refuse("target_format",
+                     "cannot be a storage image on this device; ask for a FOG_IMAGE and blend it",
+                     BRUME_ERROR_LIMIT);
+    }
+    check.within<int>("depth_samples", desc.depth_samples, VK_SAMPLE_COUNT_1_BIT,
+                      VK_SAMPLE_COUNT_64_BIT);
+    if (desc.timings != VK_FALSE && limits.timestampComputeAndGraphics == VK_FALSE) {
+        check.refuse("timings", "needs timestamps, which this device lacks", BRUME_ERROR_LIMIT);
+    }
+}
+
+GridShape Settings::grid_for(glm::uvec2 size) const {
+    const glm::uvec2 most = nearest_grid(max_size(), preset.grid_rows).columns;
+    GridShape grid = nearest_grid(size, preset.grid_rows);
+    while (grid.columns.x * grid.columns.y > most.x * most.y) {
+        grid = grid_of(size, grid.cell_pixels + 2);
+    }
+    return grid;
+}
+
+glm::uvec2 Settings::rays_for(glm::uvec2 size) const {
+    return glm::ceil(glm::vec2(size) * preset.march_scale);
+}
+
+std::uint32_t Settings::band_rows() const {
+    constexpr std::uint32_t band_pixels = 1 << 18;
+    return std::min(band_pixels / desc.max_extent.width / RAY_TILE * RAY_TILE,
+                    desc.max_extent.height);
+}
+
+} // namespace brume::fog

@@ -1,0 +1,55 @@
+// A view's description, checked, with its quality preset spelt out.
+#pragma once
+
+#include <brume/brume.h>
+
+#include <glm/vec2.hpp>
+
+namespace brume::fog {
+
+class Context;
+
+struct Preset {
+    std::uint32_t grid_rows;
+    std::uint32_t grid_slices;
+    std::uint32_t sun_tap_groups; // Four shadow taps each, for every slice.
+    float core_cells;             // The radius of a lamp's core.
+    // What a pair of samples may span: in doublings of distance from a lamp, or in a volume's
+    // half sizes.
+    float lamp_panel_width;
+    float core_panel_width;
+    float volume_panel_width;
+    float march_scale;
+    std::uint32_t march_steps;
+    float march_lamp_panel_width;
+    std::uint32_t reference_steps;
+};
+
+struct GridShape {
+    std::uint32_t cell_pixels; // Even, so that no 2x2 quad of pixels lies in two cells.
+    glm::uvec2 columns;
+};
+
+struct Settings {
+    Settings(const Context& context, const brume_view_desc& given);
+
+    [[nodiscard]] bool builds_grid() const {
+        return desc.method == BRUME_METHOD_FROXEL || desc.lookup != VK_FALSE;
+    }
+    [[nodiscard]] bool keeps_history() const {
+        return desc.method == BRUME_METHOD_FROXEL && desc.temporal != VK_FALSE;
+    }
+    [[nodiscard]] glm::uvec2 max_size() const {
+        return {desc.max_extent.width, desc.max_extent.height};
+    }
+    // The grid for a viewport. It never has more columns than that for max_size().
+    [[nodiscard]] GridShape grid_for(glm::uvec2 size) const;
+    [[nodiscard]] glm::uvec2 rays_for(glm::uvec2 size) const;
+    // Reference and inspect take this many rows at a time.
+    [[nodiscard]] std::uint32_t band_rows() const;
+
+    brume_view_desc desc;
+    Preset preset{};
+};
+
+} // namespace brume::fog

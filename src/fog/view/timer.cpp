@@ -1,0 +1,53 @@
+#include "fog/view/timer.hpp"
+
+namespace brume::fog {
+
+PassTimer::PassTimer(const gpu::Device& device, std::uint32_t slot_count)
+    : device_(&device), slots_(slot_count) {
+    const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                     .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                     .queryCount = slot_count * stamps_per_slot};
+    pool_ = gpu::create(device.handle, info, device.vk.CreateQueryPool, device.vk.DestroyQueryPool,
+                        "vkCreateQueryPool");
+}
+
+void PassTimer::start(VkCommandBuffer commands, std::uint32_t slot) {
+    if (device_ != nullptr) {
+        slots_[slot].count = 0;
+        device_->vk.CmdResetQueryPool(commands, pool_.get(), slot * stamps_per_slot,
+                                      stamps_per_slot);
+        device_->vk.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(),
+                                      slot * stamps_per_slot);
+    }
+}
+
+void PassTimer::finish_pass(VkCommandBuffer commands, std::uint32_t slot, const char* name) {
+    if (device_ != nullptr) {
+        Passes& passes = slots_[slot];
+        passes.names[passes.count++] = name;
+        device_->vk.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(),
+                                      slot * stamps_per_slot + passes.count);
+    }
+}
+
+void PassTimer::read(std::uint32_t slot, brume_view_stats& stats) const {
+    if (device_ == nullptr) {
+        return;
+    }
+    const Passes& passes = slots_[slot];
+    std::array<std::uint64_t, stamps_per_slot> ticks{};
+    if (device_->vk.GetQueryPoolResults(device_->handle, pool_.get(), slot * stamps_per_slot,
+                                        passes.count + 1, sizeof ticks, ticks.data(),
+                                        sizeof ticks[0], VK_QUERY_RESULT_64_BIT) != VK_SUCCESS) {
+        return;
+    }
+    const float us_per_tick = device_->properties.limits.timestampPeriod / 1000;
+    stats.pass_count = passes.count;
+    for (std::uint32_t i = 0; i < passes.count; ++i) {
+        stats.passes[i] = {passes.names[i],
+                           static_cast<float>(ticks[i + 1] - ticks[i]) * us_per_tick};
+        stats.gpu_us += stats.passes[i].gpu_us;
+    }
+}
+
+} // namespace brume::fog

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "gpu/device.hpp"
+
+#include <array>
+#include <vector>
+
+namespace brume::fog {
+
+// Timestamps between a view's passes, for each frame in flight.
+class PassTimer {
+public:
+    PassTimer() = default; // Records nothing.
+    PassTimer(const gpu::Device& device, std::uint32_t slot_count);
+
+    void start(VkCommandBuffer commands, std::uint32_t slot);
+    void finish_pass(VkCommandBuffer commands, std::uint32_t slot, const char* name);
+    // The GPU must have finished the slot's frame.
+    void read(std::uint32_t slot, brume_view_stats& stats) const;
+
+private:
+    static constexpr std::uint32_t stamps_per_slot = BRUME_MAX_PASSES + 1;
+
+    struct Passes {
+        std::array<const char*, BRUME_MAX_PASSES> names{};
+        std::uint32_t count = 0;
+    };
+
+    const gpu::Device* device_ = nullptr;
+    gpu::Owned<VkQueryPool> pool_;
+    std::vector<Passes> slots_;
+};
+
+} // namespace brume::fog

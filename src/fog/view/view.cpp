@@ -1,0 +1,175 @@
+#include "fog/view/view.hpp"
+
+#include "fog/api/refusal.hpp"
+#include "fog/context/context.hpp"
+
+#include <glm/geometric.hpp>
+
+namespace brume::fog {
+
+View::View(Context& context, const brume_view_desc& desc)
+    : context_(context), settings_(context, desc), slots_(context.desc().frames_in_flight) {
+    make_resources();
+
+    constexpr std::array by_method = {OutputKernel::composite, OutputKernel::upsample,
+                                      OutputKernel::apply_band};
+    FixedKernels& kernels = context.fixed_kernels();
+    output_pipeline_ = kernels.output(by_method[desc.method], desc.target_format);
+    if (desc.method == BRUME_METHOD_REFERENCE || context.has(BRUME_FEATURE_INSPECT)) {
+        apply_band_pipeline_ = kernels.output(OutputKernel::apply_band, desc.target_format);
+    }
+    if (desc.depth_samples != VK_SAMPLE_COUNT_1_BIT) {
+        resolve_depth_pipeline_ = kernels.resolve_depth();
+    }
+
+    const gpu::Device& device = context.device();
+    const Bindings& bindings = context.bindings();
+    const auto slot_count = static_cast<std::uint32_t>(slots_.size());
+    descriptor_pool_ = gpu::make_descriptor_pool(device, bindings.all, 2 * slot_count);
+    for (FrameSlot& slot : slots_) {
+        slot.sets = {
+            gpu::allocate_set(device, descriptor_pool_.get(), bindings.lookup_layout.get()),
+            gpu::allocate_set(device, descriptor_pool_.get(), bindings.pass_layout.get())};
+    }
+    if (desc.timings != VK_FALSE) {
+        timer_ = PassTimer(device, slot_count);
+    }
+}
+
+void View::make_resources() {
+    const gpu::Device& device = context_.device();
+    const brume_view_desc& desc = settings_.desc;
+    const auto storage = [&](bool is_used, VkDeviceSize bytes) {
+        if (is_used && bytes > device.properties.limits.maxStorageBufferRange) {
+            Checker("").refuse("grid_rows", "makes a grid larger than this device can bind",
+                               BRUME_ERROR_LIMIT);
+        }
+        constexpr VkDeviceSize stub_bytes = 64;
+        return gpu::Buffer(device, is_used ? bytes : stub_bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+                           gpu::MemoryUse::device);
+    };
+    const glm::uvec2 columns = settings_.grid_for(settings_.max_size()).columns;
+    const VkDeviceSize column_count = VkDeviceSize{columns.x} * columns.y;
+    const std::uint32_t slices = settings_.preset.grid_slices;
+    const bool has_grid = settings_.builds_grid();
+    grid_ = storage(has_grid, column_count * (slices + 1) * sizeof(glm::uvec2));
+    columns_ = {storage(has_grid, column_count * sizeof(glsl::BrumeColumn)),
+                storage(settings_.keeps_history(), column_count * sizeof(glsl::BrumeColumn))};
+    scattering_ = storage(has_grid && context_.has(BRUME_FEATURE_LAMPS) &&
+                              context_.has(BRUME_FEATURE_VOLUMES),
+                          column_count * slices * sizeof(std::uint32_t));
+    band_ =
+        storage(desc.method == BRUME_METHOD_REFERENCE || context_.has(BRUME_FEATURE_INSPECT),
+                VkDeviceSize{desc.max_extent.width} * settings_.band_rows() * sizeof(glm::vec4));
+
+    const auto image = [&](VkFormat format, glm::uvec2 size) {
+        return gpu::Image(device,
+                          {.format = format,
+                           .extent = {size.x, size.y, 1},
+                           .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT});
+    };
+    if (desc.method == BRUME_METHOD_MARCH) {
+        ray_fog_ = image(VK_FORMAT_R16G16B16A16_SFLOAT, settings_.rays_for(settings_.max_size()));
+        ray_nearness_ = image(VK_FORMAT_R32_SFLOAT, settings_.rays_for(settings_.max_size()));
+    }
+    if (desc.depth_samples != VK_SAMPLE_COUNT_1_BIT) {
+        resolved_depth_ = image(VK_FORMAT_R32_SFLOAT, settings_.max_size());
+    }
+}
+
+void View::record(VkCommandBuffer commands, const brume_frame& given) {
+    const Checker check("");
+    FrameSlot& slot = slots_[context_.slot()];
+    check.require(slot.frame != context_.frame(), "view",
+                  "needs a brume_begin_frame before each brume_record");
+    check.require(given.target != VK_NULL_HANDLE || settings_.builds_grid(), "target",
+                  "is required, since the view builds no grid");
+    check.require(given.inspect == BRUME_INSPECT_NONE || context_.has(BRUME_FEATURE_INSPECT),
+                  "inspect", "needs a context with BRUME_FEATURE_INSPECT");
+    data_.build(context_.scene(), settings_, given);
+    context_.keep_alive(shared_from_this());
+    context_.keep_alive(context_.kernels());
+    write_descriptors(slot, given, reproject(given));
+
+    slot.frame = context_.frame();
+    record_passes(commands, given);
+    if (settings_.keeps_history()) {
+        std::swap(columns_[0], columns_[1]);
+        earlier_ = data_.frame.is_clear == 0
+                       ? std::optional(Earlier{data_.frame, data_.eye_in_world})
+                       : std::nullopt;
+    }
+}
+
+glsl::History View::reproject(const brume_frame& given) {
+    if (!earlier_ || given.cut != VK_FALSE ||
+        earlier_->frame.last_pixel != data_.frame.last_pixel) {
+        return {};
+    }
+    constexpr float history_weight = 0.75F;
+    data_.grid_pass.constants.history_weight = history_weight;
+    const glm::vec4 moved(data_.eye_in_world - earlier_->eye_in_world, 1);
+    const auto from_new_eye = [&](const glm::vec4& row) {
+        return glm::vec4(glm::vec3(row), glm::dot(row, moved));
+    };
+    const glsl::BrumeFrame& earlier = earlier_->frame;
+    return {.pixel_x_row = from_new_eye(earlier.pixel_x_row),
+            .pixel_y_row = from_new_eye(earlier.pixel_y_row),
+            .pixel_w_row = from_new_eye(earlier.pixel_w_row),
+            .depth_row = from_new_eye(glm::vec4(earlier.forward, 0)),
+            .exposure_ratio = data_.frame.pre_exposure / earlier.pre_exposure};
+}
+
+void View::write_descriptors(FrameSlot& slot, const brume_frame& given,
+                             const glsl::History& history) {
+    DescriptorWriter writer(slot.sets);
+    slot.upload(context_, data_, history, writer);
+    writer.buffer(LookupBinding::columns, whole(columns_[0]));
+    writer.buffer(LookupBinding::grid, whole(grid_));
+    writer.buffer(LookupBinding::scattering, whole(scattering_));
+    writer.buffer(PassBinding::earlier_columns, whole(columns_[1]));
+    writer.buffer(PassBinding::band, whole(band_));
+
+    constexpr VkDescriptorType sampled = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    constexpr VkDescriptorType stored = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    writer.image(PassBinding::target, stored, given.target);
+    writer.image(PassBinding::ray_fog_out, stored, ray_fog_.view());
+    writer.image(PassBinding::ray_nearness_out, stored, ray_nearness_.view());
+    writer.image(PassBinding::ray_fog, sampled, ray_fog_.view());
+    writer.image(PassBinding::ray_nearness, sampled, ray_nearness_.view());
+    if (given.depth.view == VK_NULL_HANDLE) {
+        const VkDescriptorImageInfo dummy = context_.bindings().dummy(Table::texture_2d);
+        writer.image(PassBinding::depth, sampled, dummy.imageView, dummy.imageLayout);
+    } else if (resolved_depth_.view() == VK_NULL_HANDLE) {
+        writer.image(PassBinding::depth, sampled, given.depth.view, given.depth.layout);
+    } else {
+        writer.image(PassBinding::depth_samples, sampled, given.depth.view, given.depth.layout);
+        writer.image(PassBinding::resolved_depth, stored, resolved_depth_.view());
+        writer.image(PassBinding::depth, sampled, resolved_depth_.view());
+    }
+    writer.apply(context_.device());
+}
+
+VkDescriptorSet View::lookup_set() const {
+    const FrameSlot& slot = slots_[context_.slot()];
+    const bool is_recorded = slot.frame != 0 && slot.frame == context_.frame();
+    return is_recorded && settings_.builds_grid() ? slot.sets[0] : VK_NULL_HANDLE;
+}
+
+brume_view_stats View::stats() const {
+    brume_view_stats stats{};
+    stats.memory_bytes = columns_[0].memory_bytes() + columns_[1].memory_bytes() +
+                         grid_.memory_bytes() + scattering_.memory_bytes() + band_.memory_bytes() +
+                         ray_fog_.memory_bytes() + ray_nearness_.memory_bytes() +
+                         resolved_depth_.memory_bytes();
+    for (const FrameSlot& slot : slots_) {
+        stats.memory_bytes += slot.buffer.memory_bytes();
+    }
+    const std::uint64_t recorded = slots_[context_.slot()].frame;
+    if (recorded != 0 && recorded + slots_.size() == context_.frame()) {
+        timer_.read(context_.slot(), stats);
+    }
+    return stats;
+}
+
+} // namespace brume::fog

@@ -1,0 +1,65 @@
+// One camera's GPU resources, and the recording of its frames.
+#pragma once
+
+#include "fog/view/descriptors.hpp"
+#include "fog/view/timer.hpp"
+
+#include <memory>
+
+namespace brume::fog {
+
+// Its size and method are fixed. To change them is to make another, while frames in flight keep
+// this one alive.
+class View : public std::enable_shared_from_this<View> {
+public:
+    View(Context& context, const brume_view_desc& desc);
+
+    // Whatever can fail comes before the first command.
+    void record(VkCommandBuffer commands, const brume_frame& given);
+    [[nodiscard]] VkDescriptorSet lookup_set() const;
+    [[nodiscard]] brume_view_stats stats() const;
+
+private:
+    // What the temporal option knows of the last frame recorded.
+    struct Earlier {
+        glsl::BrumeFrame frame;
+        glm::dvec3 eye_in_world;
+    };
+
+    void make_resources();
+    glsl::History reproject(const brume_frame& given);
+    void write_descriptors(FrameSlot& slot, const brume_frame& given, const glsl::History& history);
+
+    // In passes.cpp.
+    void record_passes(VkCommandBuffer commands, const brume_frame& given);
+    void record_bands(VkCommandBuffer commands, const brume_frame& given);
+    void dispatch(VkCommandBuffer commands, VkPipeline pipeline, glsl::Pass constants,
+                  glm::uvec2 groups) const;
+    void barrier(VkCommandBuffer commands) const;
+    template <typename Work>
+    void pass(VkCommandBuffer commands, const char* name, const Work& work);
+
+    Context& context_;
+    Settings settings_;
+    VkPipeline output_pipeline_ = VK_NULL_HANDLE;
+    VkPipeline apply_band_pipeline_ = VK_NULL_HANDLE;
+    VkPipeline resolve_depth_pipeline_ = VK_NULL_HANDLE;
+
+    // A buffer that the view has no use for is a stub, since kernels still declare it.
+    std::array<gpu::Buffer, 2> columns_; // This frame's, and with history the last frame's.
+    gpu::Buffer grid_;
+    gpu::Buffer scattering_;
+    gpu::Buffer band_;
+    gpu::Image ray_fog_;
+    gpu::Image ray_nearness_;
+    gpu::Image resolved_depth_;
+    bool are_images_prepared_ = false;
+
+    gpu::Owned<VkDescriptorPool> descriptor_pool_;
+    std::vector<FrameSlot> slots_;
+    PassTimer timer_;
+    FrameData data_;
+    std::optional<Earlier> earlier_;
+};
+
+} // namespace brume::fog
