@@ -33,6 +33,10 @@ endif()
 
 if(BRUME_BUILD_TOOLS)
     add_subdirectory(src/scene)
+    if(TARGET brume)
+        add_subdirectory(src/stage)
+        add_subdirectory(src/cli)
+    endif()
 endif()
 
 if(BRUME_BUILD_TESTS)

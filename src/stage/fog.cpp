@@ -1,0 +1,152 @@
+#include "stage/fog.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace brume::stage {
+namespace {
+
+// Adds its lifetime to a total.
+class Stopwatch {
+public:
+    explicit Stopwatch(double& total_us) : total_us_(total_us) {}
+    Stopwatch(const Stopwatch&) = delete;
+    Stopwatch& operator=(const Stopwatch&) = delete;
+    ~Stopwatch() {
+        total_us_ += std::chrono::duration<double, std::micro>(Clock::now() - start_).count();
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    double& total_us_;
+    Clock::time_point start_ = Clock::now();
+};
+
+void check(brume_result result, const scene::Scene& scene, const brume_error& error) {
+    if (result != BRUME_SUCCESS) {
+        throw refusal(scene, error, error.index);
+    }
+}
+
+void add(FogCost& cost, const brume_view_stats& stats) {
+    cost.memory_bytes = stats.memory_bytes;
+    cost.gpu_us += stats.pass_count > 0 ? stats.gpu_us : 0;
+    for (const brume_pass_time& time : std::span(stats.passes, stats.pass_count)) {
+        auto pass = std::ranges::find(cost.passes, time.name, &FogCost::Pass::name);
+        if (pass == cost.passes.end()) {
+            pass = cost.passes.insert(pass, {time.name});
+        }
+        pass->gpu_us += time.gpu_us;
+    }
+}
+
+} // namespace
+
+FogNeeds FogNeeds::of(const scene::Scene& scene, const ShaderPack& pack, bool lookup,
+                      bool inspect) {
+    FogNeeds needs{.slots = texture_slots(scene, pack)};
+    const auto need = [&](brume_feature feature, bool wanted) {
+        needs.features |= wanted ? feature : 0;
+    };
+    need(BRUME_FEATURE_FROXEL, scene.render.method == scene::Method::froxel || lookup);
+    need(BRUME_FEATURE_MARCH, scene.render.method == scene::Method::march);
+    need(BRUME_FEATURE_REFERENCE, scene.render.method == scene::Method::reference);
+    need(BRUME_FEATURE_INSPECT, inspect);
+    need(BRUME_FEATURE_VOLUMES, !scene.volumes.empty());
+    need(BRUME_FEATURE_LAMPS, std::ranges::any_of(scene.lights, [](const scene::Light& light) {
+             return light.type != scene::LightType::directional;
+         }));
+    // blend.frag is compiled for one slot.
+    const bool shadows = lookup || std::ranges::any_of(scene.lights, &scene::Light::shadows);
+    needs.slots.shadow_2d_array = shadows ? 1 : 0;
+    return needs;
+}
+
+bool FogNeeds::cover(const FogNeeds& other) const {
+    using Slots = brume_image_slots;
+    return (other.features & ~features) == 0 &&
+           std::ranges::all_of(std::array{&Slots::shadow_2d_array, &Slots::texture_2d,
+                                          &Slots::texture_3d, &Slots::texture_2d_array,
+                                          &Slots::texture_cube},
+                               [&](auto count) { return slots.*count >= other.slots.*count; });
+}
+
+brume_view_desc view_desc_of(const scene::RenderSettings& settings, VkExtent2D extent) {
+    brume_view_desc desc = brume_default_view_desc();
+    desc.max_extent = extent;
+    desc.method = static_cast<brume_method>(settings.method);
+    desc.quality = static_cast<brume_quality>(settings.quality);
+    desc.grid_rows = settings.grid_rows;
+    desc.grid_slices = settings.grid_slices;
+    desc.march_scale = settings.march_scale;
+    desc.march_steps = settings.march_steps;
+    desc.temporal =
+        settings.temporal && settings.method == scene::Method::froxel ? VK_TRUE : VK_FALSE;
+    return desc;
+}
+
+Fog::Fog(const GpuDevice& device, const scene::Scene& scene, const ShaderPack& pack,
+         const FogNeeds& needs) {
+    brume_context_desc desc = device.with_handles(brume_default_context_desc());
+    desc.frames_in_flight = frames_in_flight;
+    desc.features = needs.features;
+    desc.image_slots = needs.slots;
+    brume_context* context = nullptr;
+    brume_error error{};
+    check(brume_create_context(&desc, &context, &error), scene, error);
+    context_.reset(context);
+
+    if (!pack.bytes.empty()) {
+        brume_pack_desc pack_desc = brume_default_pack_desc();
+        pack_desc.bytes = pack.bytes.data();
+        pack_desc.byte_count = pack.bytes.size();
+        check(brume_create_pack(context, &pack_desc, &pack_, &error), scene, error);
+    }
+}
+
+void Fog::set_view(const scene::Scene& scene, const brume_view_desc& desc) {
+    brume_error error{};
+    check(view_ != nullptr ? brume_update_view(view_, &desc, &error)
+                           : brume_create_view(context_.get(), &desc, &view_, &error),
+          scene, error);
+}
+
+void Fog::begin_frame(std::shared_ptr<FogCost> cost) {
+    {
+        const Stopwatch watch(cost->cpu_us);
+        brume_begin_frame(context_.get());
+    }
+    if (costs_.size() == frames_in_flight) {
+        brume_view_stats stats = brume_default_view_stats();
+        brume_get_view_stats(view_, &stats);
+        add(*costs_.front(), stats);
+        costs_.pop_front();
+    }
+    costs_.push_back(std::move(cost));
+}
+
+void Fog::set_scene(const scene::Scene& scene, const FogScene& fog_scene) {
+    brume_scene desc = fog_scene.get();
+    desc.pack = pack_;
+    brume_error error{};
+    const Stopwatch watch(costs_.back()->cpu_us);
+    if (brume_set_scene(context_.get(), &desc, &error) != BRUME_SUCCESS) {
+        fog_scene.blame(scene, error);
+    }
+}
+
+void Fog::record(const scene::Scene& scene, VkCommandBuffer commands, const brume_frame& frame) {
+    brume_error error{};
+    const Stopwatch watch(costs_.back()->cpu_us);
+    check(brume_record(view_, commands, &frame, &error), scene, error);
+}
+
+VkDescriptorSetLayout Fog::lookup_layout() const {
+    return brume_get_lookup_layout(context_.get());
+}
+
+VkDescriptorSet Fog::lookup_set() const {
+    return brume_get_lookup_set(view_);
+}
+
+} // namespace brume::stage

@@ -1,0 +1,67 @@
+// libbrume's context, pack and view for one scene. Its refusals are thrown as scene::Error.
+#pragma once
+
+#include "stage/fog_scene.hpp"
+
+#include <array>
+#include <deque>
+#include <memory>
+
+namespace brume::stage {
+
+inline constexpr std::uint32_t frames_in_flight = 2;
+
+// What the kernels are specialised on.
+struct FogNeeds {
+    // Only what the scene and its method use. `lookup`: something will read the lookup set.
+    static FogNeeds of(const scene::Scene& scene, const ShaderPack& pack, bool lookup,
+                       bool inspect);
+    [[nodiscard]] bool cover(const FogNeeds& other) const;
+
+    std::uint32_t features = 0;
+    brume_image_slots slots{};
+};
+
+// The view that the scene's [render] table asks for.
+brume_view_desc view_desc_of(const scene::RenderSettings& settings, VkExtent2D extent);
+
+// What fog cost in one frame, which reference spreads over many submissions.
+struct FogCost {
+    struct Pass {
+        std::string name;
+        double gpu_us = 0;
+    };
+    double cpu_us = 0; // In brume_begin_frame, brume_set_scene and brume_record.
+    double gpu_us = 0;
+    std::vector<Pass> passes;
+    std::uint64_t memory_bytes = 0;
+};
+
+class Fog {
+public:
+    // Builds pipelines, and does not touch the queue.
+    Fog(const GpuDevice& device, const scene::Scene& scene, const ShaderPack& pack,
+        const FogNeeds& needs);
+
+    void set_view(const scene::Scene& scene, const brume_view_desc& desc);
+
+    // What the following calls cost is added to `cost`: the GPU's share by a later begin_frame.
+    void begin_frame(std::shared_ptr<FogCost> cost);
+    void set_scene(const scene::Scene& scene, const FogScene& fog_scene);
+    void record(const scene::Scene& scene, VkCommandBuffer commands, const brume_frame& frame);
+
+    [[nodiscard]] VkDescriptorSetLayout lookup_layout() const;
+    [[nodiscard]] VkDescriptorSet lookup_set() const;
+
+private:
+    struct DestroyContext {
+        void operator()(brume_context* context) const { brume_destroy_context(context); }
+    };
+
+    std::unique_ptr<brume_context, DestroyContext> context_; // It owns the two below.
+    brume_pack* pack_ = nullptr;
+    brume_view* view_ = nullptr;
+    std::deque<std::shared_ptr<FogCost>> costs_; // Of the frames in flight, oldest first.
+};
+
+} // namespace brume::stage

@@ -1,0 +1,225 @@
+#include "stage/fog_scene.hpp"
+
+#include "scene/load.hpp"
+#include "stage/raster.hpp"
+
+#include <glm/trigonometric.hpp>
+
+#include <set>
+
+namespace brume::stage {
+namespace {
+
+using Shaders = std::span<const brume_shader_info* const>;
+
+bool is_drawn(const scene::Scene& scene, const scene::Volume& volume) {
+    return scene.fog.enabled && volume.visible;
+}
+
+Shaders shader_of(const scene::Volume& volume, Shaders shaders) {
+    return volume.shader ? shaders.subspan(*volume.shader, 1) : Shaders();
+}
+
+// How shaders read a sampler. A global one may be read both ways.
+struct Reading {
+    bool plain = true;
+    bool srgb = false;
+};
+
+Reading reading_of(const std::string& name, Shaders shaders) {
+    Reading reading{.plain = false};
+    for (const brume_shader_info* shader : shaders) {
+        for (const brume_uniform_info* info : std::span(shader->uniforms, shader->uniform_count)) {
+            if (name == info->name) {
+                (info->is_color != 0 ? reading.srgb : reading.plain) = true;
+            }
+        }
+    }
+    return reading.srgb ? reading : Reading();
+}
+
+brume_texture texture_of(const scene::TexturePtr& texture, Reading reading, Textures& textures) {
+    if (!texture) {
+        return {};
+    }
+    return {.view = textures.view(texture, !reading.plain),
+            .srgb_view = reading.srgb ? textures.view(texture, true) : VK_NULL_HANDLE,
+            .view_type = view_type_of(texture->kind)};
+}
+
+brume_fog fog_of(const scene::Fog& from) {
+    brume_fog fog = brume_default_fog();
+    fog.density = from.enabled ? from.density : 0;
+    store(fog.albedo, from.albedo);
+    store(fog.emission, from.emission);
+    fog.anisotropy = from.anisotropy;
+    fog.height_base = from.height_base;
+    fog.height_falloff = from.height_falloff;
+    store(fog.ambient, from.ambient);
+    fog.start_distance = from.start_distance;
+    fog.max_distance = from.max_distance;
+    fog.extinction_scale = from.extinction_scale;
+    fog.sky_affect = from.sky_affect;
+    return fog;
+}
+
+} // namespace
+
+brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pack) {
+    std::set<std::pair<const scene::Texture*, bool>> views;
+    const auto add = [&](const scene::TexturePtr& texture, Reading reading) {
+        if (texture) {
+            views.emplace(texture.get(), !reading.plain);
+            views.emplace(texture.get(), reading.srgb);
+        }
+    };
+    const auto add_all = [&](const std::vector<scene::Uniform>& uniforms, Shaders shaders) {
+        for (const scene::Uniform& uniform : uniforms) {
+            for (const scene::TexturePtr& texture : uniform.textures) {
+                add(texture, reading_of(uniform.name, shaders));
+            }
+        }
+    };
+    for (const scene::Volume& volume : scene.volumes) {
+        if (is_drawn(scene, volume)) {
+            add(volume.density_texture, {});
+            add_all(volume.uniforms, shader_of(volume, pack.shaders()));
+        }
+    }
+    add_all(scene.globals, pack.shaders());
+
+    brume_image_slots slots{};
+    for (const auto& [texture, srgb] : views) {
+        const std::array counts{&slots.texture_2d, &slots.texture_3d, &slots.texture_2d_array,
+                                &slots.texture_cube}; // As scene::TextureKind.
+        ++*counts[static_cast<std::size_t>(texture->kind)];
+    }
+    return slots;
+}
+
+FogScene::FogScene(const scene::Scene& scene, double time, const scene::Pose& pose,
+                   const glm::dvec3& origin, const ShaderPack& pack, Textures& textures)
+    : fog_(fog_of(scene.fog)), desc_(brume_default_scene()) {
+    desc_.fog = &fog_;
+    desc_.time = static_cast<float>(time);
+    for (int axis = 0; axis < 3; ++axis) {
+        desc_.origin[axis] = origin[axis];
+    }
+    add_lights(scene, pose, origin);
+    add_volumes(scene, pose, origin, pack.shaders(), textures);
+    desc_.globals = add_uniforms(scene.globals, pack.shaders(), textures);
+    desc_.global_count = static_cast<std::uint32_t>(scene.globals.size());
+}
+
+void FogScene::add_lights(const scene::Scene& scene, const scene::Pose& pose,
+                          const glm::dvec3& origin) {
+    lights_.assign(scene.lights.size(), brume_default_light());
+    for (std::size_t i = 0; i < lights_.size(); ++i) {
+        const scene::Light& from = scene.lights[i];
+        brume_light& light = lights_[i];
+        light.type = static_cast<brume_light_type>(from.type);
+        store(light.position, pose.lights[i].position - origin);
+        store(light.direction, pose.lights[i].direction);
+        store(light.color, from.color);
+        light.intensity = from.intensity * from.fog_intensity;
+        light.range = from.range;
+        light.radius = from.radius;
+        light.decay = from.decay;
+        light.inner_angle = glm::radians(from.inner_angle_degrees);
+        light.outer_angle = glm::radians(from.outer_angle_degrees);
+        light.cone_falloff = from.cone_falloff;
+        light.shadow_strength = from.shadow_strength;
+    }
+    desc_.lights = lights_.data();
+    desc_.light_count = static_cast<std::uint32_t>(lights_.size());
+}
+
+void FogScene::add_volumes(const scene::Scene& scene, const scene::Pose& pose,
+                           const glm::dvec3& origin, Shaders shaders, Textures& textures) {
+    for (std::size_t i = 0; i < scene.volumes.size(); ++i) {
+        const scene::Volume& from = scene.volumes[i];
+        if (!is_drawn(scene, from)) {
+            continue;
+        }
+        brume_volume& volume = volumes_.emplace_back(brume_default_volume());
+        volume_indices_.push_back(static_cast<int>(i));
+        volume.shape = static_cast<brume_shape>(from.shape);
+        store(volume.world_from_local, recentre(pose.world_from_volume[i], origin));
+        store(volume.size, from.size);
+        volume.density = from.density;
+        store(volume.albedo, from.albedo);
+        store(volume.emission, from.emission);
+        volume.height_falloff = from.height_falloff;
+        volume.edge_fade = from.edge_fade;
+        volume.density_texture = texture_of(from.density_texture, {}, textures);
+        volume.shader = from.shader.value_or(BRUME_BUILT_IN_MATERIAL);
+        volume.uniforms = add_uniforms(from.uniforms, shader_of(from, shaders), textures);
+        volume.uniform_count = static_cast<std::uint32_t>(from.uniforms.size());
+    }
+    desc_.volumes = volumes_.data();
+    desc_.volume_count = static_cast<std::uint32_t>(volumes_.size());
+}
+
+const brume_uniform_value* FogScene::add_uniforms(const std::vector<scene::Uniform>& uniforms,
+                                                  Shaders shaders, Textures& textures) {
+    if (uniforms.empty()) {
+        return nullptr;
+    }
+    std::vector<brume_uniform_value>& values = uniforms_.emplace_back();
+    for (const scene::Uniform& uniform : uniforms) {
+        std::vector<brume_texture>& bound = textures_.emplace_back();
+        for (const scene::TexturePtr& texture : uniform.textures) {
+            bound.push_back(texture_of(texture, reading_of(uniform.name, shaders), textures));
+        }
+        values.push_back({.name = uniform.name.c_str(),
+                          .numbers = uniform.numbers.data(),
+                          .number_count = static_cast<std::uint32_t>(uniform.numbers.size()),
+                          .textures = bound.data(),
+                          .texture_count = static_cast<std::uint32_t>(bound.size())});
+    }
+    return values.data();
+}
+
+void FogScene::add_shadows(const ShadowPlan& plan, const gpu::Image& layers) {
+    brume_shadow_map map = brume_default_shadow_map();
+    map.view = layers.view();
+    map.view_type = VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+    map.layout = depth_layout;
+    map.format = depth_format;
+    map.extent = {shadow_layer_texels, shadow_layer_texels};
+    map.empty_value = 0;
+    shadow_maps_.reserve(plan.maps.size()); // The lights point into it.
+    for (std::size_t i = 0; i < lights_.size(); ++i) {
+        lights_[i].shadow_maps = shadow_maps_.data() + shadow_maps_.size();
+        for (const ShadowMap& from : plan.maps_of(i)) {
+            if (from.surfaces_only) {
+                continue;
+            }
+            map.rect = {{static_cast<std::int32_t>(from.x), static_cast<std::int32_t>(from.y)},
+                        {from.texels, from.texels}};
+            map.layer = from.layer;
+            store(map.clip_from_world, from.clip_from_world);
+            map.max_view_depth = static_cast<float>(from.max_view_depth);
+            shadow_maps_.push_back(map);
+            ++lights_[i].shadow_map_count;
+        }
+    }
+}
+
+void FogScene::blame(const scene::Scene& scene, const brume_error& error) const {
+    const bool names_volume =
+        std::string_view(error.field).starts_with("volumes.") && error.index >= 0;
+    throw refusal(scene, error, names_volume ? volume_indices_.at(error.index) : error.index);
+}
+
+scene::Error refusal(const scene::Scene& scene, const brume_error& error, int index) {
+    const std::string_view field = error.field;
+    if (field.empty()) {
+        return {{scene.path}, error.message};
+    }
+    // The line says which item it is, and libbrume's name for the rest is the scene file's key.
+    const std::string_view key = field.substr(field.rfind('.') + 1);
+    return {scene::locate(scene, field, index), std::string(key) + ' ' + error.reason};
+}
+
+} // namespace brume::stage

@@ -1,0 +1,138 @@
+#include "stage/shader_pack.hpp"
+
+#include "scene/files.hpp"
+#include "scene/load.hpp"
+#include "stage/cache.hpp"
+
+#include <dlfcn.h>
+#include <sys/stat.h>
+
+namespace brume::stage {
+#ifdef BRUME_WITHOUT_COMPILER
+ShaderPack compile_shaders(scene::Scene& scene) {
+    if (!scene.shaders.empty()) {
+        throw scene::Error(scene.shaders[0].named_at, "this build has no shader compiler");
+    }
+    return {};
+}
+#else
+namespace {
+
+using Compilation = std::shared_ptr<const brume_compilation>;
+
+std::string text_of(const brume_compilation& compilation) {
+    std::string text;
+    for (const brume_diagnostic* diagnostic :
+         std::span(compilation.diagnostics, compilation.diagnostic_count)) {
+        text += diagnostic->text;
+    }
+    return text;
+}
+
+void throw_first_error(const scene::Scene& scene, const brume_compilation& compilation) {
+    for (const brume_diagnostic* diagnostic :
+         std::span(compilation.diagnostics, compilation.diagnostic_count)) {
+        if (diagnostic->severity != BRUME_SEVERITY_ERROR) {
+            continue;
+        }
+        const std::string message = std::string("error: ") + diagnostic->message;
+        if (diagnostic->line == 0 && diagnostic->shader < scene.shaders.size()) {
+            throw scene::Error(scene.shaders[diagnostic->shader].named_at,
+                               diagnostic->file + (": " + message));
+        }
+        throw scene::Error({diagnostic->file, diagnostic->line},
+                           message + '\n' + diagnostic->source_line);
+    }
+}
+
+Compilation compile(scene::Scene& scene, bool check_only) {
+    std::vector<std::string> inline_code(scene.shaders.size());
+    std::vector<brume_shader_source> sources(scene.shaders.size(), brume_default_shader_source());
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const scene::Shader& shader = scene.shaders[i];
+        sources[i].name = shader.path.c_str();
+        sources[i].project_root = scene.project_root.empty() ? nullptr : scene.project_root.c_str();
+        if (shader.code) {
+            // Blank lines first, so that diagnostics count lines as the holding file does.
+            inline_code[i] = std::string(shader.first_line - 1, '\n') + *shader.code;
+            sources[i].text = inline_code[i].data();
+            sources[i].text_size = inline_code[i].size();
+        }
+    }
+    brume_compile_desc desc = brume_default_compile_desc();
+    desc.shaders = sources.data();
+    desc.shader_count = static_cast<std::uint32_t>(sources.size());
+    desc.check_only = check_only ? 1 : 0;
+    brume_compilation* made = nullptr;
+    brume_error error{};
+    const brume_result result = brume_compile(&desc, &made, &error);
+    Compilation compilation(made, brume_destroy_compilation);
+    if (made != nullptr) {
+        scene.files.insert(scene.files.end(), made->files, made->files + made->file_count);
+        throw_first_error(scene, *made);
+    }
+    if (result != BRUME_SUCCESS) {
+        throw scene::Error({scene.path}, error.message);
+    }
+    return compilation;
+}
+
+// The compiler holds the kernels' source, so a pack is only good for the build that made it.
+std::string compiler_identity() {
+    Dl_info library{};
+    struct stat status{};
+    const bool found = dladdr(reinterpret_cast<void*>(&brume_compile), &library) != 0 &&
+                       stat(library.dli_fname, &status) == 0;
+    // Linked statically, it is named as the program was called, which may not be a path.
+    if (!found && stat("/proc/self/exe", &status) != 0) {
+        return {};
+    }
+    return std::to_string(status.st_size) + ' ' + std::to_string(status.st_mtime);
+}
+
+// Everything that the pack depends on.
+std::string cache_key(const scene::Scene& scene, const brume_compilation& compilation) {
+    std::string key = "pack by " + compiler_identity();
+    const auto add = [&](const std::string& text) {
+        key += '\n' + std::to_string(text.size()) + ' ' + text;
+    };
+    for (const scene::Shader& shader : scene.shaders) {
+        add(shader.path);
+        add(shader.code.value_or(""));
+    }
+    for (const char* path : std::span(compilation.files, compilation.file_count)) {
+        add(path);
+        try {
+            add(scene::read_file(path, scene::max_text_file_bytes));
+        } catch (const scene::Error& error) {
+            add(error.message()); // It was only looked for.
+        }
+    }
+    return key;
+}
+
+} // namespace
+
+ShaderPack compile_shaders(scene::Scene& scene) {
+    ShaderPack pack;
+    if (!scene.shaders.empty()) {
+        // Checking is quick, and tells which files the shaders include.
+        pack.compilation = compile(scene, true);
+        const std::string key = cache_key(scene, *pack.compilation);
+        pack.bytes = read_cache(key).value_or("");
+        if (pack.bytes.empty()) {
+            pack.compilation = compile(scene, false);
+            pack.bytes.assign(static_cast<const char*>(pack.compilation->pack_bytes),
+                              pack.compilation->pack_byte_count);
+            if (cache_key(scene, *pack.compilation) == key) { // No file was saved meanwhile.
+                write_cache(key, pack.bytes);
+            }
+        }
+        pack.warnings = text_of(*pack.compilation);
+    }
+    scene::conform_to_shaders(scene, pack.shaders());
+    return pack;
+}
+#endif
+
+} // namespace brume::stage

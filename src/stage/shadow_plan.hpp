@@ -1,0 +1,53 @@
+// Which shadow maps a frame needs, what each sees, and where it lies in the one array image that
+// holds them all. Arithmetic only.
+#pragma once
+
+#include "scene/pose.hpp"
+#include "stage/view.hpp"
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+namespace brume::stage {
+
+inline constexpr std::uint32_t shadow_layer_texels = 2048; // A cascade fills a layer.
+inline constexpr std::uint32_t max_lamp_map_texels = 1024;
+inline constexpr std::uint32_t max_lamp_layers = 16; // More lamps than fit get smaller maps.
+
+struct ShadowMap {
+    [[nodiscard]] bool is_cascade() const { return texels == shadow_layer_texels; }
+
+    glm::dmat4 clip_from_world{1}; // Reversed depth.
+    std::uint32_t layer = 0;
+    std::uint32_t x = 0;
+    std::uint32_t y = 0;
+    std::uint32_t texels = 0;   // Along each side.
+    double texel_metres = 0;    // For a lamp, one metre in front of it.
+    bool surfaces_only = false; // A cascade beyond the fog.
+    double max_view_depth = std::numeric_limits<double>::infinity();
+};
+
+struct ShadowPlan {
+    struct Run {
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+    };
+
+    [[nodiscard]] std::span<const ShadowMap> maps_of(std::size_t light) const {
+        return std::span(maps).subspan(runs[light].first, runs[light].count);
+    }
+
+    std::vector<ShadowMap> maps;
+    std::vector<Run> runs; // Parallel to the scene's lights.
+    std::uint32_t layer_count = 0;
+};
+
+// Every point of the view that a caster can shade falls in a map: out to fog.max_distance along the
+// ray, and out to the view depth `lit_depth` for surfaces. A light that libbrume will refuse gets
+// no maps.
+ShadowPlan plan_shadows(const scene::Scene& scene, const scene::Pose& pose, const View& view,
+                        std::span<const Box> casters, double lit_depth);
+
+} // namespace brume::stage

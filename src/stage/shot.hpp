@@ -1,0 +1,35 @@
+// Finished pictures: a still, or the last frame of a scene played from its start.
+#pragma once
+
+#include "stage/renderer.hpp"
+
+namespace brume::stage {
+
+inline constexpr double frames_per_second = 60;
+
+struct Shot {
+    double time = 0;
+    bool play = false; // As a player sees it. Otherwise time stands still while samples converge.
+    bool taa = false;
+};
+
+// Leaves the picture in the renderer, and returns it in Encoding::model. It depends on nothing that
+// the renderer drew before.
+scene::Image shoot(Renderer& renderer, const scene::Scene& scene, const Shot& shot,
+                   const Progress& progress = {});
+
+// The benchmark's scale of brightness, on which 1 is about a step of an 8-bit display.
+float display_level(float radiance);
+
+// How far each pixel of a shot is from the reference method's, in display levels.
+scene::Image difference_from_reference(const GpuDevice& device, scene::Scene scene,
+                                       const ShaderPack& pack, VkExtent2D extent, const Shot& shot,
+                                       const Progress& progress = {});
+
+// That difference in 8 bits, where white is 16 levels or more.
+scene::Image display_difference(const scene::Image& difference);
+
+// The stretch of some work's progress that one of its `count` equal steps takes.
+Progress step_of(const Progress& progress, std::size_t step, std::size_t count);
+
+} // namespace brume::stage

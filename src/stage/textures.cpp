@@ -1,0 +1,125 @@
+#include "stage/textures.hpp"
+
+#include "stage/frame.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace brume::stage {
+namespace {
+
+gpu::ImageDesc describe(const scene::Texture& texture, bool srgb) {
+    const bool is_volume = texture.kind == scene::TextureKind::volume;
+    const VkExtent3D extent{texture.width, texture.height, is_volume ? texture.depth : 1};
+    const VkFormat eight_bit = srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM;
+    return {.format = texture.format == scene::TexelFormat::rgba8 ? eight_bit
+                                                                  : VK_FORMAT_R32G32B32A32_SFLOAT,
+            .extent = extent,
+            .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                     VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+            .view_type = view_type_of(texture.kind),
+            .layers = is_volume ? 1 : texture.depth,
+            .levels = static_cast<std::uint32_t>(
+                std::bit_width(std::max({extent.width, extent.height, extent.depth})))};
+}
+
+void check_limits(const gpu::ImageDesc& desc, const VkPhysicalDeviceLimits& limits) {
+    const std::uint32_t side = std::max({desc.extent.width, desc.extent.height, desc.extent.depth});
+    const std::uint32_t max_side = desc.view_type == VK_IMAGE_VIEW_TYPE_3D
+                                       ? limits.maxImageDimension3D
+                                       : limits.maxImageDimension2D;
+    if (side > max_side || desc.layers > limits.maxImageArrayLayers) {
+        throw std::runtime_error("a texture is " + std::to_string(side) + " texels across with " +
+                                 std::to_string(desc.layers) + " layers; this device allows " +
+                                 std::to_string(max_side) + " and " +
+                                 std::to_string(limits.maxImageArrayLayers));
+    }
+}
+
+VkOffset3D level_end(const VkExtent3D& extent, std::uint32_t level) {
+    const auto side = [&](std::uint32_t full) {
+        return static_cast<std::int32_t>(std::max(full >> level, 1U));
+    };
+    return {side(extent.width), side(extent.height), side(extent.depth)};
+}
+
+gpu::Image upload(const GpuDevice& device, const scene::Texture& texture, bool srgb) {
+    const gpu::ImageDesc desc = describe(texture, srgb);
+    check_limits(desc, device.gpu().properties.limits);
+    gpu::Image image(device.gpu(), desc);
+    const gpu::Buffer staging(device.gpu(), texture.texels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+                              gpu::MemoryUse::staging);
+    std::ranges::copy(texture.texels, staging.mapped().begin());
+
+    const auto layers = [&](std::uint32_t level) {
+        return VkImageSubresourceLayers{VK_IMAGE_ASPECT_COLOR_BIT, level, 0, desc.layers};
+    };
+    device.run([&](VkCommandBuffer commands) {
+        constexpr VkImageLayout written = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+        constexpr VkImageLayout read = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+        for (std::uint32_t level = 0; level < desc.levels; ++level) {
+            change_layout(commands, image.handle(), VK_IMAGE_LAYOUT_UNDEFINED, written, level);
+            if (level == 0) {
+                const VkBufferImageCopy copy{.imageSubresource = layers(0),
+                                             .imageExtent = desc.extent};
+                vkCmdCopyBufferToImage(commands, staging.handle(), image.handle(), written, 1,
+                                       &copy);
+            } else {
+                const VkImageBlit blit{layers(level - 1),
+                                       {{}, level_end(desc.extent, level - 1)},
+                                       layers(level),
+                                       {{}, level_end(desc.extent, level)}};
+                vkCmdBlitImage(commands, image.handle(), read, image.handle(), written, 1, &blit,
+                               VK_FILTER_LINEAR);
+            }
+            change_layout(commands, image.handle(), written, read, level);
+        }
+        gpu::image_barrier(device.gpu(), commands, image,
+                           {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT, read},
+                           {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_SHADER_READ_BIT,
+                            VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+    });
+    return image;
+}
+
+} // namespace
+
+VkImageViewType view_type_of(scene::TextureKind kind) {
+    static constexpr std::array types{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_3D,
+                                      VK_IMAGE_VIEW_TYPE_2D_ARRAY, VK_IMAGE_VIEW_TYPE_CUBE};
+    return types[static_cast<std::size_t>(kind)];
+}
+
+gpu::Owned<VkSampler> make_sampler(const gpu::Device& device, VkSamplerAddressMode u,
+                                   VkSamplerAddressMode v) {
+    const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                   .magFilter = VK_FILTER_LINEAR,
+                                   .minFilter = VK_FILTER_LINEAR,
+                                   .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                                   .addressModeU = u,
+                                   .addressModeV = v,
+                                   .maxLod = VK_LOD_CLAMP_NONE};
+    return make(device, info, vkCreateSampler, vkDestroySampler);
+}
+
+gpu::Owned<VkSampler> make_nearest_sampler(const gpu::Device& device) {
+    return make(device, VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO},
+                vkCreateSampler, vkDestroySampler);
+}
+
+Textures::Textures(const GpuDevice& device)
+    : device_(device), white_(std::make_shared<scene::Texture>(scene::Texture{
+                           .width = 1, .height = 1, .texels = std::vector(4, std::byte{255})})) {}
+
+VkImageView Textures::view(const scene::TexturePtr& texture, bool srgb) {
+    const scene::TexturePtr& source = texture ? texture : white_;
+    const std::pair key(source, srgb && source->format == scene::TexelFormat::rgba8);
+    auto found = images_.find(key);
+    if (found == images_.end()) {
+        found = images_.emplace(key, upload(device_, *source, key.second)).first;
+    }
+    return found->second.view();
+}
+
+} // namespace brume::stage

@@ -1,0 +1,35 @@
+// The scene's textures on the GPU.
+#pragma once
+
+#include "gpu/resources.hpp"
+#include "scene/scene.hpp"
+#include "stage/gpu_device.hpp"
+
+#include <map>
+
+namespace brume::stage {
+
+VkImageViewType view_type_of(scene::TextureKind kind);
+
+// Linear filtering with mipmaps.
+gpu::Owned<VkSampler> make_sampler(const gpu::Device& device, VkSamplerAddressMode u,
+                                   VkSamplerAddressMode v);
+// For texelFetch from formats that may not be filterable.
+gpu::Owned<VkSampler> make_nearest_sampler(const gpu::Device& device);
+
+class Textures {
+public:
+    explicit Textures(const GpuDevice& device);
+
+    // A view with mipmaps, in the SHADER_READ_ONLY_OPTIMAL layout. The first call for a texture
+    // uploads it and waits. `srgb` decodes 8-bit texels. Null stands for one white texel.
+    VkImageView view(const scene::TexturePtr& texture, bool srgb);
+
+private:
+    const GpuDevice& device_;
+    scene::TexturePtr white_;
+    // sRGB is an image of its own, since its mipmaps must be averaged in linear light.
+    std::map<std::pair<scene::TexturePtr, bool>, gpu::Image> images_;
+};
+
+} // namespace brume::stage
