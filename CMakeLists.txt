@@ -29,6 +29,7 @@ add_subdirectory(src/pack)
 add_subdirectory(src/fog)
 
 if(BRUME_BUILD_COMPILER)
+    add_subdirectory(src/language)
 endif()
 
 if(BRUME_BUILD_TOOLS)

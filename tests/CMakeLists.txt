@@ -13,3 +13,5 @@ function(brume_add_test name)
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+brume_add_test(language_test SOURCES language/language_test.cpp language/pack_test.cpp
+    LIBRARIES brume-compiler brume_pack)

@@ -1,0 +1,17 @@
+find_package(Threads REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED) # glslang's package names it without finding it.
+find_package(glslang REQUIRED)
+
+# In the order that a shader passes through them.
+brume_add_public_library(brume-compiler
+    api.cpp compile.cpp sources.cpp files.cpp
+    lexer.cpp macros.cpp preprocessor.cpp
+    expression_parser.cpp parser.cpp
+    types.cpp built_ins.cpp scopes.cpp constants.cpp overloads.cpp expression_resolver.cpp
+    uniform_hints.cpp resolver.cpp
+    loops.cpp density.cpp
+    glsl_writer.cpp linker.cpp glslang.cpp glsl_messages.cpp
+    $<TARGET_OBJECTS:brume_pack>)
+brume_add_kernel_sources(brume-compiler text)
+target_link_libraries(brume-compiler PRIVATE
+    glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits Threads::Threads)

@@ -1,0 +1,188 @@
+#include "language/compile.hpp"
+
+#include "language/glsl_messages.hpp"
+#include "language/linker.hpp"
+#include "language/parser.hpp"
+#include "language/preprocessor.hpp"
+#include "pack/uniforms.hpp"
+
+#include <algorithm>
+
+namespace brume::language {
+namespace {
+
+// One shader on its way through the compiler.
+struct Unit {
+    explicit Unit(std::uint32_t index) : program(index) {}
+
+    // Runs a step unless an earlier one failed, and keeps its error.
+    template <typename Step>
+    void attempt(Step step) {
+        try {
+            if (!error) {
+                step();
+            }
+        } catch (const SourceError& failure) {
+            error = failure;
+        }
+    }
+
+    [[nodiscard]] LinkedShader linked() const { return {&translation, program.masks_itself}; }
+
+    Sources sources;
+    Program program;
+    Translation translation;
+    std::optional<SourceError> error;
+};
+
+void analyse(const ShaderSource& source, Files& files, Unit& unit) {
+    try {
+        unit.sources.add(source.name, source.text ? *source.text : files.read(source.name));
+    } catch (const FileError& error) {
+        unit.sources.add(source.name, "");
+        throw SourceError({}, std::string("cannot read the shader: ") + error.what());
+    }
+    const std::string root =
+        source.project_root ? *source.project_root : files.default_project_root(source.name);
+    unit.program.items = parse_shader(preprocess(unit.sources, files, root));
+    resolve_names(unit.program);
+    bound_loops(unit.program);
+    inspect_density(unit.program);
+}
+
+void check_types(const Unit& unit) {
+    try {
+        Linker(std::array{unit.linked()}, nullptr).check();
+    } catch (const GlslError& error) {
+        throw explain(error, unit.program, unit.translation);
+    }
+}
+
+void report(const Unit& unit, std::uint32_t index, std::vector<Diagnostic>& diagnostics) {
+    const auto add = [&](Location location, std::string_view message) {
+        Diagnostic& diagnostic = diagnostics.emplace_back(unit.sources.diagnose(location, message));
+        diagnostic.is_error = unit.error.has_value();
+        diagnostic.shader = index;
+    };
+    if (unit.error) {
+        add(unit.error->location, unit.error->what());
+        return;
+    }
+    constexpr std::size_t most_warnings = 100;
+    const std::span warnings = unit.program.warnings;
+    for (const Warning& warning : warnings.first(std::min(warnings.size(), most_warnings))) {
+        add(warning.location, warning.message);
+    }
+}
+
+Diagnostic blame_visibility(const GlslError& error, const SourceFile& file) {
+    Sources sources;
+    sources.add(file.path, file.text);
+    const bool is_own = Linker::is_in_visibility(error);
+    const std::string context =
+        is_own ? ""
+               : "it must define 'float visibility(uint light, vec3 position)', and no name that "
+                 "the kernels have: ";
+    Diagnostic diagnostic = sources.diagnose({0, is_own ? error.line : 0}, context + error.what());
+    diagnostic.shader = UINT32_MAX;
+    return diagnostic;
+}
+
+class Compiler {
+public:
+    Compiler(const Request& request, Files& files) : request_(request) {
+        for (const ShaderSource& source : request.shaders) {
+            Unit& unit = units_.emplace_back(static_cast<std::uint32_t>(units_.size()));
+            unit.attempt([&] { analyse(source, files, unit); });
+            pack::Shader& shader = pack_.shaders.emplace_back(pack::Shader{.name = source.name});
+            for (const UniformDeclaration& uniform : unit.program.uniforms) {
+                shader.uniforms.push_back(uniform.description);
+            }
+        }
+        if (request.visibility) {
+            visibility_.add(request.visibility->path, request.visibility->text);
+        }
+        pack_.has_host_visibility = request.visibility.has_value();
+        pack::lay_out_blocks(pack_);
+        for (std::size_t index = 0; index < units_.size(); ++index) {
+            Unit& unit = units_[index];
+            unit.attempt([&] {
+                unit.translation =
+                    write_glsl(unit.program, pack_.shaders[index].block, pack_.globals);
+            });
+        }
+    }
+
+    Outcome run() {
+        // Compiling the kernels checks all types. Only if that fails need the parts be told apart.
+        const bool wants_kernels = !request_.check_only && !any_unit_failed();
+        std::optional<GlslError> link_error = wants_kernels ? compile_kernels() : std::nullopt;
+        if (!wants_kernels || link_error) {
+            for (Unit& unit : units_) {
+                unit.attempt([&] { check_types(unit); });
+            }
+            if (any_unit_failed() || !link_error) {
+                link_error = check_visibility();
+            }
+        }
+        Outcome outcome;
+        for (std::uint32_t index = 0; index < units_.size(); ++index) {
+            report(units_[index], index, outcome.diagnostics);
+        }
+        if (link_error && request_.visibility) {
+            outcome.diagnostics.push_back(blame_visibility(*link_error, *request_.visibility));
+        } else if (link_error) {
+            outcome.diagnostics.push_back(
+                {.file = link_error->file,
+                 .line = link_error->line,
+                 .message = std::string("brume's kernels do not compile: ") + link_error->what()});
+        } else if (!any_unit_failed()) {
+            outcome.pack = std::move(pack_);
+        }
+        return outcome;
+    }
+
+private:
+    [[nodiscard]] bool any_unit_failed() const {
+        return std::ranges::any_of(units_, [](const Unit& unit) { return unit.error.has_value(); });
+    }
+
+    [[nodiscard]] const std::string* visibility_glsl() const {
+        return request_.visibility ? &visibility_[0].text : nullptr;
+    }
+
+    std::optional<GlslError> compile_kernels() {
+        std::vector<LinkedShader> shaders;
+        std::ranges::transform(units_, std::back_inserter(shaders), &Unit::linked);
+        try {
+            pack_.kernels = Linker(shaders, visibility_glsl()).compile_kernels();
+        } catch (const GlslError& error) {
+            return error;
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<GlslError> check_visibility() const {
+        try {
+            if (request_.visibility) {
+                Linker({}, visibility_glsl()).check();
+            }
+        } catch (const GlslError& error) {
+            return error;
+        }
+        return std::nullopt;
+    }
+
+    const Request& request_;
+    std::deque<Unit> units_;
+    Sources visibility_;
+    pack::Pack pack_;
+};
+
+} // namespace
+
+Outcome compile(const Request& request, Files& files) {
+    return Compiler(request, files).run();
+}
+
+} // namespace brume::language

@@ -1,0 +1,139 @@
+#include "language/files.hpp"
+
+#include "language/limits.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace brume::language {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path to_path(std::string_view utf8) {
+    return std::u8string(utf8.begin(), utf8.end());
+}
+
+std::string to_utf8(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+// Works out "." and "..". A host's own "scheme://" is kept.
+std::string normalised(std::string_view path) {
+    const std::size_t scheme = path.find("://");
+    const std::size_t start = scheme == std::string_view::npos ? 0 : scheme + 3;
+    return std::string(path.substr(0, start)) +
+           to_utf8(to_path(path.substr(start)).lexically_normal());
+}
+
+// With its last slash; empty for a bare file name.
+std::string folder_of(std::string_view path) {
+    return std::string(path.substr(0, path.size() - to_utf8(to_path(path).filename()).size()));
+}
+
+void require_shader_file(std::string_view path) {
+    std::string extension = to_utf8(to_path(path).extension());
+    for (char& c : extension) {
+        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    if (extension.ends_with("inc")) {
+        extension.resize(extension.size() - 3);
+    }
+    if ((extension != ".gdshader" && extension != ".reckfellshader") ||
+        path.find('\0') != std::string_view::npos) {
+        throw FileError("only .gdshader, .gdshaderinc and .reckfellshader files are read");
+    }
+}
+
+void require_size(std::uintmax_t bytes) {
+    if (bytes > limits::file_bytes) {
+        throw FileError("it is over the limit of " + std::to_string(limits::file_bytes) + " bytes");
+    }
+}
+
+std::string read_from_disk(const std::string& path) {
+    std::error_code error;
+    const fs::path target = fs::canonical(to_path(path), error);
+    if (error) {
+        throw FileError(error.message());
+    }
+    require_shader_file(to_utf8(target)); // A link may lead anywhere.
+    const std::uintmax_t size = fs::file_size(target, error);
+    if (error) {
+        throw FileError("it is not a regular file");
+    }
+    require_size(size);
+    std::string text(size, '\0');
+    std::ifstream file(target, std::ios::binary);
+    if (!file.read(text.data(), static_cast<std::streamsize>(size))) {
+        throw FileError(std::generic_category().message(errno));
+    }
+    return text;
+}
+
+} // namespace
+
+std::string Files::read(const std::string& path) {
+    require_shader_file(path);
+    if (std::ranges::find(paths_read_, path) == paths_read_.end()) {
+        paths_read_.push_back(path);
+    }
+    if (callback_ == nullptr) {
+        return read_from_disk(path);
+    }
+    const char* text = nullptr;
+    std::size_t size = 0;
+    if (callback_(user_, path.c_str(), &text, &size) == 0) {
+        throw FileError("there is no such file");
+    }
+    require_size(size);
+    return text == nullptr ? std::string() : std::string(text, size);
+}
+
+std::string Files::identity(const std::string& path) const {
+    if (callback_ == nullptr) {
+        std::error_code error;
+        const fs::path target = fs::canonical(to_path(path), error);
+        if (!error) {
+            return to_utf8(target);
+        }
+    }
+    return normalised(path);
+}
+
+std::string Files::default_project_root(const std::string& shader_path) const {
+    if (callback_ == nullptr) {
+        std::error_code error;
+        const fs::path shader = to_path(shader_path);
+        for (fs::path place = fs::absolute(shader, error).lexically_normal();
+             place.has_relative_path();) {
+            place = place.parent_path();
+            if (fs::exists(place / "project.godot", error)) {
+                return to_utf8(shader.is_absolute() ? place : fs::proximate(place, error));
+            }
+        }
+    }
+    return folder_of(shader_path);
+}
+
+std::string resolve_include(std::string spelt, std::string_view includer,
+                            const std::string& project_root) {
+    std::ranges::replace(spelt, '\\', '/');
+    for (const std::string_view scheme : {"res://", "asset://"}) {
+        if (!spelt.starts_with(scheme)) {
+            continue;
+        }
+        const fs::path inside =
+            to_path(spelt.substr(scheme.size())).relative_path().lexically_normal();
+        if (!inside.empty() && *inside.begin() == "..") {
+            throw FileError("it climbs out of the project root");
+        }
+        const bool needs_slash = !project_root.empty() && !project_root.ends_with('/');
+        return normalised(project_root + (needs_slash ? "/" : "") + to_utf8(inside));
+    }
+    return normalised(to_path(spelt).is_absolute() ? spelt : folder_of(includer) + spelt);
+}
+
+} // namespace brume::language

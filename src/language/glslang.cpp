@@ -1,0 +1,137 @@
+#include "language/glslang.hpp"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <charconv>
+#include <optional>
+#include <string_view>
+
+namespace brume::language {
+namespace {
+
+struct EmbeddedFile {
+    std::string_view path;
+    std::string_view text;
+};
+
+constexpr EmbeddedFile kernel_files[] = {
+#include "kernel_text.inc"
+};
+
+std::optional<std::string_view> find_file(const GeneratedFiles& files, const std::string& path) {
+    if (const auto found = files.find(path); found != files.end()) {
+        return found->second;
+    }
+    for (const EmbeddedFile& file : kernel_files) {
+        if (file.path == path) {
+            return file.text;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string_view parent_of(std::string_view path) {
+    const std::size_t slash = path.rfind('/');
+    return path.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+class Includer : public glslang::TShader::Includer {
+public:
+    explicit Includer(const GeneratedFiles& files) : files_(files) {}
+
+    IncludeResult* includeSystem(const char* name, const char* /*includer*/,
+                                 std::size_t /*depth*/) override {
+        return open("include/" + std::string(name));
+    }
+
+    IncludeResult* includeLocal(const char* name, const char* includer,
+                                std::size_t /*depth*/) override {
+        std::string_view folder = parent_of(includer);
+        std::string_view rest = name;
+        for (; rest.starts_with("../"); rest.remove_prefix(3)) {
+            folder = parent_of(folder);
+        }
+        return open(std::string(folder).append(folder.empty() ? "" : "/").append(rest));
+    }
+
+    void releaseInclude(IncludeResult* result) override { delete result; }
+
+private:
+    [[nodiscard]] IncludeResult* open(const std::string& path) const {
+        const std::optional<std::string_view> text = find_file(files_, path);
+        return text ? new IncludeResult(path, text->data(), text->size(), nullptr) : nullptr;
+    }
+
+    const GeneratedFiles& files_;
+};
+
+// Reads "ERROR: file:line: message". Link errors have no place, and may go on over indented lines.
+GlslError first_error(std::string_view log) {
+    constexpr std::string_view mark = "ERROR: ";
+    if (const std::size_t start = log.find(mark); start != std::string_view::npos) {
+        log.remove_prefix(start + mark.size());
+    }
+    std::size_t end = log.find('\n');
+    while (end != std::string_view::npos && log.substr(end).starts_with("\n ")) {
+        end = log.find('\n', end + 1);
+    }
+    log = log.substr(0, end);
+    const std::size_t colon = log.find(':');
+    std::uint32_t line = 0;
+    const char* after = std::from_chars(log.data() + colon + 1, log.data() + log.size(), line).ptr;
+    if (line == 0) {
+        return {{}, 0, std::string(log)};
+    }
+    const std::string_view message =
+        log.substr(std::min<std::size_t>(after + 2 - log.data(), log.size()));
+    return {std::string(log.substr(0, colon)), line, std::string(message)};
+}
+
+// glslang keeps its tables of built-in functions for as long as this lives. They are slow to make.
+struct Process {
+    Process() { glslang::InitializeProcess(); }
+    ~Process() { glslang::FinalizeProcess(); }
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+};
+
+} // namespace
+
+std::vector<std::uint32_t> compile_glsl(const GlslJob& job) {
+    static const Process process;
+
+    const std::optional<std::string_view> source = find_file(job.files, job.path);
+    if (!source) {
+        throw GlslError({}, 0, job.path + " is not built into this compiler");
+    }
+    const char* text = source->data();
+    const auto length = static_cast<int>(source->size());
+    const char* name = job.path.c_str();
+    glslang::TShader shader(EShLangCompute);
+    shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
+    shader.setPreamble("#extension GL_GOOGLE_include_directive : enable\n");
+    shader.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);
+    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
+
+    const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+    Includer includer(job.files);
+    if (!shader.parse(GetDefaultResources(), job.version, ECoreProfile, true, false, rules,
+                      includer)) {
+        throw first_error(shader.getInfoLog());
+    }
+    glslang::TProgram program;
+    program.addShader(&shader);
+    if (!program.link(rules)) {
+        throw first_error(program.getInfoLog());
+    }
+    std::vector<std::uint32_t> spirv;
+    if (!job.check_only) {
+        glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), spirv);
+    }
+    return spirv;
+}
+
+} // namespace brume::language

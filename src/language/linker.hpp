@@ -1,0 +1,30 @@
+// Puts translated shaders and the host's GLSL into the kernels.
+#pragma once
+
+#include "language/glsl_writer.hpp"
+#include "language/glslang.hpp"
+
+namespace brume::language {
+
+struct LinkedShader {
+    const Translation* translation;
+    bool masks_itself;
+};
+
+class Linker {
+public:
+    // `visibility` is the host's GLSL, or null.
+    Linker(std::span<const LinkedShader> shaders, const std::string* visibility);
+
+    // Both throw GlslError. check() links into an empty kernel, which is much quicker.
+    void check() const;
+    [[nodiscard]] decltype(pack::Pack::kernels) compile_kernels() const;
+
+    [[nodiscard]] static bool is_in_visibility(const GlslError& error);
+
+private:
+    GeneratedFiles files_;
+    int version_;
+};
+
+} // namespace brume::language
