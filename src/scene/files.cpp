@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -87,31 +88,30 @@ bool write_all(int descriptor, std::string_view bytes) {
     return true;
 }
 
-} // namespace
-
-std::string read_file(const std::string& path, std::size_t max_bytes) {
-    // Looking first keeps a device from being opened at all; O_NONBLOCK covers a swap in between.
+// Looking first keeps a device from being opened at all.
+std::size_t regular_file_size(const std::string& path) {
     Status status{};
     if (::stat(path.c_str(), &status) != 0) {
         fail_from_errno(path, "read");
     }
     require_regular(path, status);
-    const auto size = static_cast<std::size_t>(status.st_size);
-    if (size > max_bytes) {
-        throw Error({path}, fmt::format("the file is larger than the limit of {} MiB ({} bytes)",
-                                        max_bytes >> 20, size));
-    }
+    return static_cast<std::size_t>(status.st_size);
+}
+
+} // namespace
+
+std::string read_file_start(const std::string& path, std::size_t count) {
+    std::string bytes(std::min(regular_file_size(path), count), '\0');
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
     if (file.number() < 0) {
         fail_from_errno(path, "read");
     }
-    std::string bytes(size, '\0');
     std::size_t filled = 0;
-    while (filled < size) {
-        const ssize_t count = ::read(file.number(), &bytes[filled], size - filled);
-        if (count > 0) {
-            filled += count;
-        } else if (count == 0) {
+    while (filled < bytes.size()) {
+        const ssize_t got = ::read(file.number(), &bytes[filled], bytes.size() - filled);
+        if (got > 0) {
+            filled += got;
+        } else if (got == 0) {
             break;
         } else if (errno != EINTR) {
             fail_from_errno(path, "read");
@@ -119,6 +119,15 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
     }
     bytes.resize(filled);
     return bytes;
+}
+
+std::string read_file(const std::string& path, std::size_t max_bytes) {
+    const std::size_t size = regular_file_size(path);
+    if (size > max_bytes) {
+        throw Error({path}, fmt::format("the file is larger than the limit of {} MiB ({} bytes)",
+                                        max_bytes >> 20, size));
+    }
+    return read_file_start(path, size);
 }
 
 std::string read_text_file(const std::string& path, std::size_t max_bytes) {

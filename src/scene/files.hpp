@@ -14,7 +14,10 @@ inline constexpr std::size_t max_binary_file_bytes = std::size_t{1} << 30;
 // The bytes of a regular file. A folder, FIFO or device is refused without blocking.
 std::string read_file(const std::string& path, std::size_t max_bytes = max_binary_file_bytes);
 
-// The same, without a byte order mark. UTF-16 is refused by name.
+// At most the first `count` bytes of one.
+std::string read_file_start(const std::string& path, std::size_t count);
+
+// A whole file, without a byte order mark. UTF-16 is refused by name.
 std::string read_text_file(const std::string& path, std::size_t max_bytes = max_text_file_bytes);
 
 // Writes beside `path` and renames, so a failure or a signal leaves an existing file as it was.

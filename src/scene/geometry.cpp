@@ -24,6 +24,17 @@ glm::vec3 face_normal(const glm::dvec3& a, const glm::dvec3& b, const glm::dvec3
     return unit_or_up(glm::cross(b - a, c - a));
 }
 
+// Above 0 where a, b, c run counter-clockwise.
+float turn(glm::vec2 a, glm::vec2 b, glm::vec2 c) {
+    return ((b.x - a.x) * (c.y - a.y)) - ((b.y - a.y) * (c.x - a.x));
+}
+
+void reverse_winding(std::vector<std::uint32_t>& indices) {
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
+        std::swap(indices[i + 1], indices[i + 2]);
+    }
+}
+
 template <typename Attribute>
 void unshare(std::vector<Attribute>& attributes, const std::vector<std::uint32_t>& indices) {
     if (attributes.empty()) {
@@ -90,9 +101,10 @@ Geometry lathe(const Outline& outline, int side_count) {
 // Part of an ellipse, clockwise; `turns` gives its two ends, with 0 at the top.
 void add_arc(Outline& outline, glm::vec2 centre, glm::vec2 radii, glm::vec2 turns, int steps) {
     for (int step = 0; step <= steps; ++step) {
-        const float turn = glm::fract(
+        const float share = glm::fract(
             glm::mix(turns[0], turns[1], static_cast<float>(step) / static_cast<float>(steps)));
-        const glm::vec2 unit(turn == 0.5F ? 0 : std::sin(2 * pi * turn), std::cos(2 * pi * turn));
+        const glm::vec2 unit(share == 0.5F ? 0 : std::sin(2 * pi * share),
+                             std::cos(2 * pi * share));
         outline.push_back({centre + radii * unit, unit * glm::vec2(radii.y, radii.x)});
     }
 }
@@ -122,6 +134,21 @@ GeometryPtr finish_geometry(Geometry geometry) {
     return std::make_shared<const Geometry>(std::move(geometry));
 }
 
+std::vector<std::uint32_t> triangle_list(std::vector<std::uint32_t> indices, Topology topology) {
+    if (topology == Topology::list) {
+        indices.resize(indices.size() / 3 * 3);
+        return indices;
+    }
+    const bool fan = topology == Topology::fan;
+    std::vector<std::uint32_t> list;
+    for (std::size_t i = 2; i < indices.size(); ++i) {
+        const std::size_t odd = i % 2;
+        list.insert(list.end(), {indices[fan ? 0 : i - 2 + odd], indices[fan ? i - 1 : i - 1 - odd],
+                                 indices[i]});
+    }
+    return list;
+}
+
 std::size_t geometry_bytes(std::size_t vertex_count, std::size_t index_count) {
     constexpr std::size_t vertex_bytes = (3 + 3 + 2 + 4) * sizeof(float);
     return (vertex_count * vertex_bytes) + (index_count * sizeof(std::uint32_t));
@@ -139,8 +166,15 @@ void transform_geometry(Geometry& geometry, const glm::dmat4& matrix) {
     for (glm::vec3& normal : geometry.normals) {
         normal = unit_or_up(cofactors * glm::dvec3(mirrors ? -normal : normal));
     }
-    for (std::size_t i = 0; mirrors && i < geometry.indices.size(); i += 3) {
-        std::swap(geometry.indices[i + 1], geometry.indices[i + 2]);
+    if (mirrors) {
+        reverse_winding(geometry.indices);
+    }
+}
+
+void flip_faces(Geometry& geometry) {
+    reverse_winding(geometry.indices);
+    for (glm::vec3& normal : geometry.normals) {
+        normal = -normal;
     }
 }
 
@@ -189,6 +223,46 @@ Geometry make_prism(const glm::vec3& size, float apex) {
     add_face(geometry, std::array{back(1), back(0), back(2)});
     for (std::size_t i = 0; i < 3; ++i) {
         add_face(geometry, std::array{front[i], back(i), back(i + 1), front[(i + 1) % 3]});
+    }
+    return geometry;
+}
+
+Geometry make_extrusion(std::vector<glm::vec2> outline, float depth) {
+    float area = 0;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        area += turn({0, 0}, outline[i], outline[(i + 1) % outline.size()]);
+    }
+    if (area < 0) {
+        std::reverse(outline.begin(), outline.end());
+    }
+    const auto front = [](glm::vec2 point) { return glm::vec3(point, 0); };
+    const auto back = [&](glm::vec2 point) { return glm::vec3(point, -depth); };
+    Geometry geometry;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const glm::vec2 a = outline[i];
+        const glm::vec2 b = outline[(i + 1) % outline.size()];
+        add_face(geometry, std::array{front(a), back(a), back(b), front(b)});
+    }
+    // Ear clipping. A whole round without an ear means that the outline crosses itself.
+    for (std::size_t i = 0, misses = 0; outline.size() >= 3 && misses < outline.size();) {
+        const std::size_t tip = (i + 1) % outline.size();
+        const glm::vec2 a = outline[i % outline.size()];
+        const glm::vec2 b = outline[tip];
+        const glm::vec2 c = outline[(tip + 1) % outline.size()];
+        const auto is_within = [&](glm::vec2 p) {
+            return p != a && p != b && p != c && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 &&
+                   turn(c, a, p) >= 0;
+        };
+        if (turn(a, b, c) < 0 ||
+            (turn(a, b, c) > 0 && std::any_of(outline.begin(), outline.end(), is_within))) {
+            ++misses;
+        } else {
+            add_face(geometry, std::array{front(a), front(b), front(c)});
+            add_face(geometry, std::array{back(c), back(b), back(a)});
+            outline.erase(outline.begin() + static_cast<std::ptrdiff_t>(tip));
+            misses = 0;
+        }
+        i = tip;
     }
     return geometry;
 }

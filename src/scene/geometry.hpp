@@ -10,11 +10,19 @@ namespace brume::scene {
 // Fills in the bounds, and flat normals if there are none. Null if there are no triangles.
 GeometryPtr finish_geometry(Geometry geometry);
 
+enum class Topology : std::uint8_t { list, strip, fan };
+
+// Three indices for each triangle; any that are left over are dropped.
+std::vector<std::uint32_t> triangle_list(std::vector<std::uint32_t> indices, Topology topology);
+
 // What a geometry of so many vertices and indices takes at most.
 std::size_t geometry_bytes(std::size_t vertex_count, std::size_t index_count);
 
 // Moves the vertices, keeping the front of each triangle outward under a mirror.
 void transform_geometry(Geometry& geometry, const glm::dmat4& matrix);
+
+// Turns the inside out.
+void flip_faces(Geometry& geometry);
 
 // A flat, convex face. Its corners run counter-clockwise, starting at the texture's bottom left.
 void add_face(Geometry& geometry, std::span<const glm::vec3> corners);
@@ -27,6 +35,9 @@ Geometry make_sphere(float radius, float height, int sides, int rings);
 Geometry make_hemisphere(float radius, float height, int sides, int rings); // Standing on y = 0.
 Geometry make_capsule(float radius, float height, int sides, int rings);
 Geometry make_torus(float inner_radius, float outer_radius, int sides, int rings);
+
+// A simple polygon in XY, wound either way, drawn out from z = 0 to -depth.
+Geometry make_extrusion(std::vector<glm::vec2> outline, float depth);
 
 struct CylinderShape {
     float top_radius = 0.5F;

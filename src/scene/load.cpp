@@ -2,6 +2,7 @@
 
 #include "scene/files.hpp"
 #include "scene/gltf/model.hpp"
+#include "scene/godot/reader.hpp"
 #include "scene/pose.hpp"
 #include "scene/toml/parser.hpp"
 #include "scene/toml/reader.hpp"
@@ -120,6 +121,10 @@ Scene load_scene(const std::string& path, std::span<const std::string> overrides
         document = parse_toml(loading.read_text(path, {}), path);
     } else if (ending == ".gltf" || ending == ".glb") {
         read_bare_model(loading);
+    } else if (ending == ".tscn") {
+        godot::read_scene(loading);
+    } else if (ending == ".scn") {
+        throw Error({path}, "Godot's binary scenes cannot be read; save it as .tscn");
     } else {
         throw Error({path}, "a scene's name must end in .toml, .gltf, .glb or .tscn");
     }

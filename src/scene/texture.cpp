@@ -208,6 +208,17 @@ private:
 
 } // namespace
 
+void sort_by_offset(std::vector<ColorStop>& stops) {
+    std::stable_sort(stops.begin(), stops.end(),
+                     [](const ColorStop& a, const ColorStop& b) { return a.offset < b.offset; });
+}
+
+void sort_by_x(Curve& curve) {
+    std::stable_sort(curve.begin(), curve.end(), [](const CurvePoint& a, const CurvePoint& b) {
+        return a.position.x < b.position.x;
+    });
+}
+
 glm::vec4 Ramp::at(float offset) const {
     const auto next = std::upper_bound(stops.begin(), stops.end(), offset,
                                        [](float at, const auto& stop) { return at < stop.offset; });
@@ -232,7 +243,8 @@ Texture texture_from_image(Loading& loading, const Image& image, const ImageReci
                            const Location& location) {
     const std::uint32_t columns = layout.columns;
     const std::uint32_t rows = layout.rows;
-    if (columns == 0 || rows == 0 || image.width % columns != 0 || image.height % rows != 0) {
+    if (columns == 0 || rows == 0 || columns > image.width || rows > image.height ||
+        (!layout.crop && (image.width % columns != 0 || image.height % rows != 0))) {
         throw Error(location, fmt::format("a {}x{} image does not divide into {} by {} slices",
                                           image.width, image.height, columns, rows));
     }
@@ -262,6 +274,12 @@ Texture texture_from_image(Loading& loading, const Image& image, const ImageReci
         }
     }
     return texture;
+}
+
+Image image_from_texture(const Texture& texture) {
+    return {texture.width, texture.height * texture.depth, 4,
+            texture.format == TexelFormat::rgba8 ? SampleType::uint8 : SampleType::float32,
+            texture.texels};
 }
 
 TexturePtr make_texture(Loading& loading, TextureRecipe recipe, const Location& location) {

@@ -24,6 +24,7 @@ struct ImageRecipe {
     // Unless flat, the image is a grid of slices, read row by row.
     std::uint32_t columns = 1;
     std::uint32_t rows = 1;
+    bool crop = false; // Pixels that are left over at the right and the bottom are no mistake.
     // 16-bit samples are sRGB too. They are decoded here, as only 8-bit ones can be when sampled.
     bool srgb = false;
 };
@@ -32,6 +33,8 @@ struct ColorStop {
     float offset = 0;
     glm::vec4 color{0};
 };
+
+void sort_by_offset(std::vector<ColorStop>& stops);
 
 struct Ramp {
     std::vector<ColorStop> stops; // In order of offset.
@@ -91,6 +94,8 @@ struct CurvePoint {
 };
 using Curve = std::vector<CurvePoint>; // In order of x.
 
+void sort_by_x(Curve& curve);
+
 struct CurveRecipe {
     Curve red;
     std::optional<Curve> green; // None: the same as red.
@@ -108,6 +113,9 @@ TexturePtr make_texture(Loading& loading, TextureRecipe recipe, const Location& 
 // For an image that is no file of its own. `layout` says how it is sliced.
 Texture texture_from_image(Loading& loading, const Image& image, const ImageRecipe& layout,
                            const Location& location);
+
+// The slices one below the other.
+Image image_from_texture(const Texture& texture);
 
 // Any texture as a volume, for density_texture: a flat one has one slice.
 TexturePtr as_volume_texture(Loading& loading, TexturePtr texture, const Location& location);

@@ -103,20 +103,6 @@ std::string percent_decoded(std::string_view uri) {
     return text;
 }
 
-std::vector<std::uint32_t> triangle_list(std::vector<std::uint32_t> indices, int mode) {
-    if (mode == triangles) {
-        indices.resize(indices.size() / 3 * 3);
-        return indices;
-    }
-    std::vector<std::uint32_t> list;
-    for (std::size_t i = 2; i < indices.size(); ++i) {
-        const std::size_t odd = i % 2;
-        list.insert(list.end(), {indices[mode == fan ? 0 : i - 2 + odd],
-                                 indices[mode == fan ? i - 1 : i - 1 - odd], indices[i]});
-    }
-    return list;
-}
-
 // A primitive's attributes and indices, from accessors or from a Draco mesh.
 class PrimitiveReader {
 public:
@@ -185,7 +171,9 @@ public:
             indices.resize(vertex_count);
             std::iota(indices.begin(), indices.end(), 0U);
         }
-        return triangle_list(std::move(indices), primitive_.int_or("mode", triangles));
+        return triangle_list(
+            std::move(indices),
+            static_cast<Topology>(primitive_.int_or("mode", triangles) - triangles));
     }
 
 private:

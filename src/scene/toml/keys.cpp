@@ -124,9 +124,7 @@ public:
                                          ? glm::vec4(n[1], n[1], n[1], 1)
                                          : glm::vec4(n[1], n[2], n[3], n.size() == 5 ? n[4] : 1)});
         }
-        std::stable_sort(
-            target->begin(), target->end(),
-            [](const ColorStop& a, const ColorStop& b) { return a.offset < b.offset; });
+        sort_by_offset(*target);
     }
 
     void operator()(Curve* target) const {
@@ -136,9 +134,7 @@ public:
             n.resize(4);
             target->push_back({{n[0], n[1]}, n[2], n[3]});
         }
-        std::stable_sort(
-            target->begin(), target->end(),
-            [](const CurvePoint& a, const CurvePoint& b) { return a.position.x < b.position.x; });
+        sort_by_x(*target);
     }
 
 private:
@@ -293,6 +289,7 @@ Keys keys_of(ImageRecipe& recipe) {
             {"kind", choice(recipe.kind, texture_kinds)},
             {"columns", &recipe.columns},
             {"rows", &recipe.rows},
+            {"crop", &recipe.crop},
             {"srgb", &recipe.srgb}};
 }
 

@@ -362,13 +362,12 @@ private:
 
     // Equal for equal settings, so that a hundred volumes with the same noise share one texture.
     static std::string fingerprint(const Value& value) {
-        std::string print = fmt::format("{}:{}={}:{}{}(", value.key.size(), value.key,
-                                        value.text.size(), value.text, value.number);
+        std::string print = fmt::format("{}:{}{}(", value.text.size(), value.text, value.number);
         for (const double number : value.numbers) {
             print += fmt::format("{},", number);
         }
         for (const Value& item : value.items) {
-            print += fingerprint(item);
+            print += (value.kind == Value::Kind::table ? item.key : "") + '=' + fingerprint(item);
         }
         return print + ')';
     }

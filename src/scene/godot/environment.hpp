@@ -1,0 +1,13 @@
+// Godot's Environment: fog, sky, ambient light and tone mapping.
+#pragma once
+
+#include "scene/godot/textures.hpp"
+
+namespace brume::scene::godot {
+
+void read_environment(Project& project, Textures& textures, const Resource& environment);
+
+// Whether the project blends fog as Godot did before 4.6.
+bool uses_legacy_blending(const Project& project);
+
+} // namespace brume::scene::godot

@@ -1,0 +1,53 @@
+// The nodes that draw surfaces, and their materials.
+#pragma once
+
+#include "scene/csg.hpp"
+#include "scene/godot/textures.hpp"
+#include "scene/godot/tree.hpp"
+
+namespace brume::scene::godot {
+
+class Meshes {
+public:
+    Meshes(Project& project, Textures& textures) : project_(project), textures_(textures) {}
+
+    // A MeshInstance3D, a MultiMeshInstance3D or the root of a CSG tree, not yet placed. It may
+    // have no parts.
+    Mesh read(const Node& node);
+
+private:
+    struct Surface {
+        GeometryPtr geometry; // Null if there is nothing to draw.
+        const Value* material = nullptr;
+    };
+    // A material, and what it does to the geometry under it.
+    struct Look {
+        Material material;
+        bool drawn = true;
+        bool inside_out = false;
+        bool triplanar = false;
+        glm::vec3 uv_scale{1};
+        glm::vec3 uv_offset{0};
+    };
+
+    void read_instance(const Node& node, Mesh& mesh);
+    void read_multimesh(const Node& node, Mesh& mesh);
+    CsgShape read_csg(const Node& node, const glm::dmat4& root_from_node, const Value* forced);
+    void add_parts(const Node& node, const Resource* mesh, const Value* forced,
+                   std::vector<Part>& parts);
+    void add_part(Part part, const Value* material, std::vector<Part>& parts);
+    const std::vector<Surface>& surfaces(const Resource& mesh);
+    GeometryPtr finish(Geometry geometry, const Location& location);
+    const Look& look(const Resource* material);
+    void read_standard_look(const Properties& from, Look& look);
+    void read_shader_look(const Resource& material, Look& look);
+
+    Project& project_;
+    Textures& textures_;
+    std::map<const Resource*, std::vector<Surface>> surfaces_;
+    std::map<const Resource*, Look> looks_;
+    std::map<std::pair<GeometryPtr, const Look*>, GeometryPtr> restyled_;
+    std::size_t csg_steps_ = 0;
+};
+
+} // namespace brume::scene::godot
