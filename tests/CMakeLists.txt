@@ -15,3 +15,4 @@ endfunction()
 
 brume_add_test(language_test SOURCES language/language_test.cpp language/pack_test.cpp
     LIBRARIES brume-compiler brume_pack)
+add_subdirectory(scene)
