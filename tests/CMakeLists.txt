@@ -16,3 +16,14 @@ endfunction()
 brume_add_test(language_test SOURCES language/language_test.cpp language/pack_test.cpp
     LIBRARIES brume-compiler brume_pack)
 add_subdirectory(scene)
+
+# One entry for each folder of cases.
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+file(GLOB case_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true cases/*)
+foreach(folder IN LISTS case_folders)
+    if(IS_DIRECTORY ${folder})
+        cmake_path(GET folder FILENAME name)
+        add_test(NAME cases_${name} COMMAND Python3::Interpreter
+            ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py $<TARGET_FILE:brume_cli> ${folder})
+    endif()
+endforeach()

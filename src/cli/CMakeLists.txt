@@ -5,7 +5,8 @@ add_executable(brume_cli
     bench.cpp
     common.cpp
     main.cpp
-    render.cpp)
+    render.cpp
+    shaders.cpp)
 brume_configure_target(brume_cli)
 target_compile_definitions(brume_cli PRIVATE BRUME_VERSION="${brume_VERSION}")
 target_link_libraries(brume_cli PRIVATE brume_stage CLI11::CLI11 fmt::fmt)

@@ -40,5 +40,7 @@ struct Command {
 Command render_command();
 Command bench_command();
 Command devices_command();
+Command check_command();
+Command compile_command();
 
 } // namespace brume::cli

@@ -17,6 +17,8 @@ std::vector<Command> all_commands() {
     return {
         render_command(),
         bench_command(),
+        check_command(),
+        compile_command(),
         devices_command(),
     };
 }

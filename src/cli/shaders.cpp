@@ -1,0 +1,118 @@
+// The commands that need no GPU: check and compile.
+#include "cli/command.hpp"
+#include "scene/files.hpp"
+
+#include <brume/compiler.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+#include <span>
+
+namespace brume::cli {
+namespace {
+
+struct Arguments {
+    std::vector<std::string> shaders;
+    std::string project_root;
+    std::string visibility;
+    std::string output;
+};
+
+using Compilation = std::shared_ptr<const brume_compilation>;
+
+// Prints the diagnostics. Returns null if one is an error.
+Compilation compile(std::span<const std::string> paths, const std::string& project_root,
+                    brume_compile_desc desc) {
+    std::vector<brume_shader_source> sources(paths.size(), brume_default_shader_source());
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        sources[i].name = paths[i].c_str();
+        sources[i].project_root = project_root.empty() ? nullptr : project_root.c_str();
+    }
+    desc.shaders = sources.data();
+    desc.shader_count = static_cast<std::uint32_t>(sources.size());
+    brume_compilation* made = nullptr;
+    brume_error error{};
+    const brume_result result = brume_compile(&desc, &made, &error);
+    if (made == nullptr) {
+        throw std::runtime_error(error.message);
+    }
+    const Compilation compilation(made, brume_destroy_compilation);
+    for (const brume_diagnostic* diagnostic :
+         std::span(made->diagnostics, made->diagnostic_count)) {
+        std::fputs(diagnostic->text, stderr);
+    }
+    return result == BRUME_SUCCESS ? compilation : nullptr;
+}
+
+// One at a time, since a project may have more shaders than a pack holds.
+int check(const Arguments& arguments) {
+    brume_compile_desc desc = brume_default_compile_desc();
+    desc.check_only = 1;
+    int status = 0;
+    for (const std::string& path : arguments.shaders) {
+        status = compile({&path, 1}, arguments.project_root, desc) ? status : 1;
+    }
+    return status;
+}
+
+// `-o *.gdshader`, with the pack's name forgotten, must not cost a shader.
+void refuse_source_as_output(const Arguments& arguments) {
+    const std::string output = scene::real_path(arguments.output);
+    const std::string ending = scene::file_ending(output);
+    if (ending.starts_with(".gdshader") || ending.starts_with(".reckfellshader") ||
+        (!arguments.visibility.empty() && output == scene::real_path(arguments.visibility))) {
+        throw UsageError("-o " + arguments.output + " names a shader's source, not a pack");
+    }
+}
+
+int write_pack(const Arguments& arguments) {
+    if (arguments.shaders.empty() && arguments.visibility.empty()) {
+        throw UsageError("give a SHADER, or --visibility");
+    }
+    refuse_source_as_output(arguments);
+    brume_compile_desc desc = brume_default_compile_desc();
+    std::string visibility;
+    if (!arguments.visibility.empty()) {
+        visibility = scene::read_text_file(arguments.visibility);
+        desc.visibility_glsl = visibility.c_str();
+        desc.visibility_name = arguments.visibility.c_str();
+    }
+    const Compilation compilation = compile(arguments.shaders, arguments.project_root, desc);
+    if (!compilation) {
+        return 1;
+    }
+    scene::write_file(arguments.output, {static_cast<const char*>(compilation->pack_bytes),
+                                         compilation->pack_byte_count});
+    return 0;
+}
+
+Option project_root_option(Arguments& arguments) {
+    return {"--project-root", &arguments.project_root, "FOLDER",
+            "Where res:// starts (default: the nearest folder with a project.godot)"};
+}
+
+} // namespace
+
+Command check_command() {
+    const auto arguments = std::make_shared<Arguments>();
+    return {"check",
+            "Report the mistakes in fog shaders",
+            {{"SHADER", &arguments->shaders, "FILE", ".gdshader files", true},
+             project_root_option(*arguments)},
+            [arguments] { return check(*arguments); }};
+}
+
+Command compile_command() {
+    const auto arguments = std::make_shared<Arguments>();
+    return {"compile",
+            "Compile fog shaders into a pack for libbrume",
+            {{"SHADER", &arguments->shaders, "FILE", ".gdshader files, in the pack's order"},
+             {"-o,--output", &arguments->output, "FILE", "The pack to write", true},
+             {"--visibility", &arguments->visibility, "FILE",
+              "GLSL that defines the host's visibility(light, position)"},
+             project_root_option(*arguments)},
+            [arguments] { return write_pack(*arguments); }};
+}
+
+} // namespace brume::cli
