@@ -69,10 +69,10 @@ typedef enum brume_feature {
 typedef struct brume_image_slots {
     uint32_t shadow_2d;        /* To 12. Default 8. */
     uint32_t shadow_2d_array;  /* To 8. Default 2. */
-    uint32_t texture_2d;       /* To 32. Default 4. */
-    uint32_t texture_3d;       /* To 32. Default 4. */
-    uint32_t texture_2d_array; /* To 8. Default 1. */
-    uint32_t texture_cube;     /* To 8. Default 1. */
+    uint32_t texture_2d;       /* To 24. Default 4. */
+    uint32_t texture_3d;       /* To 24. Default 4. */
+    uint32_t texture_2d_array; /* To 4. Default 1. */
+    uint32_t texture_cube;     /* To 4. Default 1. */
 } brume_image_slots;
 
 typedef struct brume_context_desc {

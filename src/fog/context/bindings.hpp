@@ -56,15 +56,16 @@ enum class Table : std::uint8_t {
 
 inline constexpr std::size_t table_count = 8;
 inline constexpr std::size_t shadow_table_count = 4;
-inline constexpr std::uint32_t max_table_size = 32;
+inline constexpr std::uint32_t max_table_size = 24;
+// With the other bindings these come to 116 resources, and some devices allow a stage only 128.
 inline constexpr std::array<std::uint32_t, table_count> table_sizes = {BRUME_SHADOW_2D_TABLE,
                                                                        BRUME_SHADOW_ARRAY_TABLE,
                                                                        BRUME_SHADOW_2D_TABLE,
                                                                        BRUME_SHADOW_ARRAY_TABLE,
-                                                                       32,
-                                                                       32,
-                                                                       8,
-                                                                       8};
+                                                                       24,
+                                                                       24,
+                                                                       4,
+                                                                       4};
 
 struct Bindings {
     explicit Bindings(const gpu::Device& device);

@@ -40,7 +40,7 @@ FogSample run_fog_shader(uint shader, FogPoint point) {
 // The built-in material's density texture. A slot that is not in use reads as white.
 float sample_density_texture(uint slot, vec3 uvw) {
 #define READ(i) textureLod(sampler3D(textures_3d[i], texture_samplers[SAMPLER_LINEAR]), uvw, 0.0).r
-    RETURN_FROM_32_SLOTS(slot, TEXTURE_3D_SLOTS, READ)
+    RETURN_FROM_24_SLOTS(slot, TEXTURE_3D_SLOTS, READ)
 #undef READ
     return 1.0;
 }
