@@ -1,5 +1,7 @@
 #include "language/glsl_messages.hpp"
 
+#include "language/linker.hpp"
+
 #include <algorithm>
 
 namespace brume::language {
@@ -99,7 +101,8 @@ SourceError explain(const GlslError& error, const Program& program,
             return *recursion;
         }
     }
-    const bool is_placed = error.line >= 1 && error.line <= translation.origins.size();
+    const bool is_placed =
+        Linker::is_in_first_shader(error) && error.line <= translation.origins.size();
     return {is_placed ? translation.origins[error.line - 1] : Location{},
             map_words(plain_words(error.what()), [&](std::string_view word) {
                 return word.starts_with("gd_") ? word.substr(3) : program.mangler.original(word);

@@ -18,7 +18,12 @@ std::string material_path(std::string_view name) {
     return kernel_path("materials/").append(name);
 }
 
-// For samplers.glsl: the sampler types that the shaders use, each with the modes that they use.
+std::string shader_file(std::size_t index) {
+    return "shader_" + std::to_string(index) + ".glsl";
+}
+
+// For shader_support.glsl: the sampler types that the shaders use, each with the modes that they
+// use.
 std::string define_sampler_modes(std::span<const LinkedShader> shaders) {
     constexpr std::array names = {"2D", "3D", "2D_ARRAY", "CUBE"};
     std::string glsl;
@@ -48,7 +53,7 @@ void add_shaders(std::span<const LinkedShader> shaders, GeneratedFiles& files) {
     for (std::size_t index = 0; index < shaders.size(); ++index) {
         const Translation& translation = *shaders[index].translation;
         const std::string number = std::to_string(index);
-        const std::string file = "shader_" + number + ".glsl";
+        const std::string file = shader_file(index);
         files[material_path(file)] = translation.glsl;
         includes += "#include \"" + file + "\"\n";
         masks += shaders[index].masks_itself ? " || shader == " + number + "u" : "";
@@ -114,6 +119,10 @@ decltype(pack::Pack::kernels) Linker::compile_kernels() const {
         kernels.at(kernel) = jobs[kernel].get();
     }
     return kernels;
+}
+
+bool Linker::is_in_first_shader(const GlslError& error) {
+    return error.file == material_path(shader_file(0));
 }
 
 bool Linker::is_in_visibility(const GlslError& error) {

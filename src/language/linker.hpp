@@ -20,6 +20,7 @@ public:
     void check() const;
     [[nodiscard]] decltype(pack::Pack::kernels) compile_kernels() const;
 
+    [[nodiscard]] static bool is_in_first_shader(const GlslError& error);
     [[nodiscard]] static bool is_in_visibility(const GlslError& error);
 
 private:

@@ -156,6 +156,50 @@ TEST(Language, AcceptsWhatGlslWouldMisread) {
     }
 }
 
+// glslang works some of these out, and leaves the others to the driver.
+TEST(Language, AllowsAnyMathsInAGlobalConstant) {
+    std::vector<std::string> values = {"mix(v, v, bvec3(true))",
+                                       "mix(v, v, 0.5)",
+                                       "clamp(v, 0, 1)",
+                                       "step(0.5, v)",
+                                       "mod(v, 2)",
+                                       "refract(v, v, 0.5)",
+                                       "faceforward(v, v, v)",
+                                       "fma(v, v, v)",
+                                       "outerProduct(v, v) * v",
+                                       "(m * m / m + 1.0 - m)[0]",
+                                       "v * -m",
+                                       "inverse(m)[0]",
+                                       "matrixCompMult(m, m)[0]",
+                                       "determinant(m)",
+                                       "mat3(mat4(m))[1]",
+                                       "not(isinf(v))",
+                                       "any(isnan(v)) || all(equal(v, v))",
+                                       "min(ivec3(v), 1) % 2 << 1",
+                                       "max(uvec3(v), 1u) & 3u",
+                                       "abs(sign(ivec3(v)))",
+                                       "floatBitsToUint(v)",
+                                       "m == m ? v : v.zyx"};
+    for (const char* name :
+         {"radians", "degrees", "sin",       "cos",  "tan",   "asin",      "acos",        "atan",
+          "sinh",    "exp",     "log",       "exp2", "log2",  "sqrt",      "inversesqrt", "floor",
+          "trunc",   "round",   "roundEven", "ceil", "fract", "normalize", "length",      "sign"}) {
+        values.push_back(name + std::string("(v)"));
+    }
+    for (const char* name :
+         {"atan", "pow", "min", "max", "cross", "reflect", "distance", "dot", "lessThan",
+          "lessThanEqual", "greaterThan", "greaterThanEqual", "notEqual"}) {
+        values.push_back(name + std::string("(v, v)"));
+    }
+    for (const std::string& value : values) {
+        EXPECT_EQ(check(shader("const vec3 v = vec3(0.5); const mat3 m = mat3(2.0);"
+                               "const vec3 c = vec3(" +
+                               value + "), d = c;"))
+                      .text(),
+                  "");
+    }
+}
+
 TEST(Uniforms, AreDescribedForEditors) {
     const Compiled compiled = check(shader(R"(
         group_uniforms Shape.Detail;

@@ -42,19 +42,27 @@ int gd_textureQueryLevels(GD_SAMPLER s) {
     return 1;
 }
 
-GD_SIZE gd_textureSize(GD_SAMPLER s, int lod) {
-    int level = gd_clamp_index(lod, gd_textureQueryLevels(s));
-#define READ(slot) textureSize(GD_IMAGE(slot, texture_samplers[0]), level)
+GD_SIZE gd_base_size(GD_SAMPLER s) {
+#define READ(slot) textureSize(GD_IMAGE(slot, texture_samplers[0]), 0)
     GD_RETURN_FROM_SLOT(s.slot, READ)
 #undef READ
     return GD_SIZE(1);
 }
 
+// Worked out here, because lavapipe answers wrongly when the level differs between invocations.
+GD_SIZE gd_textureSize(GD_SAMPLER s, int lod) {
+    GD_SIZE halvings = GD_SIZE(gd_clamp_index(lod, gd_textureQueryLevels(s)));
+#ifdef GD_HAS_LAYERS
+    halvings.z = 0;
+#endif
+    return max(gd_base_size(s) >> halvings, 1);
+}
+
 vec4 gd_textureGrad(GD_SAMPLER s, GD_POSITION at, GD_GRADIENT dx, GD_GRADIENT dy) {
 #ifdef GD_HAS_FETCH
-    GD_GRADIENT texels = GD_GRADIENT(gd_textureSize(s, 0));
+    GD_GRADIENT texels = GD_GRADIENT(gd_base_size(s));
 #else // A cube's face spans twice the direction's largest component.
-    float texels = 0.5 * gd_textureSize(s, 0).x / max(abs(at.x), max(abs(at.y), abs(at.z)));
+    float texels = 0.5 * gd_base_size(s).x / max(abs(at.x), max(abs(at.y), abs(at.z)));
 #endif
     float footprint = max(length(dx * texels), length(dy * texels));
     return gd_textureLod(s, at, log2(max(footprint, 1.0)));
@@ -121,4 +129,5 @@ vec4 gd_textureProjGrad(GD_SAMPLER s, vec4 at, GD_GRADIENT dx, GD_GRADIENT dy) {
 #undef GD_GRADIENT
 #undef GD_HAS_GATHER
 #undef GD_HAS_FETCH
+#undef GD_HAS_LAYERS
 #undef GD_HAS_PROJECTION

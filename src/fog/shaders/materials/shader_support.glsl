@@ -89,6 +89,7 @@ vec4 gd_textureProjGrad(gd_sampler2D s, vec3 at, vec2 dx, vec2 dy) {
 #define GD_POSITION vec3
 #define GD_SIZE ivec3
 #define GD_GRADIENT vec2
+#define GD_HAS_LAYERS
 #define GD_HAS_GATHER
 #define GD_HAS_FETCH
 #include "sampler_functions.glsl"

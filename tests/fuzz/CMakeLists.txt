@@ -1,0 +1,16 @@
+# With BRUME_BUILD_FUZZERS these are programs. Otherwise they are only compiled, to keep them whole.
+function(brume_add_fuzzer name)
+    if(BRUME_BUILD_FUZZERS)
+        add_executable(${name} ${name}.cpp)
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(${name} OBJECT ${name}.cpp)
+        target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+    endif()
+    brume_configure_target(${name})
+    target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+brume_add_fuzzer(godot_fuzzer brume_scene)
+brume_add_fuzzer(pack_fuzzer brume_pack)
+brume_add_fuzzer(shader_fuzzer brume-compiler)
