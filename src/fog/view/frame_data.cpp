@@ -308,7 +308,10 @@ void FrameData::plan_pixels(const Settings& settings, const brume_frame& given) 
     constants.ray_count = rays;
     constants.pixels_per_ray = pixels_per_ray;
     constants.jitter = golden_sequence(given.sample_index);
-    constants.step_count = marches ? settings.preset.march_steps : settings.preset.reference_steps;
+    // Even fog with no lights is a single slab, whose integral is exact.
+    const bool is_one_slab = frame.height_falloff == 0 && volumes.empty() && lights.empty();
+    const std::uint32_t reference_steps = is_one_slab ? 1 : settings.preset.reference_steps;
+    constants.step_count = marches ? settings.preset.march_steps : reference_steps;
     constexpr float finest = 0.125F;
     constants.lamp_panel_width = marches ? settings.preset.march_lamp_panel_width : finest;
     constants.volume_panel_width = marches ? settings.preset.volume_panel_width : finest;
