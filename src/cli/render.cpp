@@ -7,8 +7,8 @@ namespace brume::cli {
 namespace {
 
 // As stage::Show, and then the one view that takes two pictures.
-constexpr std::array<const char*, 7> show_names{"picture", "light",   "transmittance", "density",
-                                                "lamps",   "volumes", "difference"};
+constexpr std::array<const char*, 8> show_names{
+    "picture", "light", "transmittance", "density", "lamps", "volumes", "depth", "difference"};
 
 struct Arguments {
     SceneArguments scene;
@@ -154,7 +154,7 @@ Command render_command() {
             {"--show",
              &arguments->show,
              "",
-             "Draw a part of the fog in place of the picture",
+             "Draw a part of the fog, or view depth, in place of the picture",
              false,
              {show_names.begin(), show_names.end()}},
             {"--slice", &arguments->slice, "METRES",

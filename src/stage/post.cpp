@@ -80,8 +80,9 @@ void Post::run(Frame& frame, Kernel kernel, std::array<const gpu::Image*, 3> inp
 }
 
 void Post::combine(Frame& frame, const gpu::Image& surfaces, const gpu::Image& fog,
-                   std::uint32_t mode, const gpu::Image& target) {
-    run(frame, combining, {&surfaces, &fog}, mode, target);
+                   const gpu::Image& depth, const records::Combine& settings,
+                   const gpu::Image& target) {
+    run(frame, combining, {&surfaces, &fog, &depth}, settings, target);
 }
 
 const gpu::Image& Post::resolve(Frame& frame, const gpu::Image& color, const gpu::Image& depth,

@@ -17,7 +17,8 @@ public:
     void release_images();
 
     void combine(Frame& frame, const gpu::Image& surfaces, const gpu::Image& fog,
-                 std::uint32_t mode, const gpu::Image& target);
+                 const gpu::Image& depth, const records::Combine& settings,
+                 const gpu::Image& target);
 
     // Blends `color` into the history and returns that. The first call needs a weight of 1.
     const gpu::Image& resolve(Frame& frame, const gpu::Image& color, const gpu::Image& depth,

@@ -41,6 +41,8 @@ std::optional<std::uint32_t> combine_mode(const scene::Scene& scene, Show show) 
         return records::combine_light;
     case Show::transmittance:
         return records::combine_transmittance;
+    case Show::depth:
+        return records::combine_depth;
     default:
         return std::nullopt;
     }
@@ -210,7 +212,8 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& scene,
     }
     record_fog(frame, scene, desc, request.progress, cost);
     if (combine) {
-        post_.combine(frame, unfogged_, fog_image_, *combine, color_);
+        post_.combine(frame, unfogged_, fog_image_, surfaces_.depth(),
+                      {glm::inverse(view.lens.clip_from_view()), *combine}, color_);
     }
     if (has_lookup_ && options_.show == Show::picture) {
         surfaces_.draw_blended(frame, list, fog_.lookup_set());

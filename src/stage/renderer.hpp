@@ -12,7 +12,7 @@
 
 namespace brume::stage {
 
-enum class Show : std::uint8_t { picture, light, transmittance, density, lamps, volumes };
+enum class Show : std::uint8_t { picture, light, transmittance, density, lamps, volumes, depth };
 
 struct RenderOptions {
     VkExtent2D extent{1920, 1080};

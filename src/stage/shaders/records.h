@@ -78,6 +78,12 @@ struct ShadowMap {
 const uint combine_legacy = 0;
 const uint combine_light = 1;
 const uint combine_transmittance = 2;
+const uint combine_depth = 3;
+
+struct Combine {
+    mat4 view_from_clip;
+    uint mode;
+};
 
 struct Resolve {
     mat4 previous_clip_from_clip; // Without jitter.
