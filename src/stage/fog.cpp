@@ -1,5 +1,7 @@
 #include "stage/fog.hpp"
 
+#include "gpu/pipelines.hpp"
+
 #include <algorithm>
 #include <chrono>
 
@@ -86,7 +88,8 @@ brume_view_desc view_desc_of(const scene::RenderSettings& settings, VkExtent2D e
 }
 
 Fog::Fog(const GpuDevice& device, const scene::Scene& scene, const ShaderPack& pack,
-         const FogNeeds& needs) {
+         const FogNeeds& needs)
+    : device_(device.gpu()) {
     brume_context_desc desc = device.with_handles(brume_default_context_desc());
     desc.frames_in_flight = frames_in_flight;
     desc.features = needs.features;
@@ -109,6 +112,7 @@ void Fog::set_view(const scene::Scene& scene, const brume_view_desc& desc) {
     check(view_ != nullptr ? brume_update_view(view_, &desc, &error)
                            : brume_create_view(context_.get(), &desc, &view_, &error),
           scene, error);
+    view_desc_ = desc;
 }
 
 void Fog::begin_frame(std::shared_ptr<FogCost> cost) {
@@ -139,6 +143,41 @@ void Fog::record(const scene::Scene& scene, VkCommandBuffer commands, const brum
     brume_error error{};
     const Stopwatch watch(costs_.back()->cpu_us);
     check(brume_record(view_, commands, &frame, &error), scene, error);
+    full_barrier(device_, commands);
+}
+
+void Fog::record(const scene::Scene& scene, Frame& frame, brume_frame desc,
+                 const Progress& progress) {
+    if (view_desc_.method == BRUME_METHOD_REFERENCE && desc.inspect == BRUME_INSPECT_NONE) {
+        // Strips are sized by the clock, to stay far below the two seconds after which a desktop
+        // resets its GPU. Rows differ in cost, so there is a cap as well.
+        using Clock = std::chrono::steady_clock;
+        constexpr auto aim = std::chrono::milliseconds(100);
+        const auto [width, height] = view_desc_.max_extent;
+        const std::uint32_t most_rows = gpu::divide_up(1U << 18, width);
+        frame.flush();
+        for (std::uint32_t rows = gpu::divide_up(1U << 13, width);;) {
+            desc.row_count = std::min(rows, height - desc.first_row);
+            if (desc.first_row + desc.row_count == height) {
+                break;
+            }
+            const Clock::time_point start = Clock::now();
+            record(scene, frame.commands(), desc);
+            frame.flush();
+            begin_frame(costs_.back());
+            desc.first_row += desc.row_count;
+            const Clock::duration spent = Clock::now() - start;
+            if (spent < aim) {
+                rows = std::min(2 * rows, most_rows);
+            } else if (spent > 4 * aim) {
+                rows = gpu::divide_up(rows, 2);
+            }
+            if (progress) {
+                progress(static_cast<double>(desc.first_row) / height);
+            }
+        }
+    }
+    record(scene, frame.commands(), desc);
 }
 
 VkDescriptorSetLayout Fog::lookup_layout() const {

@@ -2,14 +2,19 @@
 #pragma once
 
 #include "stage/fog_scene.hpp"
+#include "stage/frame.hpp"
 
 #include <array>
 #include <deque>
+#include <functional>
 #include <memory>
 
 namespace brume::stage {
 
 inline constexpr std::uint32_t frames_in_flight = 2;
+
+// Hears the share of some long work that is done.
+using Progress = std::function<void(double)>;
 
 // What the kernels are specialised on.
 struct FogNeeds {
@@ -48,7 +53,11 @@ public:
     // What the following calls cost is added to `cost`: the GPU's share by a later begin_frame.
     void begin_frame(std::shared_ptr<FogCost> cost);
     void set_scene(const scene::Scene& scene, const FogScene& fog_scene);
+    // Records the fog and then a barrier.
     void record(const scene::Scene& scene, VkCommandBuffer commands, const brume_frame& frame);
+    // The same, but the reference method is spread over submissions of `frame`, and waited for.
+    void record(const scene::Scene& scene, Frame& frame, brume_frame desc,
+                const Progress& progress);
 
     [[nodiscard]] VkDescriptorSetLayout lookup_layout() const;
     [[nodiscard]] VkDescriptorSet lookup_set() const;
@@ -58,9 +67,11 @@ private:
         void operator()(brume_context* context) const { brume_destroy_context(context); }
     };
 
+    const gpu::Device& device_;
     std::unique_ptr<brume_context, DestroyContext> context_; // It owns the two below.
     brume_pack* pack_ = nullptr;
     brume_view* view_ = nullptr;
+    brume_view_desc view_desc_{};
     std::deque<std::shared_ptr<FogCost>> costs_; // Of the frames in flight, oldest first.
 };
 

@@ -3,7 +3,6 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 
 namespace brume::stage {
@@ -210,7 +209,7 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& scene,
     if (combine) {
         discard_to_general(frame.commands(), fog_image_);
     }
-    record_fog(frame, scene, desc, request.progress, cost);
+    fog_.record(scene, frame, desc, request.progress);
     if (combine) {
         post_.combine(frame, unfogged_, fog_image_, surfaces_.depth(),
                       {glm::inverse(view.lens.clip_from_view()), *combine}, color_);
@@ -221,42 +220,6 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& scene,
     blend_with_history(frame, request, view);
     frame.submit();
     return cost;
-}
-
-void Renderer::record_fog(Frame& frame, const scene::Scene& scene, brume_frame desc,
-                          const Progress& progress, const std::shared_ptr<FogCost>& cost) {
-    if (view_desc_.method == BRUME_METHOD_REFERENCE && desc.inspect == BRUME_INSPECT_NONE) {
-        // Strips are sized by the clock, to stay far below the two seconds after which a desktop
-        // resets its GPU. Rows differ in cost, so there is a cap as well.
-        using Clock = std::chrono::steady_clock;
-        constexpr auto aim = std::chrono::milliseconds(100);
-        const auto [width, height] = options_.extent;
-        const std::uint32_t most_rows = gpu::divide_up(1U << 18, width);
-        frame.flush();
-        for (std::uint32_t rows = gpu::divide_up(1U << 13, width);;) {
-            desc.row_count = std::min(rows, height - desc.first_row);
-            if (desc.first_row + desc.row_count == height) {
-                break;
-            }
-            const Clock::time_point start = Clock::now();
-            fog_.record(scene, frame.commands(), desc);
-            full_barrier(device_.gpu(), frame.commands());
-            frame.flush();
-            fog_.begin_frame(cost);
-            desc.first_row += desc.row_count;
-            const Clock::duration spent = Clock::now() - start;
-            if (spent < aim) {
-                rows = std::min(2 * rows, most_rows);
-            } else if (spent > 4 * aim) {
-                rows = gpu::divide_up(rows, 2);
-            }
-            if (progress) {
-                progress(static_cast<double>(desc.first_row) / height);
-            }
-        }
-    }
-    fog_.record(scene, frame.commands(), desc);
-    full_barrier(device_.gpu(), frame.commands());
 }
 
 void Renderer::blend_with_history(Frame& frame, const FrameRequest& request, const View& view) {

@@ -7,7 +7,6 @@
 #include "stage/post.hpp"
 #include "stage/surfaces.hpp"
 
-#include <functional>
 #include <optional>
 
 namespace brume::stage {
@@ -21,9 +20,6 @@ struct RenderOptions {
     Show show = Show::picture;
     float slice_distance = 10; // For Show::density, along each ray.
 };
-
-// Hears the share of some long work that is done.
-using Progress = std::function<void(double)>;
 
 enum class Blend : std::uint8_t {
     none,
@@ -80,8 +76,6 @@ public:
 private:
     Frame& begin_frame(std::shared_ptr<FogCost> cost);
     void fit_targets(const scene::Scene& scene);
-    void record_fog(Frame& frame, const scene::Scene& scene, brume_frame desc,
-                    const Progress& progress, const std::shared_ptr<FogCost>& cost);
     void blend_with_history(Frame& frame, const FrameRequest& request, const View& view);
 
     const GpuDevice& device_;

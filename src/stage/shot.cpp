@@ -6,8 +6,6 @@
 namespace brume::stage {
 namespace {
 
-// A Fibonacci number of steps of the golden ratio lie as evenly as any can.
-constexpr std::uint32_t dither_samples = 21;
 constexpr std::uint32_t edge_samples = 8;
 // After this many frames, history holds less than a millionth of what came before them.
 constexpr double remembered_frames = 240;
@@ -40,10 +38,9 @@ void draw_shot(Renderer& renderer, const scene::Scene& scene, const Shot& shot, 
     }
 }
 
-// libbrume keeps light in half floats. If the picture nears their ceiling, this is a pre-exposure
-// that leaves room, as far as that does not push the picture's typical pixel through their floor.
-float pre_exposure_for(const scene::Image& picture, float tried) {
-    const std::span<const float> samples = picture.samples<float>();
+} // namespace
+
+float pre_exposure_for(std::span<const float> samples, float tried) {
     float peak = 0;
     for (std::size_t i = 0; i < samples.size(); i += 4) {
         peak = std::max({peak, samples[i], samples[i + 1], samples[i + 2]});
@@ -63,8 +60,6 @@ float pre_exposure_for(const scene::Image& picture, float tried) {
     return std::min(std::exp2(std::floor(std::log2(factor))), tried);
 }
 
-} // namespace
-
 Progress step_of(const Progress& progress, std::size_t step, std::size_t count) {
     return [=](double share) {
         if (progress) {
@@ -79,7 +74,8 @@ scene::Image shoot(Renderer& renderer, const scene::Scene& scene, const Shot& sh
     for (;;) {
         draw_shot(renderer, scene, shot, pre_exposure, progress);
         scene::Image picture = renderer.read(scene.post, Encoding::model);
-        const float tried = std::exchange(pre_exposure, pre_exposure_for(picture, pre_exposure));
+        const float tried =
+            std::exchange(pre_exposure, pre_exposure_for(picture.samples<float>(), pre_exposure));
         if (pre_exposure == tried) {
             return picture;
         }

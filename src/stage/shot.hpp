@@ -6,6 +6,8 @@
 namespace brume::stage {
 
 inline constexpr double frames_per_second = 60;
+// A Fibonacci number of steps of the golden ratio lie as evenly as any can.
+inline constexpr std::uint32_t dither_samples = 21;
 
 struct Shot {
     double time = 0;
@@ -17,6 +19,11 @@ struct Shot {
 // the renderer drew before.
 scene::Image shoot(Renderer& renderer, const scene::Scene& scene, const Shot& shot,
                    const Progress& progress = {});
+
+// libbrume keeps light in half floats. If the picture nears their ceiling, this is a pre-exposure
+// that leaves room, as far as that does not push the picture's typical pixel through their floor.
+// `samples` are RGBA, drawn with the pre-exposure `tried` and divided by it again.
+float pre_exposure_for(std::span<const float> samples, float tried);
 
 // The benchmark's scale of brightness, on which 1 is about a step of an 8-bit display.
 float display_level(float radiance);
