@@ -4,6 +4,8 @@
 
 #include "scene/image.hpp"
 
+#include <memory>
+
 namespace brume::scene {
 
 // Throws past the limits of image.hpp. Decoders call it before a library allocates anything.
@@ -20,5 +22,27 @@ Image decode_hdr(std::string_view bytes);
 std::string encode_png(const Image& image);
 std::string encode_exr(const Image& image);
 std::string encode_pfm(const Image& image);
+std::string encode_jpeg(const Image& image); // From 8-bit samples, without their alpha.
+
+// An EXR's channels one by one, for files that hold more than a picture.
+class ExrFile {
+public:
+    struct Channel {
+        int part = 0;
+        std::string part_name; // Empty in a file of one part.
+        std::string name;
+    };
+
+    explicit ExrFile(std::string_view bytes);
+
+    [[nodiscard]] std::vector<Channel> channels() const;
+    // The display window, with `outside` where the file has no data.
+    Image read(int part, const std::vector<std::string>& names, float outside);
+    Image read_picture();
+
+private:
+    struct Parts;
+    std::shared_ptr<Parts> parts_;
+};
 
 } // namespace brume::scene

@@ -3,10 +3,13 @@
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfInputFile.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfPartType.h>
 #include <ImfStdIO.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace brume::scene {
@@ -58,9 +61,27 @@ Names picture_channels(const Imf::ChannelList& channels) {
     return all;
 }
 
-} // namespace
+// The pixels of `data` that lie in `display`, with `outside` round them.
+Image reframed(const Image& image, const Imath::Box2i& data, const Imath::Box2i& display,
+               float outside) {
+    Image framed =
+        make_image(display.size().x + 1, display.size().y + 1, image.channels, image.type);
+    std::ranges::fill(framed.samples<float>(), outside);
+    const int left = std::max(data.min.x, display.min.x);
+    const int right = std::min(data.max.x, display.max.x);
+    const int bottom = std::min(data.max.y, display.max.y);
+    for (int y = std::max(data.min.y, display.min.y); left <= right && y <= bottom; ++y) {
+        const auto start = [&](const Imath::Box2i& window, std::size_t width) {
+            return (width * (y - window.min.y) + (left - window.min.x)) * image.channels;
+        };
+        std::copy_n(&image.samples<float>()[start(data, image.width)],
+                    (right - left + 1) * image.channels,
+                    &framed.samples<float>()[start(display, framed.width)]);
+    }
+    return framed;
+}
 
-Image decode_exr(std::string_view bytes) {
+Imf::IStream& load(Imf::StdISStream& stream, std::string_view bytes) {
     // OpenEXR allocates by the header's sizes as it opens a file.
     static const bool limited = [] {
         Imf::Header::setMaxImageSize(max_image_side, max_image_side);
@@ -68,17 +89,56 @@ Image decode_exr(std::string_view bytes) {
         return true;
     }();
     static_cast<void>(limited);
+    stream.str(std::string(bytes));
+    return stream;
+}
+
+} // namespace
+
+struct ExrFile::Parts {
+    explicit Parts(std::string_view bytes) : file(load(stream, bytes)) {}
 
     Imf::StdISStream stream;
-    stream.str(std::string(bytes));
-    Imf::InputFile file(stream);
-    const Imath::Box2i window = file.header().dataWindow();
-    const Names names = picture_channels(file.header().channels());
+    Imf::MultiPartInputFile file;
+};
+
+ExrFile::ExrFile(std::string_view bytes) : parts_(std::make_shared<Parts>(bytes)) {}
+
+std::vector<ExrFile::Channel> ExrFile::channels() const {
+    std::vector<Channel> all;
+    for (int part = 0; part < parts_->file.parts(); ++part) {
+        const Imf::Header& header = parts_->file.header(part);
+        const Imf::ChannelList& list = header.channels();
+        for (auto channel = list.begin(); channel != list.end(); ++channel) {
+            all.push_back({part, parts_->file.parts() > 1 ? header.name() : "", channel.name()});
+        }
+    }
+    return all;
+}
+
+Image ExrFile::read(int part, const Names& names, float outside) {
+    const Imf::Header& header = parts_->file.header(part);
+    if (header.hasType() && Imf::isDeepData(header.type())) {
+        throw std::runtime_error("it is a deep image; flatten it first");
+    }
+    const Imath::Box2i window = header.dataWindow();
     Image image = make_image(window.size().x + 1, window.size().y + 1,
                              static_cast<std::uint32_t>(names.size()), SampleType::float32);
-    file.setFrameBuffer(frame_buffer(image, names, window));
-    file.readPixels(window.min.y, window.max.y);
+    Imf::InputPart input(parts_->file, part);
+    input.setFrameBuffer(frame_buffer(image, names, window));
+    input.readPixels(window.min.y, window.max.y);
+    if (window != header.displayWindow()) {
+        return reframed(image, window, header.displayWindow(), outside);
+    }
     return image;
+}
+
+Image ExrFile::read_picture() {
+    return read(0, picture_channels(parts_->file.header(0).channels()), 0);
+}
+
+Image decode_exr(std::string_view bytes) {
+    return ExrFile(bytes).read_picture();
 }
 
 std::string encode_exr(const Image& image) {

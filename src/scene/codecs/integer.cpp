@@ -134,6 +134,30 @@ Image decode_jpeg(std::string_view bytes) {
     return image;
 }
 
+std::string encode_jpeg(const Image& image) {
+    constexpr int quality = 95;
+    const bool grey = image.channels < 3;
+    std::vector<unsigned char> levels;
+    for (std::size_t i = 0; grey && i < image.bytes.size(); i += image.channels) {
+        levels.push_back(image.samples<unsigned char>()[i]);
+    }
+    const auto width = static_cast<int>(image.width);
+    const auto height = static_cast<int>(image.height);
+    const int sampling = grey ? TJSAMP_GRAY : TJSAMP_444;
+    const int color_format = image.channels == 4 ? TJPF_RGBX : TJPF_RGB;
+    const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
+    unsigned long size = tjBufSize(width, height, sampling);
+    std::string bytes(size, '\0');
+    auto* out = reinterpret_cast<unsigned char*>(bytes.data());
+    if (tjCompress2(encoder.get(), grey ? levels.data() : image.samples<unsigned char>().data(),
+                    width, 0, height, grey ? TJPF_GRAY : color_format, &out, &size, sampling,
+                    quality, TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT) != 0) {
+        throw std::runtime_error(tjGetErrorStr2(encoder.get()));
+    }
+    bytes.resize(size);
+    return bytes;
+}
+
 Image decode_webp(std::string_view bytes) {
     WebPBitstreamFeatures features{};
     if (WebPGetFeatures(unsigned_data(bytes), bytes.size(), &features) != VP8_STATUS_OK) {
