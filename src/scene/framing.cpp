@@ -68,7 +68,7 @@ Sphere subject_of(const Scene& scene, bool prefer_fog) {
 
 void frame_camera(Scene& scene, const Sphere& subject) {
     Camera& camera = scene.camera;
-    const double distance = 1.7 * subject.radius;
+    const double distance = 1.85 * subject.radius;
     camera.fov_degrees = 50;
     camera.position = subject.centre + distance * glm::normalize(glm::dvec3(0.5, 0.12, 0.85));
     camera.look_at = subject.centre;
@@ -78,11 +78,11 @@ void frame_camera(Scene& scene, const Sphere& subject) {
 
 void add_sun(Scene& scene) {
     const glm::dmat4 camera = world_from_camera(scene.camera, 0);
-    glm::dvec3 toward_camera(camera[2] + 0.45 * camera[0]);
+    glm::dvec3 toward_camera(camera[2] + 0.6 * camera[0]);
     toward_camera.y = 0;
     toward_camera = glm::length(toward_camera) > 0 ? glm::normalize(toward_camera) : toward_camera;
     Light sun{.name = "sun",
-              .direction = toward_camera - glm::dvec3(0, 0.5, 0),
+              .direction = toward_camera - glm::dvec3(0, 0.4, 0),
               .color = {1.0F, 0.85F, 0.65F},
               .intensity = 6,
               .shadows = true};
@@ -92,13 +92,19 @@ void add_sun(Scene& scene) {
 
 void add_haze(Scene& scene, const Sphere& subject) {
     const double distance = glm::distance(scene.camera.position, subject.centre);
-    const double depth = distance + (0.8 * subject.radius);
-    scene.fog.max_distance = static_cast<float>(depth);
-    scene.fog.density = static_cast<float>(0.45 / depth);
-    scene.fog.anisotropy = 0.55F;
-    scene.fog.ambient = {0.02F, 0.03F, 0.05F};
-    scene.background.color = {0.02F, 0.03F, 0.05F};
-    scene.background.surface_ambient = {0.16F, 0.19F, 0.25F};
+    // Haze far behind the subject would only veil the shafts.
+    const double end = distance + (0.6 * subject.radius);
+    const bool has_sun =
+        std::any_of(scene.lights.begin(), scene.lights.end(),
+                    [](const Light& light) { return light.type == LightType::directional; });
+    const double optical_depth =
+        has_sun ? 0.24 : 1.0; // A lamp lights only a short stretch of a ray.
+    scene.fog.max_distance = static_cast<float>(end);
+    scene.fog.density = static_cast<float>(optical_depth / end);
+    scene.fog.anisotropy = has_sun ? 0.55F : 0.2F;
+    scene.fog.ambient = scene.background.color = {0.012F, 0.018F, 0.032F};
+    scene.background.surface_ambient = glm::vec3(0.16F, 0.19F, 0.25F) * (has_sun ? 1.0F : 0.3F);
+    scene.post.tone_mapper = ToneMapper::aces;
 }
 
 } // namespace brume::scene

@@ -311,7 +311,8 @@ double Playback::duration() const {
     return length * (loop == Loop::ping_pong ? 2 : 1) / std::max(std::abs(speed), 1e-3);
 }
 
-Animations::Animations(Project& project, Tree& tree) : project_(project) {
+Animations::Animations(Project& project, Tree& tree)
+    : project_(project), node_count_(tree.nodes().size()) {
     for (Node& node : tree.nodes()) {
         const Value* autoplay = node.properties.find("autoplay");
         if (node.type == "AnimationPlayer" && autoplay != nullptr && !text_of(*autoplay).empty() &&
@@ -351,6 +352,7 @@ void Animations::play(Node& player, std::string_view name) {
         player.properties.real("speed_scale", player.properties.real("playback_speed", 1));
     spend(played.tracks.size(), player);
     for (const auto& [path, track] : played.tracks) {
+        spend(path.find('%') == std::string_view::npos ? 0 : node_count_ / 64, player); // A search.
         const Node* node = root->find(path.substr(0, path.find(':')));
         if (node != nullptr && track) {
             tracks_[node].push_back({track.get(), playback});

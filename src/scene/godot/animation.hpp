@@ -72,6 +72,7 @@ private:
     void spend(std::size_t samples, const Node& node);
 
     Project& project_;
+    std::size_t node_count_;
     std::map<const Resource*, Clip> clips_;
     std::unordered_map<const Node*, std::vector<Playing>> tracks_;
     std::size_t samples_ = 0;

@@ -3,7 +3,7 @@
 #include "scene/geometry.hpp"
 #include "scene/godot/shapes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/common.hpp>
 
 namespace brume::scene::godot {
@@ -203,17 +203,35 @@ const std::vector<Meshes::Surface>& Meshes::surfaces(const Resource& mesh) {
             list.push_back(
                 {finish(surface_geometry(surface), mesh.location), surface.find("material")});
         }
-    } else if (std::optional<Geometry> geometry = primitive_geometry(mesh)) {
-        if (mesh.properties.flag("flip_faces", false)) {
-            flip_faces(*geometry);
-        }
-        list.push_back(
-            {finish(std::move(*geometry), mesh.location), mesh.properties.find("material")});
     } else {
-        project_.loading().note("meshes of other kinds are left out",
-                                mesh.type.empty() ? mesh.path : mesh.type);
+        list.push_back({primitive(mesh), mesh.properties.find("material")});
     }
     return list;
+}
+
+// The editor makes a new resource for each sphere, however alike they are.
+GeometryPtr Meshes::primitive(const Resource& mesh) {
+    std::string settings = mesh.type.empty() ? mesh.path : mesh.type;
+    for (const Value* layer : mesh.properties.layers()) {
+        for (const Value& value : layer->items) {
+            settings +=
+                fmt::format("\n{}={} {}", value.key, value.number, fmt::join(value.numbers, " "));
+        }
+    }
+    const auto [entry, added] = primitives_.try_emplace(std::move(settings));
+    if (!added) {
+        return entry->second;
+    }
+    std::optional<Geometry> geometry = primitive_geometry(mesh);
+    if (!geometry) {
+        project_.loading().note("meshes of other kinds are left out",
+                                mesh.type.empty() ? mesh.path : mesh.type);
+        return nullptr;
+    }
+    if (mesh.properties.flag("flip_faces", false)) {
+        flip_faces(*geometry);
+    }
+    return entry->second = finish(std::move(*geometry), mesh.location);
 }
 
 const Meshes::Look& Meshes::look(const Resource* material) {
@@ -280,6 +298,11 @@ void Meshes::read_shader_look(const Resource& material, Look& look) {
             look.material.color =
                 glm::vec4(glm::vec3(material.properties.color(name, glm::vec3(1))), 1);
         }
+    }
+    if (code.find("ALPHA = ") != std::string::npos &&
+        code.find("ALPHA_SCISSOR") == std::string::npos) {
+        look.material.alpha_mode = AlphaMode::blend;
+        look.material.color.a = 0.5F;
     }
     loading.note(look.drawn ? "surface shaders are drawn as a plain colour"
                             : "screen effects and additive surface shaders are left out",

@@ -37,6 +37,7 @@ private:
                    std::vector<Part>& parts);
     void add_part(Part part, const Value* material, std::vector<Part>& parts);
     const std::vector<Surface>& surfaces(const Resource& mesh);
+    GeometryPtr primitive(const Resource& mesh);
     GeometryPtr finish(Geometry geometry, const Location& location);
     const Look& look(const Resource* material);
     void read_standard_look(const Properties& from, Look& look);
@@ -45,6 +46,7 @@ private:
     Project& project_;
     Textures& textures_;
     std::map<const Resource*, std::vector<Surface>> surfaces_;
+    std::map<std::string, GeometryPtr> primitives_; // By their settings.
     std::map<const Resource*, Look> looks_;
     std::map<std::pair<GeometryPtr, const Look*>, GeometryPtr> restyled_;
     std::size_t csg_steps_ = 0;

@@ -117,10 +117,8 @@ void Properties::trace(
 }
 
 glm::vec4 linear_color(const glm::vec4& srgb) {
-    // Finite even when multiplied by an energy.
-    const auto decode = [](float value) {
-        return linear_from_srgb(std::clamp(value, -1e6F, 1e6F));
-    };
+    // Never negative, and finite even when multiplied by an energy.
+    const auto decode = [](float value) { return linear_from_srgb(std::clamp(value, 0.0F, 1e6F)); };
     return {decode(srgb.r), decode(srgb.g), decode(srgb.b), srgb.a};
 }
 

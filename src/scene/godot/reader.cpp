@@ -284,10 +284,9 @@ private:
         }
         add_haze(scene_, subject);
         if (!scene_.volumes.empty()) { // They are the fog.
-            const Fog plain;
-            scene_.fog.density = 0;
-            scene_.fog.anisotropy = plain.anisotropy;
-            scene_.fog.max_distance = std::max(plain.max_distance, reach_to(subject));
+            scene_.fog = {.ambient = scene_.fog.ambient,
+                          .max_distance = std::max(Fog().max_distance, reach_to(subject)),
+                          .source = scene_.fog.source};
         }
         loading_.note(fmt::format(
             "the scene has no environment, so it gets {}{}", adds_sun ? "a sun, " : "",
