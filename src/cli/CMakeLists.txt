@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 add_executable(brume_cli
     bench.cpp
     common.cpp
+    convert.cpp
     main.cpp
     render.cpp
     shaders.cpp)

@@ -7,3 +7,7 @@ pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 brume_add_test(scene_tests
     SOURCES formats_test.cpp godot_test.cpp scene_file_test.cpp
     LIBRARIES brume_scene draco::draco PNG::PNG PkgConfig::turbojpeg)
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_test(NAME convert_test COMMAND Python3::Interpreter
+    ${CMAKE_CURRENT_SOURCE_DIR}/convert_test.py $<TARGET_FILE:brume_cli>)
