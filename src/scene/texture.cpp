@@ -1,6 +1,7 @@
 #include "scene/texture.hpp"
 
 #include "scene/loading.hpp"
+#include "scene/sorting.hpp"
 
 #include <fmt/core.h>
 #include <glm/common.hpp>
@@ -209,14 +210,11 @@ private:
 } // namespace
 
 void sort_by_offset(std::vector<ColorStop>& stops) {
-    std::stable_sort(stops.begin(), stops.end(),
-                     [](const ColorStop& a, const ColorStop& b) { return a.offset < b.offset; });
+    sort_by(stops, [](const ColorStop& stop) { return stop.offset; });
 }
 
 void sort_by_x(Curve& curve) {
-    std::stable_sort(curve.begin(), curve.end(), [](const CurvePoint& a, const CurvePoint& b) {
-        return a.position.x < b.position.x;
-    });
+    sort_by(curve, [](const CurvePoint& point) { return point.position.x; });
 }
 
 glm::vec4 Ramp::at(float offset) const {

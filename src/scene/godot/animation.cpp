@@ -1,5 +1,7 @@
 #include "scene/godot/animation.hpp"
 
+#include "scene/sorting.hpp"
+
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>
 
@@ -190,8 +192,7 @@ AnimationTrack read_track(const std::map<std::string_view, const Value*>& from, 
     for (Key& key : track.keys) {
         key.value = property == "rotation_degrees" ? glm::radians(key.value) : key.value;
     }
-    std::stable_sort(track.keys.begin(), track.keys.end(),
-                     [](const Key& a, const Key& b) { return a.time < b.time; });
+    sort_by(track.keys, [](const Key& key) { return key.time; });
     while (track.keys.size() > 1 && track.keys.back().time > playback.length + 1e-4) {
         track.keys.pop_back();
     }

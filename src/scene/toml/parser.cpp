@@ -1,5 +1,7 @@
 #include "scene/toml/parser.hpp"
 
+#include "scene/sorting.hpp"
+
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
@@ -50,8 +52,7 @@ public:
                 value.append(convert(member, name.str(), depth + 1));
             }
             // toml++ sorts by name; the first mistake in the file should be the one reported.
-            std::stable_sort(value.items.begin(), value.items.end(),
-                             [](const Value& a, const Value& b) { return a.line < b.line; });
+            sort_by(value.items, [](const Value& item) { return item.line; });
         } else if (const toml::array* array = node.as_array()) {
             value.kind = Value::Kind::numbers;
             for (const toml::node& item : *array) {
