@@ -15,6 +15,7 @@ endfunction()
 
 brume_add_test(language_test SOURCES language/language_test.cpp language/pack_test.cpp
     LIBRARIES brume-compiler brume_pack)
+add_subdirectory(apply)
 add_subdirectory(scene)
 
 # One entry for each folder of cases.

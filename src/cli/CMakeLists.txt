@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
 add_executable(brume_cli
+    apply.cpp
     bench.cpp
     common.cpp
     convert.cpp
@@ -10,7 +11,7 @@ add_executable(brume_cli
     shaders.cpp)
 brume_configure_target(brume_cli)
 target_compile_definitions(brume_cli PRIVATE BRUME_VERSION="${brume_VERSION}")
-target_link_libraries(brume_cli PRIVATE brume_stage CLI11::CLI11 fmt::fmt)
+target_link_libraries(brume_cli PRIVATE brume_apply brume_stage CLI11::CLI11 fmt::fmt)
 # Parsing arguments takes no time; optimising the parser takes half a minute.
 set_source_files_properties(main.cpp PROPERTIES
     COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)

@@ -38,6 +38,7 @@ struct Command {
 };
 
 Command render_command();
+Command apply_command();
 Command bench_command();
 Command convert_command();
 Command devices_command();
