@@ -184,6 +184,16 @@ BRUME_API brume_result brume_update_view(brume_view* view, const brume_view_desc
 /* Safe with frames in flight. */
 BRUME_API void brume_destroy_view(brume_view* view);
 
+/* An orthographic matrix with reversed depth equals one of the other handedness, so its order is
+ * inferred from the camera standing at the near end of the depth range. Where the camera stands
+ * amid the range, as with near = -far, it must be stated. */
+typedef enum brume_depth_order {
+    BRUME_DEPTH_ORDER_INFERRED = 0,
+    BRUME_DEPTH_ORDER_STANDARD = 1, /* 0 at the near plane. */
+    BRUME_DEPTH_ORDER_REVERSED = 2, /* 1 at the near plane. */
+    BRUME_DEPTH_ORDER_MAX_ENUM = 0x7FFFFFFF
+} brume_depth_order;
+
 /* Handedness, depth direction, infinite, off-axis, oblique and orthographic projections are all
  * read from the matrices. */
 typedef struct brume_camera {
@@ -191,6 +201,7 @@ typedef struct brume_camera {
     float clip_from_view[16];  /* To Vulkan's clip space (depth 0 to 1), without jitter. */
     float jitter_pixels[2];    /* How far TAA jitter moved the picture right and down. Default 0. */
     VkBool32 flip_y;           /* The picture was drawn with a negative viewport height. */
+    brume_depth_order depth_order; /* Only orthographic cameras use it. Default INFERRED. */
 } brume_camera;
 
 /* The depth of the opaque surfaces. Without it the grid is built out to max_distance everywhere. */

@@ -57,7 +57,20 @@ Projection perspective(dmat4 rows, const Checker& check) {
     return projection;
 }
 
-Projection orthographic(dmat4 rows, const Checker& check) {
+// The matrix cannot tell reversed depth from the other handedness, but a camera usually stands at
+// the near end of its depth range.
+bool is_reversed(brume_depth_order order, double camera_depth, const Checker& check) {
+    if (order != BRUME_DEPTH_ORDER_INFERRED) {
+        return order == BRUME_DEPTH_ORDER_REVERSED;
+    }
+    constexpr double margin = 0.02;
+    check.require(camera_depth < margin || camera_depth > 1 - margin, "depth_order",
+                  "must be STANDARD or REVERSED, since this orthographic camera stands between "
+                  "its near and far planes");
+    return camera_depth > 0.5;
+}
+
+Projection orthographic(dmat4 rows, brume_depth_order order, const Checker& check) {
     rows /= rows[3].w;
     const dvec3 depth_gradient = rows[2];
     const dvec3 axis = glm::normalize(glm::cross(dvec3(rows[0]), dvec3(rows[1])));
@@ -66,9 +79,7 @@ Projection orthographic(dmat4 rows, const Checker& check) {
                   "is orthographic, so its near plane must face its rays");
     Projection projection;
     projection.rows = rows;
-    // The matrix cannot tell reversed depth from the other handedness. But most of the depth range
-    // lies in front of a camera, so the camera's own depth is on the near side of the middle.
-    projection.is_reversed = rows[2].w > 0.5 + 1e-6;
+    projection.is_reversed = is_reversed(order, rows[2].w, check);
     projection.forward = projection.is_reversed ? -deeper : deeper;
     const dmat3 view_from_pixel =
         glm::inverse(glm::transpose(dmat3(dvec3(rows[0]), dvec3(rows[1]), axis)));
@@ -126,9 +137,12 @@ glm::dvec3 read_camera(const brume_camera& camera, const brume_depth& depth,
                   "must be a rotation and a translation, column-major, with no scale");
     const dmat3 world_from_view = glm::inverse(turn);
 
+    check.within<int>("depth_order", camera.depth_order, BRUME_DEPTH_ORDER_INFERRED,
+                      BRUME_DEPTH_ORDER_REVERSED);
     const dmat4 rows = pixel_rows(camera, frame.last_pixel + 1, check);
-    const Projection projection =
-        dvec3(rows[3]) == dvec3(0) ? orthographic(rows, check) : perspective(rows, check);
+    const Projection projection = dvec3(rows[3]) == dvec3(0)
+                                      ? orthographic(rows, camera.depth_order, check)
+                                      : perspective(rows, check);
     const dmat3 origins = world_from_view * projection.origins;
     const dmat3 directions = world_from_view * projection.directions;
     frame.ray_origin_dx = origins[0];
