@@ -1,0 +1,13 @@
+brume_add_test(fog_test
+    SOURCES host/courtyard.cpp host/host.cpp host/images.cpp host/spy.cpp
+        conventions_test.cpp shadows_test.cpp
+    LIBRARIES brume brume_gpu_device glm::glm)
+# It traces rays.
+set_source_files_properties(host/courtyard.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
+foreach(shader empty.comp cover.vert depth.frag surface.frag)
+    brume_add_shader(fog_test shaders/${shader} ${shader})
+endforeach()
+# glslc 2023.2 writes invalid SPIR-V for any HLSL StructuredBuffer when it targets Vulkan 1.2.
+brume_add_shader(fog_test shaders/surface.hlsl surface.hlsl
+    -fshader-stage=frag --target-env=vulkan1.1)

@@ -1,0 +1,7 @@
+#version 450
+
+#include "draw.glsl"
+
+void main() {
+    gl_FragDepth = pixel_input().x;
+}
