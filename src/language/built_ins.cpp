@@ -16,7 +16,7 @@ std::vector<BuiltInFunction> list_functions() {
             functions.push_back(pattern);
         }
     };
-    add({.result = Result::widest}, {"abs", "sign", "min", "max", "clamp", "mix"});
+    add({.result = Result::widest}, {"abs", "sign", "min", "max", "clamp"});
     add({.result = Result::widest_float},
         {"radians", "degrees",     "sin",   "cos",     "tan",     "asin",     "acos",
          "atan",    "pow",         "exp",   "log",     "exp2",    "log2",     "sqrt",
@@ -30,6 +30,7 @@ std::vector<BuiltInFunction> list_functions() {
     add({.result = Result::widest_float, .constness = deferred},
         {"sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "mod", "fma", "ldexp", "matrixCompMult",
          "transpose", "inverse"});
+    add({.result = Result::widest, .constness = deferred}, {"mix"});
     add({.result = Result::number, .constness = deferred}, {"determinant"});
     add({.constness = deferred},
         {"floatBitsToInt",  "floatBitsToUint", "intBitsToFloat",  "uintBitsToFloat",

@@ -168,7 +168,7 @@ private:
         if (!condition) {
             return std::nullopt;
         }
-        const Value chosen = (*this)(expression.operands[condition->numbers[0] != 0 ? 1 : 2]);
+        Value chosen = (*this)(expression.operands[condition->numbers[0] != 0 ? 1 : 2]);
         if (is_wide_) {
             return chosen;
         }

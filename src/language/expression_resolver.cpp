@@ -126,6 +126,11 @@ void ExpressionResolver::resolve_operands(Expression& expression,
 void ExpressionResolver::resolve_index(Expression& expression) {
     const std::optional<Type>& indexed = expression.operands[0].type;
     const Expression& subscript = expression.operands[1];
+    if (const Symbol* named = expression.operands[0].symbol;
+        named != nullptr && indexed->is_scalar()) {
+        throw SourceError(expression.token.location,
+                          in_quotes(named->name) + " is one number, and cannot be indexed");
+    }
     if (indexed && indexed->is_array() && subscript.constness == Constness::folded) {
         const double position = evaluate_scalar(subscript).value_or(0);
         if (position < 0 || position >= indexed->array_size) {

@@ -93,6 +93,7 @@ void add_visibility(const std::string& glsl, GeneratedFiles& files) {
 Linker::Linker(std::span<const LinkedShader> shaders, const std::string* visibility)
     : version_(visibility != nullptr ? 460 : 450) {
     files_[kernel_path("check.comp")] = "#version 450\n"
+                                        "#extension GL_EXT_shader_integer_mix : enable\n"
                                         "#include \"materials/materials.glsl\"\n"
                                         "void main() {}\n";
     if (!shaders.empty()) {
@@ -103,8 +104,11 @@ Linker::Linker(std::span<const LinkedShader> shaders, const std::string* visibil
     }
 }
 
+// glslang starts up twice as fast for GLSL 4.40, where all that a fog shader lacks is integer
+// mix().
 void Linker::check() const {
-    static_cast<void>(compile_glsl({kernel_path("check.comp"), files_, version_, true}));
+    const int version = version_ == 450 ? 440 : version_;
+    static_cast<void>(compile_glsl({kernel_path("check.comp"), files_, version, true}));
 }
 
 decltype(pack::Pack::kernels) Linker::compile_kernels() const {

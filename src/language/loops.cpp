@@ -128,6 +128,19 @@ std::optional<std::int64_t> most_iterations(const Statement& loop) {
     return std::nullopt;
 }
 
+// Whole arrays and structs are copied and compared number by number.
+std::int64_t aggregate_words(const Expression& expression) {
+    const bool takes_a_part = expression.kind == Kind::index || expression.kind == Kind::member ||
+                              expression.kind == Kind::length || expression.kind == Kind::group;
+    std::uint64_t words = 0;
+    for (const Expression& operand : expression.operands) {
+        words += !takes_a_part && operand.type && !operand.type->is_numeric()
+                     ? operand.type->words()
+                     : 0;
+    }
+    return static_cast<std::int64_t>(words);
+}
+
 struct Work {
     std::int64_t iterations = 0; // Of loops that the budget does not guard.
     std::int64_t size = 0;       // With every call written out, as drivers do.
@@ -167,7 +180,7 @@ private:
             const bool reads_texture =
                 part.built_in != nullptr && part.token.text.starts_with("tex");
             work += most;
-            work.size += reads_texture ? texture_read_size : 1;
+            work.size += reads_texture ? texture_read_size : 1 + aggregate_words(part);
         });
         return work;
     }

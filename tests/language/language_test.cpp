@@ -94,6 +94,7 @@ TEST(Mistakes, AreReportedAtTheAuthorsLineInTheAuthorsWords) {
         {"", "float a[2]; a[2] = 1.0;", 3, "'a'"},
         {"uniform float a[2];", "DENSITY = a[2];", 3, "'a'"},
         {"", "DENSITY = UVW[SDF];", 3, "an index must be an int"},
+        {"", "DENSITY = SDF[int(TIME)];", 3, "'SDF' is one number"},
         {"", "while (SDF) {}", 3, "must be a bool"},
         {"", "DENSITY = fwidth(SDF);", 3, "'fwidth'"},
         {"varying float v;", "", 2, "'varying'"},
@@ -160,6 +161,7 @@ TEST(Language, AcceptsWhatGlslWouldMisread) {
 TEST(Language, AllowsAnyMathsInAGlobalConstant) {
     std::vector<std::string> values = {"mix(v, v, bvec3(true))",
                                        "mix(v, v, 0.5)",
+                                       "mix(ivec3(v), ivec3(2), bvec3(true)) << 1",
                                        "clamp(v, 0, 1)",
                                        "step(0.5, v)",
                                        "mod(v, 2)",
@@ -320,6 +322,7 @@ TEST(Limits, RefuseWhatWouldExhaustTheCompilerOrTheDriver) {
         {"void f() { float a[100000000]; }", "too many numbers"},
         {"struct S0 { float a; };" + numbered("struct S@ { S$ a, b; };", 40), "too many numbers"},
         {"uniform mat4 a[1000], b[1000];", "uniforms hold too many numbers"},
+        {"void f() { float a[16000];" + repeated("a == a;", 99) + "}", "too many operations"},
         {"void f0() {}" + numbered("void f@() { f$(); f$(); }", 40), "too many operations"},
         {"void f() { for (int i = 0; i < 9999; i++) {} } void g() {" + repeated("f();", 99) + "}",
          "too many times"},
