@@ -15,8 +15,7 @@ constexpr int exit_usage = 2;
 
 std::vector<Command> all_commands() {
     return {
-        render_command(),  apply_command(),
-        bench_command(),   check_command(),
+        render_command(),  apply_command(),   bench_command(),   check_command(),
         compile_command(), convert_command(), devices_command(),
     };
 }
