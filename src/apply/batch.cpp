@@ -2,9 +2,21 @@
 
 #include <atomic>
 #include <future>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace brume::apply {
 namespace {
+
+// Every picture frees and takes the same large blocks. By default each would go back to the system,
+// and be faulted in again page by page.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TOP_PAD, 64 << 20);
+#endif
+}
 
 Outcome attempt(Worker& worker, const Files& files) {
     try {
@@ -25,6 +37,7 @@ Outcome attempt(Worker& worker, const Files& files) {
 
 void run_batch(std::span<const Files> all, const Settings& settings, FogPass& pass,
                std::size_t thread_count, const std::function<bool(const Outcome&)>& hear) {
+    keep_freed_memory();
     std::atomic<std::size_t> next = 0;
     std::mutex hearing;
     const auto work = [&] {

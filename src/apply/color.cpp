@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 namespace brume::apply {
@@ -15,9 +16,10 @@ using scene::SampleType;
 // What an infinite sample is read as. Half floats overflow here.
 constexpr float brightest_sample = 65504;
 
-// In this order of arguments, NaN becomes 0.
+// On the bits, which order positive floats as integers: a comparison of floats is not vectorised.
 float saturate(float value) {
-    return std::min(std::max(0.0F, value), 1.0F);
+    return std::bit_cast<float>(
+        std::clamp(std::bit_cast<std::int32_t>(value), 0, std::bit_cast<std::int32_t>(1.0F)));
 }
 
 // A curve as tables, since pow() for every sample would take as long as decoding the file.
@@ -37,26 +39,37 @@ public:
         return value > 0 ? brightest_sample : 0;
     }
 
-    // To the nearest level.
-    void encode(float linear, std::uint8_t& level) const {
-        linear = saturate(linear);
-        const Bin& bin = bins_[static_cast<int>(linear * bin_count)];
-        level = static_cast<std::uint8_t>(bin.level + (linear >= bin.next_level_from ? 1 : 0));
+    // To the nearest level. A row at a time, so that the arithmetic is vectorised.
+    void encode(std::span<const float> linear, std::uint8_t* levels) const {
+        std::array<std::int32_t, 256> fixed;
+        for (std::size_t first = 0; first < linear.size(); first += fixed.size()) {
+            const std::size_t count = std::min(fixed.size(), linear.size() - first);
+            for (std::size_t i = 0; i < count; ++i) {
+                fixed[i] = static_cast<std::int32_t>(saturate(linear[first + i]) * fixed_one);
+            }
+            for (std::size_t i = 0; i < count; ++i) {
+                const std::int32_t sum = fixed[i] + bins_[fixed[i] >> bin_shift];
+                levels[first + i] = static_cast<std::uint8_t>(sum >> bin_shift);
+            }
+        }
     }
-    void encode(float linear, std::uint16_t& level) const {
-        linear = saturate(linear);
-        const float encoded = curve_ == Curve::srgb ? scene::srgb_from_linear(linear) : linear;
-        level = static_cast<std::uint16_t>(std::lrint(encoded * 65535));
+    void encode(std::span<const float> linear, std::uint16_t* levels) const {
+        std::ranges::transform(linear, levels, [&](float value) {
+            value = saturate(value);
+            value = curve_ == Curve::srgb ? scene::srgb_from_linear(value) : value;
+            return static_cast<std::uint16_t>(std::lrint(value * 65535));
+        });
     }
-    static void encode(float linear, float& value) { value = linear; }
+    static void encode(std::span<const float> linear, float* values) {
+        std::ranges::copy(linear, values);
+    }
 
 private:
-    // Narrower than the narrowest sRGB level, so a bin holds at most one step.
+    // A bin is narrower than the narrowest sRGB level, so it holds at most one step. Added to a
+    // fixed-point value, its entry carries into the level's bits exactly from that step on.
     static constexpr int bin_count = 4096;
-    struct Bin {
-        float next_level_from;
-        int level;
-    };
+    static constexpr int bin_shift = 16;
+    static constexpr float fixed_one = bin_count << bin_shift;
 
     explicit CurveTables(Curve curve) : curve_(curve), from_16_bits_(65536) {
         const auto linear = [&](float level, float top) {
@@ -68,19 +81,20 @@ private:
         for (std::size_t level = 0; level < from_8_bits_.size(); ++level) {
             from_8_bits_[level] = from_16_bits_[257 * level];
         }
-        Bin bin{linear(0.5F, 255), 0};
-        for (int i = 0; i <= bin_count; ++i) {
-            if (bin.next_level_from * bin_count <= static_cast<float>(i)) {
-                bin = {linear(static_cast<float>(bin.level) + 1.5F, 255), bin.level + 1};
-            }
-            bins_[i] = bin;
+        for (int bin = 0, level = 0; bin <= bin_count; ++bin) {
+            const int start = bin << bin_shift;
+            const int end = start + (1 << bin_shift);
+            const auto step =
+                static_cast<int>(linear(static_cast<float>(level) + 0.5F, 255) * fixed_one);
+            bins_[bin] = ((level + 1) << bin_shift) - std::min(step, end);
+            level += step <= end ? 1 : 0;
         }
     }
 
     Curve curve_;
     std::array<float, 256> from_8_bits_{};
     std::vector<float> from_16_bits_;
-    std::array<Bin, bin_count + 1> bins_{};
+    std::array<std::int32_t, bin_count + 1> bins_{};
 };
 
 // Calls `work` with a zero of the samples' type.
@@ -96,40 +110,53 @@ void with_sample_type(SampleType type, const Work& work) {
     }
 }
 
-void decode_row(const Image& image, std::size_t y, Curve curve, std::span<glm::vec4> row) {
-    const CurveTables& color = CurveTables::of(curve);
-    const CurveTables& alpha = CurveTables::of(Curve::linear);
-    with_sample_type(image.type, [&]<typename Sample>(Sample) {
-        const std::size_t channels = image.channels;
-        const std::size_t next = channels >= 3 ? 1 : 0;
-        const Sample* in = &image.samples<Sample>()[y * image.width * channels];
-        for (glm::vec4& pixel : row) {
-            pixel = {color.decode(in[0]), color.decode(in[next]), color.decode(in[2 * next]),
-                     channels % 2 == 0 ? alpha.decode(in[channels - 1]) : 1};
-            in += channels;
-        }
-    });
-}
+// A row of linear samples, with as many channels as its user wants.
+class Row {
+public:
+    Row(std::size_t width, std::size_t channels, Curve curve)
+        : channels_(channels), curve_(curve), samples_(width * channels) {}
 
-void encode_row(std::span<const glm::vec4> row, std::size_t y, Curve curve, Image& image) {
-    const CurveTables& color = CurveTables::of(curve);
-    const CurveTables& alpha = CurveTables::of(Curve::linear);
-    with_sample_type(image.type, [&]<typename Sample>(Sample) {
-        const std::size_t channels = image.channels;
-        Sample* out = &image.samples<Sample>()[y * image.width * channels];
-        for (const glm::vec4& pixel : row) {
-            color.encode(pixel.r, out[0]);
-            if (channels >= 3) {
-                color.encode(pixel.g, out[1]);
-                color.encode(pixel.b, out[2]);
+    float* operator[](std::size_t x) { return &samples_[x * channels_]; }
+
+    // Grey fills all of RGB. Alpha needs an image that has it.
+    void decode(const Image& image, std::size_t y) {
+        const CurveTables& color = CurveTables::of(curve_);
+        const CurveTables& alpha = CurveTables::of(Curve::linear);
+        with_sample_type(image.type, [&]<typename Sample>(Sample) {
+            const std::size_t from = image.channels;
+            const std::size_t next = from >= 3 ? 1 : 0;
+            const Sample* in = &image.samples<Sample>()[y * image.width * from];
+            for (std::size_t i = 0; i < samples_.size(); i += channels_, in += from) {
+                samples_[i] = color.decode(in[0]);
+                if (channels_ >= 3) {
+                    samples_[i + 1] = color.decode(in[next]);
+                    samples_[i + 2] = color.decode(in[2 * next]);
+                }
+                if (channels_ % 2 == 0) {
+                    samples_[i + channels_ - 1] = alpha.decode(in[from - 1]);
+                }
             }
-            if (channels % 2 == 0) {
-                alpha.encode(pixel.a, out[channels - 1]);
+        });
+    }
+
+    // The image must have this row's channels.
+    void encode(Curve curve, Image& image, std::size_t y) const {
+        const CurveTables& alpha = CurveTables::of(Curve::linear);
+        with_sample_type(image.type, [&]<typename Sample>(Sample) {
+            Sample* out = &image.samples<Sample>()[y * samples_.size()];
+            CurveTables::of(curve).encode(samples_, out);
+            for (std::size_t i = channels_ - 1; channels_ % 2 == 0 && i < samples_.size();
+                 i += channels_) {
+                alpha.encode({&samples_[i], 1}, &out[i]);
             }
-            out += channels;
-        }
-    });
-}
+        });
+    }
+
+private:
+    std::size_t channels_;
+    Curve curve_;
+    std::vector<float> samples_;
+};
 
 // A square of the picture, for estimate_airlight.
 struct Patch {
@@ -161,17 +188,24 @@ Image composite(const Image& color, std::span<const float> depth, FogImage fog,
     Image result = scene::make_image(color.width, color.height,
                                      color.channels + (gains_color ? 2 : 0), blend.type);
     const float legacy = blend.legacy ? 1 : 0;
-    std::vector<glm::vec4> row(color.width);
+    const bool is_rgb = result.channels >= 3;
+    Row row(color.width, result.channels, blend.curve);
     for (std::size_t y = 0, i = 0; y < color.height; ++y) {
-        decode_row(color, y, blend.curve, row);
-        for (std::size_t x = 0; x < row.size(); ++x, ++i) {
-            if (!std::isnan(depth[i])) {
-                const float through = fog[i].a;
-                const glm::vec3 light = glm::vec3(fog[i]) * (1 - legacy * through);
-                row[x] = {glm::vec3(row[x]) * through + light, row[x].a};
+        row.decode(color, y);
+        for (std::size_t x = 0; x < color.width; ++x, ++i) {
+            if (std::isnan(depth[i])) {
+                continue;
+            }
+            const float through = fog[i].a;
+            const glm::vec3 light = glm::vec3(fog[i]) * (1 - legacy * through);
+            float* pixel = row[x];
+            pixel[0] = pixel[0] * through + light.r;
+            if (is_rgb) {
+                pixel[1] = pixel[1] * through + light.g;
+                pixel[2] = pixel[2] * through + light.b;
             }
         }
-        encode_row(row, y, blend.curve, result);
+        row.encode(blend.curve, result, y);
     }
     return result;
 }
@@ -179,22 +213,22 @@ Image composite(const Image& color, std::span<const float> depth, FogImage fog,
 Image transmittance_image(const Image& color, std::span<const float> depth, FogImage fog,
                           SampleType type) {
     Image result = scene::make_image(color.width, color.height, 1, type);
-    std::vector<glm::vec4> row(color.width);
+    Row row(color.width, 1, Curve::linear);
     for (std::size_t y = 0, i = 0; y < color.height; ++y) {
-        for (std::size_t x = 0; x < row.size(); ++x, ++i) {
-            row[x].r = std::isnan(depth[i]) ? 1 : fog[i].a;
+        for (std::size_t x = 0; x < color.width; ++x, ++i) {
+            *row[x] = std::isnan(depth[i]) ? 1 : fog[i].a;
         }
-        encode_row(row, y, Curve::linear, result);
+        row.encode(Curve::linear, result, y);
     }
     return result;
 }
 
 Image to_display_levels(const Image& color, Curve curve) {
     Image result = scene::make_image(color.width, color.height, 3, SampleType::uint8);
-    std::vector<glm::vec4> row(color.width);
+    Row row(color.width, 3, curve);
     for (std::size_t y = 0; y < color.height; ++y) {
-        decode_row(color, y, curve, row);
-        encode_row(row, y, color.type == SampleType::float32 ? Curve::srgb : curve, result);
+        row.decode(color, y);
+        row.encode(color.type == SampleType::float32 ? Curve::srgb : curve, result, y);
     }
     return result;
 }
@@ -206,14 +240,15 @@ glm::vec3 estimate_airlight(const Image& color, std::span<const float> depth, Cu
     const std::size_t step = std::max<std::size_t>(side / 3, 1);
     const std::size_t across = (color.width + side - 1) / side;
     std::vector<Patch> patches(across * ((color.height + side - 1) / side));
-    std::vector<glm::vec4> row(color.width);
+    Row row(color.width, 3, curve);
     for (std::size_t y = 0; y < color.height; y += step) {
-        decode_row(color, y, curve, row);
-        for (std::size_t x = 0; x < row.size(); x += step) {
+        row.decode(color, y);
+        for (std::size_t x = 0; x < color.width; x += step) {
+            const glm::vec3 pixel(row[x][0], row[x][1], row[x][2]);
             Patch& patch = patches[y / side * across + x / side];
-            patch.sum += glm::vec3(row[x]);
+            patch.sum += pixel;
             patch.count += 1;
-            patch.darkest = std::min({patch.darkest, row[x].r, row[x].g, row[x].b});
+            patch.darkest = std::min({patch.darkest, pixel.r, pixel.g, pixel.b});
             patch.is_sky = patch.is_sky && depth[y * color.width + x] == sky_depth;
         }
     }

@@ -4,18 +4,21 @@
 // smoothing based on weighted least squares", 2014. The time is in proportion to the holes.
 #include "apply/holes.hpp"
 
+#include <bit>
 #include <cmath>
+#include <ranges>
 
 namespace brume::apply {
 namespace {
 
 constexpr std::uint8_t wall = 255; // An edge that nothing crosses: the frame, or the sky.
-constexpr float unreached = std::numeric_limits<float>::max();
+constexpr float unreached = 1e30F;
 constexpr float longest_smoothing_pixels = 64;
 
 // By an edge's contrast.
 struct EdgeTables {
-    EdgeTables() {
+    EdgeTables() noexcept {
+        costs[wall] = unreached;
         constexpr float noise_levels = 4;
         constexpr float pixels_per_level = 2;
         constexpr float soft_edge_levels = 24;
@@ -37,60 +40,85 @@ const EdgeTables edge_tables;
 
 } // namespace
 
+// Only the holes and their neighbours are given a Pixel.
+void HoleFiller::add_hole(const Guide& guide, std::span<const float> depth, std::size_t x,
+                          std::size_t y) {
+    const std::size_t index = y * guide.width + x;
+    const glm::ivec3 color = guide[index];
+    const auto edge = [&](Side side, bool is_inside) {
+        const std::size_t other = index + steps_[side];
+        if (!is_inside || depth[other] == guessed_sky_depth) {
+            return wall;
+        }
+        if (!std::isnan(depth[other])) {
+            pixels_[other + guide.width] = {1 / std::max(depth[other], 1e-9F), 0};
+        }
+        return static_cast<std::uint8_t>(std::min(contrast(color, guide[other]), wall - 1));
+    };
+    Hole& hole = holes_.emplace_back();
+    hole.pixel = static_cast<std::uint32_t>(index + guide.width);
+    hole.edges[left] = edge(left, x > 0);
+    hole.edges[above] = edge(above, y > 0);
+    hole.edges[right] = edge(right, x + 1 < guide.width);
+    hole.edges[below] = edge(below, y + 1 < guide.height);
+    pixels_[hole.pixel] = {0, unreached};
+}
+
 void HoleFiller::find_holes(const Guide& guide, std::span<const float> depth) {
     const auto width = static_cast<std::ptrdiff_t>(guide.width);
     steps_ = {-1, -width, 1, width};
-    pixels_.resize(depth.size());
+    pixels_.resize(depth.size() + 2 * guide.width);
     holes_.clear();
-    for (std::size_t y = 0, i = 0; y < guide.height; ++y) {
-        for (std::size_t x = 0; x < guide.width; ++x, ++i) {
-            if (!std::isnan(depth[i])) {
-                pixels_[i] = {std::min(1 / depth[i], 1e9F), 0};
-                continue;
+    for (std::size_t y = 0; y < guide.height; ++y) {
+        const std::span<const float> row = depth.subspan(y * guide.width, guide.width);
+        for (std::size_t x = 0; x < row.size(); ++x) {
+            if (std::isnan(row[x])) {
+                add_hole(guide, depth, x, y);
             }
-            pixels_[i] = {0, unreached};
-            const glm::ivec3 color = guide[i];
-            const auto edge = [&](Side side, bool is_inside) {
-                const std::size_t other = i + steps_[side];
-                return is_inside && depth[other] != guessed_sky_depth
-                           ? static_cast<std::uint8_t>(
-                                 std::min(contrast(color, guide[other]), wall - 1))
-                           : wall;
-            };
-            holes_.push_back(
-                {static_cast<std::uint32_t>(i),
-                 {edge(left, x > 0), edge(above, y > 0), edge(right, x + 1 < guide.width),
-                  edge(below, y + 1 < guide.height)}});
         }
     }
 }
 
-inline void HoleFiller::take_nearer(const Hole& hole, Side side) {
-    if (hole.edges[side] != wall) {
-        const Pixel& other = pixels_[hole.pixel + steps_[side]];
-        const Pixel through{other.nearness, other.link + edge_tables.costs[hole.edges[side]]};
-        Pixel& pixel = pixels_[hole.pixel];
-        pixel = through.link < pixel.link ? through : pixel;
+// Holes lie scattered over more memory than the caches hold, so those to come are fetched early.
+template <typename Holes, typename Visit>
+void HoleFiller::sweep(Holes&& holes, const Visit& visit) {
+    constexpr std::ptrdiff_t lookahead = 48;
+    for (auto hole = holes.begin(); hole != holes.end(); ++hole) {
+        if (holes.end() - hole > lookahead) {
+            const Pixel* coming = &pixels_[hole[lookahead].pixel];
+            __builtin_prefetch(coming + steps_[above]);
+            __builtin_prefetch(coming + steps_[below]);
+        }
+        visit(*hole);
     }
+}
+
+inline void HoleFiller::take_nearest(const Hole& hole, Side across, Side along) {
+    // As one integer, with the cost in its high half, a Pixel is chosen without a branch.
+    const auto through = [&](Side side) {
+        const Pixel& other = pixels_[hole.pixel + steps_[side]];
+        return std::bit_cast<std::uint64_t>(
+            Pixel{other.nearness, other.link + edge_tables.costs[hole.edges[side]]});
+    };
+    Pixel& pixel = pixels_[hole.pixel];
+    pixel = std::bit_cast<Pixel>(
+        std::min({std::bit_cast<std::uint64_t>(pixel), through(across), through(along)}));
 }
 
 void HoleFiller::prepare_smoothing() {
-    for (Hole& hole : holes_) {
+    sweep(holes_, [&](Hole& hole) {
         const Pixel& pixel = pixels_[hole.pixel];
         const float reach = std::min(pixel.link, longest_smoothing_pixels);
         hole.anchor = 1 / (reach * reach);
-        for (const Side side : {left, above, right, below}) {
-            std::uint8_t& edge = hole.edges[side];
-            if (edge == wall) {
-                continue;
-            }
+        for (std::size_t side = 0; side < steps_.size(); ++side) {
             // Where the depth jumps, even a faint edge is a silhouette and not texture.
             const float other = pixels_[hole.pixel + steps_[side]].nearness;
             if (std::max(other, pixel.nearness) > 1.5F * std::min(other, pixel.nearness)) {
-                edge = static_cast<std::uint8_t>(std::min<int>(6 * edge, wall));
+                hole.edges[side] =
+                    static_cast<std::uint8_t>(std::min<int>(6 * hole.edges[side], wall));
             }
         }
-    }
+    });
 }
 
 // Solves a tridiagonal system along every run of holes at once. A measured pixel has a link of 0,
@@ -99,7 +127,7 @@ void HoleFiller::smooth(Side before, Side after) {
     const auto neighbour = [&](const Hole& hole, Side side) {
         return hole.edges[side] != wall ? pixels_[hole.pixel + steps_[side]] : Pixel{};
     };
-    for (const Hole& hole : holes_) {
+    sweep(holes_, [&](const Hole& hole) {
         const Pixel last = neighbour(hole, before);
         const float to_last = edge_tables.weights[hole.edges[before]];
         const float to_next = edge_tables.weights[hole.edges[after]];
@@ -108,26 +136,23 @@ void HoleFiller::smooth(Side before, Side after) {
         const float scale = 1 / (anchor + to_next + to_last * (1 - last.link));
         Pixel& pixel = pixels_[hole.pixel];
         pixel = {(anchor * pixel.nearness + to_last * last.nearness) * scale, to_next * scale};
-    }
-    for (auto hole = holes_.rbegin(); hole != holes_.rend(); ++hole) {
-        Pixel& pixel = pixels_[hole->pixel];
-        pixel.nearness += pixel.link * neighbour(*hole, after).nearness;
-    }
+    });
+    sweep(holes_ | std::views::reverse, [&](const Hole& hole) {
+        Pixel& pixel = pixels_[hole.pixel];
+        pixel.nearness += pixel.link * neighbour(hole, after).nearness;
+    });
 }
 
 void HoleFiller::fill(const Guide& guide, std::span<float> depth) {
     mark_sky(guide, depth);
     find_holes(guide, depth);
-    // Two rounds find every path that turns back no more than twice.
-    for (int round = 0; round < 2; ++round) {
-        for (const Hole& hole : holes_) {
-            take_nearer(hole, above);
-            take_nearer(hole, left);
-        }
-        for (auto hole = holes_.rbegin(); hole != holes_.rend(); ++hole) {
-            take_nearer(*hole, below);
-            take_nearer(*hole, right);
-        }
+    // A round finds the paths that run right and down, and then left and up. That serves the gaps
+    // in dense depth; the way to a sparse sample can wind more.
+    const int rounds = 4 * holes_.size() > depth.size() ? 2 : 1;
+    for (int round = 0; round < rounds; ++round) {
+        sweep(holes_, [&](const Hole& hole) { take_nearest(hole, above, left); });
+        sweep(holes_ | std::views::reverse,
+              [&](const Hole& hole) { take_nearest(hole, below, right); });
     }
     prepare_smoothing();
     smooth(left, right);
@@ -136,7 +161,7 @@ void HoleFiller::fill(const Guide& guide, std::span<float> depth) {
     // A hole that the sky surrounds was never reached, and is as far as the sky.
     for (const Hole& hole : holes_) {
         const float nearness = pixels_[hole.pixel].nearness;
-        depth[hole.pixel] = nearness > 1e-9F ? 1 / nearness : sky_depth;
+        depth[hole.pixel - guide.width] = nearness > 1e-9F ? 1 / nearness : sky_depth;
     }
     for (float& value : depth) {
         value = std::abs(value); // guessed_sky_depth becomes sky_depth.

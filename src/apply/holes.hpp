@@ -22,19 +22,22 @@ private:
         float link;
     };
     struct Hole {
-        std::uint32_t pixel;
+        std::uint32_t pixel;               // Into pixels_.
         std::array<std::uint8_t, 4> edges; // By Side: the contrast with that neighbour.
         float anchor;                      // How firmly smoothing holds it to its first guess.
     };
 
     void find_holes(const Guide& guide, std::span<const float> depth);
-    void take_nearer(const Hole& hole, Side side);
+    void add_hole(const Guide& guide, std::span<const float> depth, std::size_t x, std::size_t y);
+    template <typename Holes, typename Visit>
+    void sweep(Holes&& holes, const Visit& visit);
+    void take_nearest(const Hole& hole, Side across, Side along);
     void prepare_smoothing();
     void smooth(Side before, Side after);
 
     std::array<std::ptrdiff_t, 4> steps_{}; // By Side.
-    std::vector<Pixel> pixels_;
-    std::vector<Hole> holes_; // In reading order.
+    std::vector<Pixel> pixels_;             // With a spare row above and below.
+    std::vector<Hole> holes_;               // In reading order.
 };
 
 } // namespace brume::apply
