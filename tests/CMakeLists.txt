@@ -17,6 +17,7 @@ brume_add_test(language_test SOURCES language/language_test.cpp language/pack_te
     LIBRARIES brume-compiler brume_pack)
 add_subdirectory(apply)
 add_subdirectory(scene)
+add_subdirectory(stage)
 
 # One entry for each folder of cases.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)

@@ -62,7 +62,7 @@ void print_table(const Report& report) {
 }
 
 int bench(const Arguments& arguments) {
-    const VkExtent2D extent = arguments.scene.extent();
+    const VkExtent2D extent = parse_size(arguments.scene.size);
     const bool writes = !arguments.output.empty();
     const bool is_png = writes && output_format(arguments.output) == scene::ImageFormat::png;
     const OpenScene open(arguments.scene.path, arguments.scene.all_overrides());

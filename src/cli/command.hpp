@@ -44,5 +44,7 @@ Command convert_command();
 Command devices_command();
 Command check_command();
 Command compile_command();
+Command init_command();
+Command view_command();
 
 } // namespace brume::cli

@@ -2,13 +2,13 @@
 
 #include "scene/files.hpp"
 #include "scene/load.hpp"
+#include "stage/shot.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <charconv>
 #include <cstdio>
-#include <cstring>
 
 namespace brume::cli {
 namespace {
@@ -35,6 +35,14 @@ std::optional<std::array<int, 2>> parse_pair(std::string_view text, char separat
     return second.ec == std::errc() && second.ptr == end ? std::optional(pair) : std::nullopt;
 }
 
+Option scene_option(std::string& path) {
+    return {"SCENE", &path, "", "A .toml, .gltf, .glb or .tscn file", true};
+}
+
+Option size_option(std::string& size) {
+    return {"--size", &size, "WxH", "In pixels (default: " + size + ")"};
+}
+
 Option device_option(std::string& name) {
     return {"--device", &name, "NAME", "Part of a name from `brume devices` (default: the best)"};
 }
@@ -59,14 +67,7 @@ void check_output(const std::string& path, const scene::Scene& scene) {
 
 void write_output(const std::string& path, const scene::Image& picture, const scene::Scene& scene) {
     check_output(path, scene);
-    scene::Image rgb = scene::make_image(picture.width, picture.height, 3, picture.type);
-    const std::size_t pixel_count = std::size_t{picture.width} * picture.height;
-    const std::size_t sample_bytes = rgb.bytes.size() / (3 * pixel_count);
-    for (std::size_t pixel = 0; pixel < pixel_count; ++pixel) {
-        std::memcpy(&rgb.bytes[3 * sample_bytes * pixel], &picture.bytes[4 * sample_bytes * pixel],
-                    3 * sample_bytes);
-    }
-    scene::write_image(path, rgb);
+    scene::write_image(path, stage::without_alpha(picture));
 }
 
 scene::ImageFormat output_format(const std::string& path) {
@@ -78,8 +79,8 @@ scene::ImageFormat output_format(const std::string& path) {
 }
 
 std::vector<Option> SceneArguments::options(std::vector<Option> more) {
-    more.insert(more.begin(), {{"SCENE", &path, "", "A .toml, .gltf, .glb or .tscn file", true},
-                               {"--size", &size, "WxH", "In pixels (default: " + size + ")"},
+    more.insert(more.begin(), {scene_option(path),
+                               size_option(size),
                                {"--method",
                                 &method,
                                 "",
@@ -98,7 +99,7 @@ std::vector<Option> SceneArguments::options(std::vector<Option> more) {
     return more;
 }
 
-VkExtent2D SceneArguments::extent() const {
+VkExtent2D parse_size(const std::string& size) {
     const auto [width, height] = parse_pair(size, 'x').value_or(std::array{0, 0});
     if (width < 1 || height < 1 || width > max_side || height > max_side) {
         throw UsageError("--size must be like 1920x1080, with each side from 1 to " +

@@ -29,6 +29,10 @@ Enum named(const std::array<const char*, count>& names, std::string_view name) {
 // Two whole numbers round a separator, as in "1920x1080".
 std::optional<std::array<int, 2>> parse_pair(std::string_view text, char separator);
 
+VkExtent2D parse_size(const std::string& size);
+
+Option scene_option(std::string& path);
+Option size_option(std::string& size);
 Option device_option(std::string& name);
 
 // Says so on standard error if the device is the CPU.
@@ -47,7 +51,6 @@ struct SceneArguments {
     // SCENE, --size, --method, --quality, --set and --device, and then `more`.
     std::vector<Option> options(std::vector<Option> more);
 
-    [[nodiscard]] VkExtent2D extent() const;
     // --set, with --method and --quality in the same form.
     [[nodiscard]] std::vector<std::string> all_overrides() const;
 

@@ -15,7 +15,11 @@ constexpr int exit_usage = 2;
 
 std::vector<Command> all_commands() {
     return {
-        render_command(),  apply_command(),   bench_command(),   check_command(),
+        render_command(),
+#ifdef BRUME_HAS_VIEWER
+        view_command(),
+#endif
+        init_command(),    apply_command(),   bench_command(),   check_command(),
         compile_command(), convert_command(), devices_command(),
     };
 }

@@ -6,9 +6,7 @@
 namespace brume::cli {
 namespace {
 
-// As stage::Show, and then the one view that takes two pictures.
-constexpr std::array<const char*, 8> show_names{
-    "picture", "light", "transmittance", "density", "lamps", "volumes", "depth", "difference"};
+using stage::show_names;
 
 struct Arguments {
     SceneArguments scene;
@@ -89,7 +87,7 @@ int render(const Arguments& arguments) {
     if (arguments.output.empty() && arguments.probes.empty()) {
         throw UsageError("render needs -o FILE, or --probe X,Y");
     }
-    const VkExtent2D extent = arguments.scene.extent();
+    const VkExtent2D extent = parse_size(arguments.scene.size);
     const std::vector<Picture> pictures = list_pictures(arguments);
     const std::vector<std::array<int, 2>> probes = list_probes(arguments, extent);
     const bool is_png =

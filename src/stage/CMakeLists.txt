@@ -8,13 +8,8 @@ add_library(brume_stage STATIC
     renderer.cpp shader_pack.cpp shadow_plan.cpp shot.cpp surfaces.cpp textures.cpp view.cpp)
 brume_configure_target(brume_stage)
 target_link_libraries(brume_stage
-    PUBLIC brume brume_gpu_device brume_scene
+    PUBLIC brume brume-compiler brume_gpu_device brume_scene
     PRIVATE ${CMAKE_DL_LIBS})
-if(TARGET brume-compiler)
-    target_link_libraries(brume_stage PUBLIC brume-compiler)
-else()
-    target_compile_definitions(brume_stage PRIVATE BRUME_WITHOUT_COMPILER)
-endif()
 
 brume_add_shader(brume_stage shaders/surface.vert shadow.vert -DSHADOW)
 brume_add_shader(brume_stage shaders/surface.vert opaque.vert)

@@ -67,7 +67,7 @@ records::Instance instance_of(const PosedPart& posed, float pre_exposure) {
 } // namespace
 
 DrawList::DrawList(const scene::Scene& scene, const scene::Pose& pose, const View& view,
-                   float pre_exposure) {
+                   float pre_exposure, std::uint32_t shadow_texels) {
     const double lit_depth = add_parts(scene, pose, view, pre_exposure);
     std::vector<Box> casters;
     for (const Placement& placement : placements) {
@@ -75,7 +75,7 @@ DrawList::DrawList(const scene::Scene& scene, const scene::Pose& pose, const Vie
             casters.push_back(placement.bounds);
         }
     }
-    shadows = plan_shadows(scene, pose, view, casters, lit_depth);
+    shadows = plan_shadows(scene, pose, view, casters, lit_depth, shadow_texels);
     if (lit_depth > 0) {
         add_lights(scene, pose, view, pre_exposure);
         light_blended_parts();

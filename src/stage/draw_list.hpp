@@ -30,7 +30,7 @@ struct Placement {
 // It points into the scene that it was made from.
 struct DrawList {
     DrawList(const scene::Scene& scene, const scene::Pose& pose, const View& view,
-             float pre_exposure);
+             float pre_exposure, std::uint32_t shadow_texels);
 
     std::vector<Batch> batches;        // Blended ones last, each of one instance, from far to near.
     std::vector<Placement> placements; // Parallel to `instances`.

@@ -156,7 +156,7 @@ void Fog::record(const scene::Scene& scene, Frame& frame, brume_frame desc,
         const auto [width, height] = view_desc_.max_extent;
         const std::uint32_t most_rows = gpu::divide_up(1U << 18, width);
         frame.flush();
-        for (std::uint32_t rows = gpu::divide_up(1U << 13, width);;) {
+        for (std::uint32_t rows = gpu::divide_up(1U << 10, width);;) {
             desc.row_count = std::min(rows, height - desc.first_row);
             if (desc.first_row + desc.row_count == height) {
                 break;

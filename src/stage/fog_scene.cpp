@@ -186,7 +186,7 @@ void FogScene::add_shadows(const ShadowPlan& plan, const gpu::Image& layers) {
     map.view_type = VK_IMAGE_VIEW_TYPE_2D_ARRAY;
     map.layout = depth_layout;
     map.format = depth_format;
-    map.extent = {shadow_layer_texels, shadow_layer_texels};
+    map.extent = {plan.layer_texels, plan.layer_texels};
     map.empty_value = 0;
     shadow_maps_.reserve(plan.maps.size()); // The lights point into it.
     for (std::size_t i = 0; i < lights_.size(); ++i) {

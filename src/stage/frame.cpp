@@ -41,6 +41,13 @@ gpu::Owned<VkDescriptorSetLayout> make_layout(const gpu::Device& device,
     return gpu::make_set_layout(device, bindings);
 }
 
+gpu::Buffer make_staging(const gpu::Device& device, std::span<const std::byte> bytes) {
+    gpu::Buffer buffer(device, bytes.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+                       gpu::MemoryUse::staging);
+    std::ranges::copy(bytes, buffer.mapped().begin());
+    return buffer;
+}
+
 void full_barrier(const gpu::Device& device, VkCommandBuffer commands) {
     gpu::memory_barrier(device, commands, any_write, any_use);
 }

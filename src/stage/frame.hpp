@@ -24,6 +24,9 @@ Descriptor storage(const gpu::Image& image);
 gpu::Owned<VkDescriptorSetLayout> make_layout(const gpu::Device& device,
                                               std::initializer_list<VkDescriptorType> types);
 
+// A copy of `bytes` for the GPU to copy from.
+gpu::Buffer make_staging(const gpu::Device& device, std::span<const std::byte> bytes);
+
 // Orders all earlier commands before all later ones. The stage's passes form one chain, and each
 // fills the GPU, so finer barriers would gain nothing.
 void full_barrier(const gpu::Device& device, VkCommandBuffer commands);

@@ -10,9 +10,7 @@ namespace {
 
 gpu::Buffer upload(const GpuDevice& device, std::span<const std::byte> bytes,
                    VkBufferUsageFlags usage) {
-    const gpu::Buffer staging(device.gpu(), bytes.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
-                              gpu::MemoryUse::staging);
-    std::ranges::copy(bytes, staging.mapped().begin());
+    const gpu::Buffer staging = make_staging(device.gpu(), bytes);
     gpu::Buffer buffer(device.gpu(), bytes.size(), usage | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
                        gpu::MemoryUse::device);
     device.run([&](VkCommandBuffer commands) {

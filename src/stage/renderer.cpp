@@ -174,7 +174,7 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& scene,
     const glm::dvec2 size(options_.extent.width, options_.extent.height);
     const scene::Pose pose = scene::pose_at(scene, request.time);
     const View view(scene.camera, pose.world_from_camera, size.x / size.y);
-    const DrawList list(scene, pose, view, request.pre_exposure);
+    const DrawList list(scene, pose, view, request.pre_exposure, options_.shadow_texels);
     const glm::dvec2 jitter = request.jitter ? jitter_pixels(request.number) : glm::dvec2(0);
     const glm::dmat4 jittered =
         glm::translate(glm::dmat4(1), {2.0 * jitter / size, 0}) * view.lens.clip_from_view();

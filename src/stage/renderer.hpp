@@ -19,7 +19,12 @@ struct RenderOptions {
     bool timings = false;
     Show show = Show::picture;
     float slice_distance = 10; // For Show::density, along each ray.
+    std::uint32_t shadow_texels = default_shadow_texels;
 };
+
+// As Show, and then the one view that takes two pictures: see difference_from_reference.
+inline constexpr std::array<const char*, 8> show_names{
+    "picture", "light", "transmittance", "density", "lamps", "volumes", "depth", "difference"};
 
 enum class Blend : std::uint8_t {
     none,

@@ -8,14 +8,6 @@
 #include <sys/stat.h>
 
 namespace brume::stage {
-#ifdef BRUME_WITHOUT_COMPILER
-ShaderPack compile_shaders(scene::Scene& scene) {
-    if (!scene.shaders.empty()) {
-        throw scene::Error(scene.shaders[0].named_at, "this build has no shader compiler");
-    }
-    return {};
-}
-#else
 namespace {
 
 using Compilation = std::shared_ptr<const brume_compilation>;
@@ -133,6 +125,5 @@ ShaderPack compile_shaders(scene::Scene& scene) {
     scene::conform_to_shaders(scene, pack.shaders());
     return pack;
 }
-#endif
 
 } // namespace brume::stage

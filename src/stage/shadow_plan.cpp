@@ -117,11 +117,12 @@ std::vector<Slice> cascade_slices(const Lens& lens, double fog_distance, double 
 
 // Its size moves in steps and its place by whole texels of the scene's own world, so that shadow
 // edges stand still while the camera moves.
-ShadowMap fit_cascade(const Bounds& bounds, const glm::dmat3& rotation, const glm::dvec3& origin) {
+ShadowMap fit_cascade(const Bounds& bounds, const glm::dmat3& rotation, const glm::dvec3& origin,
+                      std::uint32_t layer_texels) {
     constexpr double steps_per_doubling = 8;
     constexpr double border_texels = 4;
     const glm::dvec3 size = glm::max(bounds.max - bounds.min, 1e-3);
-    const glm::dvec2 least_texel = glm::dvec2(size) / (shadow_layer_texels - 2 * border_texels);
+    const glm::dvec2 least_texel = glm::dvec2(size) / (layer_texels - 2 * border_texels);
     const glm::dvec2 texel =
         glm::exp2(glm::ceil(glm::log2(least_texel) * steps_per_doubling) / steps_per_doubling);
     const glm::dvec2 shift(rotation * origin);
@@ -130,13 +131,14 @@ ShadowMap fit_cascade(const Bounds& bounds, const glm::dmat3& rotation, const gl
 
     const double texel_metres = std::max(texel.x, texel.y);
     const double depth_border = 0.01 * size.z + border_texels * texel_metres;
-    const Lens lens{.half_extent = texel * (shadow_layer_texels / 2.0),
+    const Lens lens{.half_extent = texel * (layer_texels / 2.0),
                     .orthographic = true,
                     .near = -depth_border,
                     .far = size.z + depth_border};
     return {.clip_from_world = lens.clip_from_view() * seen_from(rotation, {centre, bounds.max.z}),
-            .texels = shadow_layer_texels,
-            .texel_metres = texel_metres};
+            .texels = layer_texels,
+            .texel_metres = texel_metres,
+            .is_cascade = true};
 }
 
 void add_cascades(ShadowPlan& plan, const glm::dvec3& direction, const View& view,
@@ -157,7 +159,7 @@ void add_cascades(ShadowPlan& plan, const glm::dvec3& direction, const View& vie
             bounds.max[i] = std::min(bounds.max[i], shaded.max[i]);
         }
         if (bounds.min.x <= bounds.max.x && bounds.min.y <= bounds.max.y) {
-            ShadowMap map = fit_cascade(bounds, rotation, view.origin);
+            ShadowMap map = fit_cascade(bounds, rotation, view.origin, plan.layer_texels);
             map.layer = plan.layer_count++;
             map.surfaces_only = slice.distance == infinity;
             map.max_view_depth = slice.far_depth * 1.001;
@@ -171,16 +173,15 @@ struct Lamp {
     glm::dvec3 position;
     double gap; // From the camera to the edge of its light.
     std::uint32_t face_count;
-    std::uint32_t texels = max_lamp_map_texels;
+    std::uint32_t texels;
 
     [[nodiscard]] std::uint64_t area() const { return std::uint64_t{face_count} * texels * texels; }
 };
 
 // Halves all maps until they fit, then spends what is left on the nearest lamps.
-void share_texels(std::vector<Lamp>& lamps) {
+void share_texels(std::vector<Lamp>& lamps, std::uint32_t layer_texels) {
     std::ranges::stable_sort(lamps, {}, &Lamp::gap);
-    constexpr std::uint64_t room =
-        std::uint64_t{max_lamp_layers} * shadow_layer_texels * shadow_layer_texels;
+    const std::uint64_t room = std::uint64_t{max_lamp_layers} * layer_texels * layer_texels;
     std::uint64_t area = 0;
     for (const Lamp& lamp : lamps) {
         area += lamp.area();
@@ -192,7 +193,7 @@ void share_texels(std::vector<Lamp>& lamps) {
     }
     for (Lamp& lamp : lamps) {
         area += 3 * lamp.area();
-        if (lamp.texels == max_lamp_map_texels || area > room) {
+        if (lamp.texels == layer_texels / 2 || area > room) {
             break;
         }
         lamp.texels *= 2;
@@ -200,11 +201,12 @@ void share_texels(std::vector<Lamp>& lamps) {
 }
 
 // Squares of falling size, laid along a Z-order curve, leave no gaps.
-void place(ShadowMap& map, std::uint32_t first_layer, std::uint64_t area_before) {
-    constexpr std::uint64_t layer_area = std::uint64_t{shadow_layer_texels} * shadow_layer_texels;
+void place(ShadowMap& map, std::uint32_t first_layer, std::uint64_t area_before,
+           std::uint32_t layer_texels) {
+    const std::uint64_t layer_area = std::uint64_t{layer_texels} * layer_texels;
     map.layer = first_layer + static_cast<std::uint32_t>(area_before / layer_area);
     const auto along_curve = static_cast<std::uint32_t>(area_before % layer_area);
-    for (std::uint32_t bit = 0; 1U << bit < shadow_layer_texels; ++bit) {
+    for (std::uint32_t bit = 0; 1U << bit < layer_texels; ++bit) {
         map.x |= (along_curve >> (2 * bit) & 1U) << bit;
         map.y |= (along_curve >> (2 * bit + 1) & 1U) << bit;
     }
@@ -219,7 +221,7 @@ ShadowMap lamp_map(const Lamp& lamp, const scene::Light& light, const glm::dvec3
     const double tangent =
         single ? std::tan(glm::radians(std::max<double>(light.outer_angle_degrees, 0.01))) : 1;
     // One texel more on each side, so that faces overlap and no point falls between them.
-    const Lens lens{.half_extent = glm::dvec2(tangent * lamp.texels / (lamp.texels - 2)),
+    const Lens lens{.half_extent = glm::dvec2(tangent * (lamp.texels + 2) / lamp.texels),
                     .near = std::min(lamp_near_metres, light.range * 1e-3),
                     .far = light.range * 1.01};
     return {.clip_from_world =
@@ -230,7 +232,7 @@ ShadowMap lamp_map(const Lamp& lamp, const scene::Light& light, const glm::dvec3
 
 void add_lamps(ShadowPlan& plan, std::vector<Lamp>& lamps, const scene::Scene& scene,
                const scene::Pose& pose) {
-    share_texels(lamps);
+    share_texels(lamps, plan.layer_texels);
     const std::uint32_t first_layer = plan.layer_count;
     std::uint64_t area = 0;
     for (const Lamp& lamp : lamps) {
@@ -238,7 +240,7 @@ void add_lamps(ShadowPlan& plan, std::vector<Lamp>& lamps, const scene::Scene& s
         for (std::uint32_t face = 0; face < lamp.face_count; ++face) {
             ShadowMap map =
                 lamp_map(lamp, scene.lights[lamp.light], pose.lights[lamp.light].direction, face);
-            place(map, first_layer, area);
+            place(map, first_layer, area, plan.layer_texels);
             area += std::uint64_t{map.texels} * map.texels;
             plan.layer_count = map.layer + 1;
             plan.maps.push_back(map);
@@ -253,8 +255,10 @@ bool is_positive(double value) {
 } // namespace
 
 ShadowPlan plan_shadows(const scene::Scene& scene, const scene::Pose& pose, const View& view,
-                        std::span<const Box> casters, double lit_depth) {
-    ShadowPlan plan{.runs = std::vector<ShadowPlan::Run>(scene.lights.size())};
+                        std::span<const Box> casters, double lit_depth,
+                        std::uint32_t layer_texels) {
+    ShadowPlan plan{.runs = std::vector<ShadowPlan::Run>(scene.lights.size()),
+                    .layer_texels = layer_texels};
     const double fog_distance = scene.fog.max_distance;
     if (casters.empty() || !is_positive(fog_distance) || scene.lights.size() > BRUME_MAX_LIGHTS) {
         return plan;
@@ -283,7 +287,8 @@ ShadowPlan plan_shadows(const scene::Scene& scene, const scene::Pose& pose, cons
         } else if (is_positive(light.range) && frustum.may_touch_sphere(position, light.range)) {
             const bool single = light.type == scene::LightType::spot && has_direction &&
                                 light.outer_angle_degrees <= widest_single_map_degrees;
-            lamps.push_back({i, position, glm::length(position) - light.range, single ? 1U : 6U});
+            lamps.push_back({i, position, glm::length(position) - light.range, single ? 1U : 6U,
+                             layer_texels / 2});
         }
     }
     add_lamps(plan, lamps, scene, pose);

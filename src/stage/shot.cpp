@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace brume::stage {
 namespace {
@@ -80,6 +81,17 @@ scene::Image shoot(Renderer& renderer, const scene::Scene& scene, const Shot& sh
             return picture;
         }
     }
+}
+
+scene::Image without_alpha(const scene::Image& picture) {
+    scene::Image rgb = scene::make_image(picture.width, picture.height, 3, picture.type);
+    const std::size_t pixel_count = std::size_t{picture.width} * picture.height;
+    const std::size_t sample_bytes = rgb.bytes.size() / (3 * pixel_count);
+    for (std::size_t pixel = 0; pixel < pixel_count; ++pixel) {
+        std::memcpy(&rgb.bytes[3 * sample_bytes * pixel], &picture.bytes[4 * sample_bytes * pixel],
+                    3 * sample_bytes);
+    }
+    return rgb;
 }
 
 float display_level(float radiance) {

@@ -25,6 +25,9 @@ scene::Image shoot(Renderer& renderer, const scene::Scene& scene, const Shot& sh
 // `samples` are RGBA, drawn with the pre-exposure `tried` and divided by it again.
 float pre_exposure_for(std::span<const float> samples, float tried);
 
+// RGBA as RGB, for a file: the stage's pictures are opaque.
+scene::Image without_alpha(const scene::Image& picture);
+
 // The benchmark's scale of brightness, on which 1 is about a step of an 8-bit display.
 float display_level(float radiance);
 

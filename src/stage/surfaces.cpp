@@ -170,10 +170,11 @@ void Surfaces::resize(const gpu::Image& color) {
 }
 
 // With no shadows the image is one texel, for the shaders to have something to bind.
-void Surfaces::reserve_shadow_layers(std::uint32_t count) {
-    const std::uint32_t side = count > 0 ? shadow_layer_texels : 1;
+void Surfaces::reserve_shadow_layers(const ShadowPlan& plan) {
+    const std::uint32_t count = plan.layer_count;
+    const std::uint32_t side = count > 0 ? plan.layer_texels : 1;
     if (!shadow_targets_.empty() && count <= shadow_targets_.size() &&
-        side <= shadow_layers_.desc().extent.width) {
+        (count == 0 || side == shadow_layers_.desc().extent.width)) {
         return;
     }
     const gpu::Device& gpu = device_.gpu();
@@ -207,7 +208,7 @@ VkSampler Surfaces::sampler(scene::Wrap u, scene::Wrap v) const {
 void Surfaces::prepare(Frame& frame, const scene::Scene& scene, const DrawList& list,
                        const View& view, const glm::dmat4& clip_from_view, float pre_exposure) {
     meshes_.update(device_, scene);
-    reserve_shadow_layers(list.shadows.layer_count);
+    reserve_shadow_layers(list.shadows);
     clip_from_world_ = clip_from_view * view.view_from_world;
 
     const auto texture = [&](const scene::TexturePtr& source, scene::Wrap u, scene::Wrap v) {
@@ -270,10 +271,10 @@ void Surfaces::draw_shadows(Frame& frame, const DrawList& list) const {
     auto map = list.shadows.maps.begin();
     for (std::uint32_t layer = 0; layer < list.shadows.layer_count; ++layer) {
         begin_pass(commands, shadow_pass_.get(), shadow_targets_[layer].framebuffer.get(),
-                   {shadow_layer_texels, shadow_layer_texels});
+                   {list.shadows.layer_texels, list.shadows.layer_texels});
         for (; map != list.shadows.maps.end() && map->layer == layer; ++map) {
             const Frustum frustum(map->clip_from_world);
-            const Pipelines& pipelines = map->is_cascade() ? sun_pipelines_ : lamp_pipelines_;
+            const Pipelines& pipelines = map->is_cascade ? sun_pipelines_ : lamp_pipelines_;
             set_viewport(commands,
                          {{static_cast<std::int32_t>(map->x), static_cast<std::int32_t>(map->y)},
                           {map->texels, map->texels}});

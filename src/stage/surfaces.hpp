@@ -39,7 +39,7 @@ private:
     using Pipelines = std::array<gpu::Owned<VkPipeline>, 2>;
 
     void make_pipelines(VkDescriptorSetLayout lookup_layout);
-    void reserve_shadow_layers(std::uint32_t count);
+    void reserve_shadow_layers(const ShadowPlan& plan);
     void start_drawing(VkCommandBuffer commands, VkPipelineLayout layout) const;
     void draw(VkCommandBuffer commands, const DrawList& list, VkPipelineLayout layout,
               const glm::mat4& clip_from_world, std::span<const std::uint32_t> instances,

@@ -48,9 +48,7 @@ gpu::Image upload(const GpuDevice& device, const scene::Texture& texture, bool s
     const gpu::ImageDesc desc = describe(texture, srgb);
     check_limits(desc, device.gpu().properties.limits);
     gpu::Image image(device.gpu(), desc);
-    const gpu::Buffer staging(device.gpu(), texture.texels.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
-                              gpu::MemoryUse::staging);
-    std::ranges::copy(texture.texels, staging.mapped().begin());
+    const gpu::Buffer staging = make_staging(device.gpu(), texture.texels);
 
     const auto layers = [&](std::uint32_t level) {
         return VkImageSubresourceLayers{VK_IMAGE_ASPECT_COLOR_BIT, level, 0, desc.layers};

@@ -1,0 +1,15 @@
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+function(brume_add_script_test name)
+    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT BRUME=$<TARGET_FILE:brume_cli>)
+endfunction()
+
+brume_add_test(stage_test SOURCES shadow_plan_test.cpp LIBRARIES brume_stage)
+brume_add_script_test(command_test)
+
+if(BRUME_BUILD_VIEWER)
+    target_sources(stage_test PRIVATE document_test.cpp)
+    target_link_libraries(stage_test PRIVATE brume_viewer)
+    brume_add_script_test(window_test)
+endif()
