@@ -13,7 +13,7 @@
 
 namespace brume::scene {
 
-inline constexpr std::size_t max_document_values = 4'000'000;
+inline constexpr std::size_t max_document_values = 2'000'000;
 inline constexpr std::size_t max_document_depth = 64;
 inline constexpr std::size_t longest_inherited_key = 32; // Each item of a list copies this much.
 

@@ -49,9 +49,10 @@ TEST_F(SceneFile, RefusalsNameTheLineAndTheCause) {
         {"[texture.a]\nnoise = 'value'\nsize = [4096, 4096, 4096]", "a.toml:1:", "16777216"},
         {"[texture.a]\nnoise = 'value'\noctaves = 99", "a.toml:3:", "1 to 10"},
         {"a = " + std::string(100, '[') + std::string(100, ']'), "a.toml:1:", "limit"},
+        {std::string(500'001, '{'), "a.toml:1:", "500000 tables"},
         {"\xFF\xFE[", "a.toml:1:", "UTF-16"}};
     for (const auto& [text, place, cause] : cases) {
-        EXPECT_THAT(refusal("a.toml", text), AllOf(HasSubstr(place), HasSubstr(cause))) << text;
+        EXPECT_THAT(refusal("a.toml", text), AllOf(HasSubstr(place), HasSubstr(cause)));
     }
 }
 

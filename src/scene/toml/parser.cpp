@@ -14,16 +14,26 @@ namespace {
 // toml++ builds its whole tree before brume sees any of it, and frees dotted keys by recursion.
 void refuse_oversized(std::string_view text, const std::string& path) {
     constexpr std::size_t most_dots_in_a_line = 20000;
+    constexpr std::size_t most_values = 4'000'000;
+    constexpr std::size_t most_tables = 500'000;
     std::size_t values = 0;
+    std::size_t tables = 0;
+    char previous = '\n';
     std::size_t dots = 0;
     std::uint32_t line = 1;
     for (const char letter : text) {
         values += letter == ',' || letter == '=' || letter == '[' ? 1 : 0;
         dots = letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);
         line += letter == '\n' ? 1 : 0;
-        if (values > max_document_values) {
+        if (values > most_values) {
             throw Error({path, line},
-                        fmt::format("the file passes the limit of {} values", max_document_values));
+                        fmt::format("the file passes the limit of {} values", most_values));
+        }
+        tables += letter == '{' || (letter == '[' && previous == '\n') ? 1 : 0;
+        previous = letter;
+        if (tables > most_tables) {
+            throw Error({path, line},
+                        fmt::format("the file passes the limit of {} tables", most_tables));
         }
         if (dots > most_dots_in_a_line) {
             throw Error({path, line},
