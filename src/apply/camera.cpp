@@ -31,7 +31,22 @@ Calibration from_json(const scene::Value& root) {
     return calibration;
 }
 
+Calibration from_matrix(std::string_view text, const std::string& path) {
+    const std::vector<double> k = parse_numbers(text).value_or(std::vector<double>());
+    if (k.size() != 9 || k[6] != 0 || k[7] != 0 || k[8] != 1) {
+        throw scene::Error({path}, "a camera file must be Cityscapes' JSON, or the nine numbers "
+                                   "fx 0 cx 0 fy cy 0 0 1");
+    }
+    return {{k[0], k[4]}, {k[2], k[5]}};
+}
+
 } // namespace
+
+bool Calibration::is_in_range() const {
+    return std::min(focal_length.x, focal_length.y) >= 1 &&
+           std::max({focal_length.x, focal_length.y, std::abs(principal_point.x),
+                     std::abs(principal_point.y)}) <= 1e7;
+}
 
 std::optional<std::vector<double>> parse_numbers(std::string_view text) {
     constexpr std::string_view separators = ", \t\r\n";
@@ -50,15 +65,15 @@ std::optional<std::vector<double>> parse_numbers(std::string_view text) {
 
 Calibration read_calibration(const std::string& path) {
     const std::string text = scene::read_text_file(path, max_calibration_bytes);
-    if (text.find('{') != std::string::npos) {
-        return from_json(scene::parse_json(text, path, true));
+    const Calibration calibration = text.find('{') != std::string::npos
+                                        ? from_json(scene::parse_json(text, path, true))
+                                        : from_matrix(text, path);
+    if (!calibration.is_in_range()) {
+        throw scene::Error(
+            {path},
+            "the focal lengths must be from 1 to 1e7 pixels, and the principal point within 1e7");
     }
-    const std::vector<double> k = parse_numbers(text).value_or(std::vector<double>());
-    if (k.size() != 9 || k[0] <= 0 || k[4] <= 0 || k[6] != 0 || k[7] != 0 || k[8] != 1) {
-        throw scene::Error({path}, "a camera file must be Cityscapes' JSON, or the nine numbers "
-                                   "fx 0 cx 0 fy cy 0 0 1");
-    }
-    return {{k[0], k[4]}, {k[2], k[5]}};
+    return calibration;
 }
 
 Camera::Camera(const scene::Camera& camera, double time, glm::uvec2 size,

@@ -9,6 +9,9 @@ namespace brume::apply {
 
 // A pinhole in pixels, as in OpenCV: the top left pixel's centre is (0, 0).
 struct Calibration {
+    // Whether its rays are within what floats can tell apart.
+    [[nodiscard]] bool is_in_range() const;
+
     glm::dvec2 focal_length{1};
     glm::dvec2 principal_point{0};
     std::optional<double> baseline; // Of a stereo pair, in metres.

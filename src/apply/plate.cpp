@@ -147,7 +147,7 @@ DepthKind convert_to_metres(RawDepth& raw, const PlateFormat& format,
     if (lacks_scale) {
         throw std::runtime_error(fmt::format(
             "{}-bit depth has no unit: give --depth-scale (256 for KITTI, 1000 for millimetres), "
-            "or for Cityscapes disparity the frame's --camera JSON",
+            "or for Cityscapes disparity the frame's --camera JSON, with its baseline",
             raw.integer_bits));
     }
     if (is_integer && std::abs(*format.units_per_metre) < 1) {

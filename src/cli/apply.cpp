@@ -97,9 +97,11 @@ glm::vec3 parse_airlight(const Arguments& arguments) {
 
 apply::Calibration parse_intrinsics(const std::string& text) {
     const std::vector<double> k = apply::parse_numbers(text).value_or(std::vector<double>());
-    require(k.size() == 4 && k[0] > 0 && k[1] > 0,
-            "--intrinsics must be FX,FY,CX,CY in pixels, not '" + text + "'");
-    return {{k[0], k[1]}, {k[2], k[3]}};
+    require(k.size() == 4, "--intrinsics must be FX,FY,CX,CY, not '" + text + "'");
+    const apply::Calibration calibration{{k[0], k[1]}, {k[2], k[3]}};
+    require(calibration.is_in_range(),
+            "--intrinsics are in pixels, to 1e7, with focal lengths from 1; not '" + text + "'");
+    return calibration;
 }
 
 // All but what a scene gives.
