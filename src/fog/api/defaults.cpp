@@ -10,7 +10,8 @@
 
 namespace {
 
-// The host's struct may be an older, shorter one or a newer, longer one.
+// The host's struct may be an older, shorter one or a newer, longer one. Only its size tells, so a
+// new member must start at or past the old size, never in the padding at the old end.
 template <typename T>
 void fill(T* target, std::size_t size, T defaults) {
     defaults.struct_size = static_cast<std::uint32_t>(size);

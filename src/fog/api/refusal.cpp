@@ -73,6 +73,18 @@ glm::dmat4 Checker::matrix(std::string_view member, std::span<const float, 16> v
     return result;
 }
 
+VkImageLayout Checker::layout(std::string_view member, VkImageLayout value) const {
+    constexpr std::array unreadable = {VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+                                       VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+                                       VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL,
+                                       VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_STENCIL_READ_ONLY_OPTIMAL,
+                                       VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
+    require(std::ranges::find(unreadable, value) == unreadable.end(), member,
+            "must be a layout that shaders can sample: GENERAL or a read-only one");
+    return value == VK_IMAGE_LAYOUT_UNDEFINED ? VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL : value;
+}
+
 void Checker::limit(std::string_view member, std::uint64_t count, std::uint64_t most) const {
     if (count > most) {
         refuse(member,

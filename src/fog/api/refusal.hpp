@@ -1,7 +1,7 @@
 // Checks on the host's values, and the refusals that name them.
 #pragma once
 
-#include <brume/common.h>
+#include <brume/brume.h>
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
@@ -85,6 +85,9 @@ public:
     glm::vec3 direction(std::string_view member, std::span<const float, 3> value) const;
     glm::dmat4 matrix(std::string_view member, std::span<const float, 16> value) const;
 
+    // One that shaders can sample an image in. UNDEFINED stands for SHADER_READ_ONLY_OPTIMAL.
+    VkImageLayout layout(std::string_view member, VkImageLayout value) const;
+
     // A count that is too large, not wrong in itself.
     void limit(std::string_view member, std::uint64_t count, std::uint64_t most) const;
 
@@ -100,7 +103,7 @@ public:
             initialise(&value, sizeof value);
         }
         std::memcpy(&value, element, std::min(size, sizeof value));
-        require(size > sizeof value.struct_size && size <= max_struct_size &&
+        require(size > sizeof value.struct_size && size <= max_struct_size && size % 4 == 0 &&
                     value.struct_size == size,
                 "struct_size", "is wrong: start the struct from its brume_default_ function");
         return value;

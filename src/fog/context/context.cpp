@@ -16,6 +16,9 @@ const brume_context_desc& checked(const brume_context_desc& desc) {
     check.require(desc.physical_device != VK_NULL_HANDLE, "physical_device", "is required");
     check.require(desc.device != VK_NULL_HANDLE, "device", "is required");
     check.within("frames_in_flight", desc.frames_in_flight, 1, max_frames_in_flight);
+    check.require((desc.features &
+                   (BRUME_FEATURE_FROXEL | BRUME_FEATURE_MARCH | BRUME_FEATURE_REFERENCE)) != 0,
+                  "features", "must include FROXEL, MARCH or REFERENCE");
     check.require((desc.memory.allocate == nullptr) == (desc.memory.free == nullptr), "memory",
                   "needs both allocate and free, or neither");
     const auto limit = [&](const char* member, std::uint32_t slots, Table table) {

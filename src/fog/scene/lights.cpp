@@ -126,6 +126,8 @@ ShadowMap read_shadow_map(const brume_shadow_map& given, const Placement& light,
     const bool is_array = given.view_type == VK_IMAGE_VIEW_TYPE_2D_ARRAY;
     check.require(is_array || given.view_type == VK_IMAGE_VIEW_TYPE_2D, "view_type",
                   "must be 2D or 2D_ARRAY; view a cube as an array of six layers");
+    check.require(is_array || given.layer == 0, "layer", "must be 0 unless view_type is 2D_ARRAY");
+    check.require(given.format != VK_FORMAT_UNDEFINED, "format", "is required");
     Table table = is_array ? Table::color_array : Table::color_2d;
     result.map.slot = is_array ? BRUME_SHADOW_2D_TABLE : 0;
     if (gpu::is_depth_format(given.format)) {
@@ -136,7 +138,8 @@ ShadowMap read_shadow_map(const brume_shadow_map& given, const Placement& light,
                       "is a colour format, and the context lacks BRUME_FEATURE_COLOR_SHADOW_MAPS");
         result.map.slot += BRUME_SHADOW_DEPTH_SLOTS;
     }
-    result.map.slot += images.add(table, given.view, given.layout, check, "view");
+    result.map.slot +=
+        images.add(table, given.view, check.layout("layout", given.layout), check, "view");
     return result;
 }
 

@@ -59,9 +59,7 @@ std::uint32_t ImageTables::add(Table table, VkImageView view, VkImageLayout layo
                          " is " + std::to_string(slots.capacity),
                      BRUME_ERROR_LIMIT);
     }
-    slots.images[slots.count] = {
-        VK_NULL_HANDLE, view,
-        layout == VK_IMAGE_LAYOUT_UNDEFINED ? VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL : layout};
+    slots.images[slots.count] = {VK_NULL_HANDLE, view, layout};
     return slots.count++;
 }
 

@@ -38,7 +38,7 @@ std::uint32_t add_texture(const brume_texture& texture, brume_uniform_type type,
     check.require(texture.view_type == kind.view_type, member, kind.mismatch);
     VkImageView view =
         is_color && texture.srgb_view != VK_NULL_HANDLE ? texture.srgb_view : texture.view;
-    return images.add(kind.table, view, texture.layout, check, member);
+    return images.add(kind.table, view, check.layout(member, texture.layout), check, member);
 }
 
 void write_uniform(const brume_uniform_value& value, const pack::Block& block,

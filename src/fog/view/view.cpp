@@ -122,6 +122,7 @@ glsl::History View::reproject(const brume_frame& given) {
 
 void View::write_descriptors(FrameSlot& slot, const brume_frame& given,
                              const glsl::History& history) {
+    const VkImageLayout depth_layout = Checker("depth").layout("layout", given.depth.layout);
     DescriptorWriter writer(slot.sets);
     slot.upload(context_, data_, history, writer);
     writer.buffer(LookupBinding::columns, whole(columns_[0]));
@@ -141,9 +142,9 @@ void View::write_descriptors(FrameSlot& slot, const brume_frame& given,
         const VkDescriptorImageInfo dummy = context_.bindings().dummy(Table::texture_2d);
         writer.image(PassBinding::depth, sampled, dummy.imageView, dummy.imageLayout);
     } else if (resolved_depth_.view() == VK_NULL_HANDLE) {
-        writer.image(PassBinding::depth, sampled, given.depth.view, given.depth.layout);
+        writer.image(PassBinding::depth, sampled, given.depth.view, depth_layout);
     } else {
-        writer.image(PassBinding::depth_samples, sampled, given.depth.view, given.depth.layout);
+        writer.image(PassBinding::depth_samples, sampled, given.depth.view, depth_layout);
         writer.image(PassBinding::resolved_depth, stored, resolved_depth_.view());
         writer.image(PassBinding::depth, sampled, resolved_depth_.view());
     }
