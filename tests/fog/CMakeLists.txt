@@ -1,7 +1,8 @@
 brume_add_test(fog_test
     SOURCES host/courtyard.cpp host/host.cpp host/images.cpp host/spy.cpp
-        conventions_test.cpp shadows_test.cpp
-    LIBRARIES brume brume_gpu_device glm::glm)
+        conventions_test.cpp interface_test.cpp laws_test.cpp lifetime_test.cpp shaders_test.cpp
+        shadows_test.cpp
+    LIBRARIES brume brume-compiler brume_gpu_device glm::glm)
 # It traces rays.
 set_source_files_properties(host/courtyard.cpp PROPERTIES
     COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)

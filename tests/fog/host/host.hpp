@@ -77,8 +77,9 @@ struct BufferSet {
 // A triangle that covers an image, drawn with one of the shaders in tests/fog/shaders.
 struct Draw {
     gpu::Spirv fragment_shader;
-    std::vector<glm::vec4> inputs; // Set 0. One for each pixel.
-    VkDescriptorSet lookup_set{};  // Set 1.
+    std::vector<glm::vec4> inputs;    // Set 0. One for each pixel.
+    VkDescriptorSet lookup_set{};     // Set 1.
+    brume_context* context = nullptr; // That set's. Null: the shared one.
     glm::vec4 color{};
     std::uint32_t mode = 0;
     VkBlendFactor source_factor = VK_BLEND_FACTOR_ONE; // With ZERO below, alpha is written too.

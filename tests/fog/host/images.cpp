@@ -215,7 +215,9 @@ void draw(const gpu::Image& image, const Draw& what) {
         std::uint32_t width;
     } constants{what.color, what.mode, size.width};
     const BufferSet inputs(what.inputs);
-    const std::array layouts = {inputs.layout.get(), brume_get_lookup_layout(context())};
+    const std::array layouts = {
+        inputs.layout.get(),
+        brume_get_lookup_layout(what.context != nullptr ? what.context : context())};
     const std::array sets = {inputs.set, what.lookup_set};
     const auto layout =
         gpu::make_pipeline_layout(gpu, layouts, VK_SHADER_STAGE_FRAGMENT_BIT, sizeof constants);
