@@ -1,3 +1,5 @@
+find_program(Vulkan_GLSLC_EXECUTABLE glslc HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
+
 # brume_add_shader(TARGET SOURCE NAME [glslc options...]) compiles a shader to a list of numbers,
 # for the target to embed:
 #     constexpr std::uint32_t code[] = {
@@ -9,8 +11,8 @@ function(brume_add_shader target source name)
     file(MAKE_DIRECTORY ${folder})
     add_custom_command(
         OUTPUT ${output}
-        COMMAND Vulkan::glslc --target-env=vulkan1.2 -Werror -mfmt=num -MD -MF ${output}.d
-                -I ${brume_SOURCE_DIR}/include ${ARGN} -o ${output}
+        COMMAND ${Vulkan_GLSLC_EXECUTABLE} --target-env=vulkan1.2 -Werror -mfmt=num
+                -MD -MF ${output}.d -I ${brume_SOURCE_DIR}/include ${ARGN} -o ${output}
                 ${CMAKE_CURRENT_SOURCE_DIR}/${source}
         DEPENDS ${source}
         DEPFILE ${output}.d

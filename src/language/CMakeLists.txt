@@ -12,6 +12,8 @@ brume_add_public_library(brume-compiler
     loops.cpp density.cpp
     glsl_writer.cpp linker.cpp glslang.cpp glsl_messages.cpp
     $<TARGET_OBJECTS:brume_pack>)
+add_library(brume::compiler ALIAS brume-compiler)
+set_target_properties(brume-compiler PROPERTIES EXPORT_NAME compiler)
 brume_add_kernel_sources(brume-compiler text)
 target_link_libraries(brume-compiler PRIVATE
     glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits Threads::Threads)
