@@ -282,6 +282,22 @@ TEST_F(Lifetime, BarriersNameOnlyStagesThatAComputeQueueHas) {
     EXPECT_EQ(spy().barrier_stages & ~allowed, 0);
 }
 
+TEST_F(Lifetime, KernelsIndexImagesOnlyByConstants) {
+    spy().empties_kernels = true;
+    spy().reads_kernels = true;
+    const brume_context_desc desc = context_desc();
+    Shot shot = open_shot(BRUME_METHOD_FROXEL, {9, 6});
+    must(brume_create_context(&desc, &shot.context, &last_error()));
+    load(shot.context, glow_pack());
+    for (const brume_method method : all_methods) {
+        shot.view.method = method;
+        const Rig rig(shot);
+    }
+    brume_destroy_context(shot.context);
+    EXPECT_GT(spy().constant_image_indices, 0);
+    EXPECT_EQ(spy().variable_image_indices, 0);
+}
+
 TEST_F(Lifetime, PassesAreLabelledAndTimedOnceTheirFrameRetires) {
     Shot shot = courtyard_shot(BRUME_METHOD_FROXEL, {9, 6});
     shot.view.timings = VK_TRUE;

@@ -13,6 +13,9 @@ namespace {
 struct Host : testing::Environment {
     void SetUp() override {
         setenv("BRUME_VALIDATE", "1", 1);
+        // Also check synchronization between submissions.
+        setenv("VK_LAYER_ENABLES",
+               "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT", 1);
         device.emplace(stage::DeviceOptions{.stage_features = false});
     }
 

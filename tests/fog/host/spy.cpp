@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <new>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -44,9 +45,32 @@ PFN_vkVoidFunction hook(Result(VKAPI_PTR* /*signature*/)(Arguments...)) {
     return reinterpret_cast<PFN_vkVoidFunction>(&intercept<Function, Does, Result, Arguments...>);
 }
 
+// Indexing an array of images by a variable needs a feature, and the layer does not check for it.
+void note_image_indexing(std::span<const std::uint32_t> words) {
+    enum : std::uint8_t { op_constant = 43, op_variable = 59, op_access_chain = 65 };
+    constexpr std::uint32_t uniform_constant_storage = 0;
+    constexpr std::size_t header_words = 5;
+    std::vector<bool> is_constant(words[3]);
+    std::vector<bool> is_image(words[3]);
+    for (std::size_t at = header_words; at < words.size(); at += words[at] >> 16) {
+        const std::uint32_t opcode = words[at] & 0xFFFF;
+        if (opcode == op_constant) {
+            is_constant[words[at + 2]] = true;
+        } else if (opcode == op_variable) {
+            is_image[words[at + 2]] = words[at + 3] == uniform_constant_storage;
+        } else if (opcode == op_access_chain && is_image[words[at + 3]]) {
+            ++(is_constant[words[at + 4]] ? spy().constant_image_indices
+                                          : spy().variable_image_indices);
+        }
+    }
+}
+
 VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* given,
                        const VkAllocationCallbacks* allocator, VkShaderModule* module) {
     VkShaderModuleCreateInfo info = *given;
+    if (spy().reads_kernels) {
+        note_image_indexing({info.pCode, info.codeSize / sizeof *info.pCode});
+    }
     if (spy().empties_kernels) {
         info.codeSize = sizeof empty_kernel;
         info.pCode = empty_kernel;
