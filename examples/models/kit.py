@@ -66,7 +66,8 @@ def pointed_arch(x: float, spring: float, width: float, steps: int = 6) -> list[
     sweep = math.acos(1 - width / 2 / radius)
     angles = [sweep * i / steps for i in range(steps + 1)]
     half = [(width / 2 - radius * (1 - math.cos(a)), radius * math.sin(a)) for a in angles]
-    return [(x - u, spring + v) for u, v in half[:-1]] + [(x + u, spring + v) for u, v in half[::-1]]
+    left = [(x - u, spring + v) for u, v in half[:-1]]
+    return left + [(x + u, spring + v) for u, v in reversed(half)]
 
 
 def lancet(x: float, sill: float, spring: float, width: float, steps: int = 4) -> list[Vec2]:

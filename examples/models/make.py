@@ -41,8 +41,9 @@ def hall() -> Model:
     # A pair of piers, the rib that they carry, and the vault as far as the next.
     span = Mesh()
     shaft = [(1.5, 0), (1.5, 0.6), (1.2, 0.8), (1.3, 0.95), (1, 1.1), (1, 10.2), (1.6, 11), (0, 11)]
+    cluster = ((6.6, 0, 0.5), (6.05, 0, 0.2), (6.45, -0.55, 0.17), (6.45, 0.55, 0.17))
     for side in (-1, 1):
-        for x, z, radius in ((6.6, 0, 0.5), (6.05, 0, 0.2), (6.45, -0.55, 0.17), (6.45, 0.55, 0.17)):
+        for x, z, radius in cluster:
             span.lathe(dressed, (side * x, z), [(radius * r, y) for r, y in shaft])
     span.rib(dressed, pointed_arch(0, 11, 12.3, 10), 0, 0.32)
     for z in (-0.55, 0.55):
@@ -57,7 +58,7 @@ def hall() -> Model:
         outline = [(-0.14, 0.9), *pointed_arch(0, 2.3, 0.9, 3), (0.14, 0.9)]
         rose.append([(u * cos - v * sin, 13 + u * sin + v * cos) for u, v in outline])
     end.wall(stone, (16, 23), (-0.15, 0), rose, foot=9.5)
-    end.wall(stone, (16, 9.5), (-0.15, 0), [lancet(x, 3.6, 7.6, 0.8) for x in (-3, -1.5, 0, 1.5, 3)])
+    end.wall(stone, (16, 9.5), (-0.15, 0), [lancet(1.5 * i, 3.6, 7.6, 0.8) for i in range(-2, 3)])
     end.rib(dressed, [*circle(0, 13, 3.3, 32), (3.3, 13)], 0.05, 0.2)
     for step in range(4):
         end.box(flags, (-7, 0, 0), (7, 0.18 * (step + 1), 5 - 0.5 * step))
@@ -129,7 +130,7 @@ def grow(mesh: Mesh, bark: Material, foot: Vec3, reach: Vec3, radius: float, see
 def street() -> Model:
     """A street along -Z, with lamps at x = ±4.2 and a gate tower at z = -52."""
     bricks = masonry(8, 16)
-    walls = [Material((0.34, 0.2, 0.15), texture=bricks), Material((0.36, 0.34, 0.3), texture=bricks)]
+    walls = [Material(color, texture=bricks) for color in ((0.34, 0.2, 0.15), (0.36, 0.34, 0.3))]
     setts = Material((0.2, 0.2, 0.21), texture=masonry(16, 16), texture_metres=3.5)
     paving = Material((0.26, 0.25, 0.24), texture=masonry(4, 8), texture_metres=3)
     iron = Material((0.015, 0.018, 0.02))
@@ -150,7 +151,8 @@ def street() -> Model:
     belfry = [lancet(x, 18, 20, 0.9) for x in (-1.5, 0, 1.5)]
     tower.wall(walls[1], (6, 22), (-1, 0), belfry, foot=9)
     tower.lathe(iron, (0, -0.5), [(3.6, 22), (1.2, 25), (0, 32)], 4)
-    tower.face(Material((0, 0, 0), (1, 0.8, 0.45)), *((x, y, 0.05) for x, y in circle(0, 14.5, 1.4, 24)))
+    dial = Material((0, 0, 0), (1, 0.8, 0.45))
+    tower.face(dial, *((x, y, 0.05) for x, y in circle(0, 14.5, 1.4, 24)))
     for hand in ((-0.55, 15.1), (0.35, 15.65)):
         tower.rib(iron, [(0, 14.5), hand], 0.15, 0.09)
 
@@ -158,14 +160,16 @@ def street() -> Model:
     grow(tree, iron, (0, 0, 0), (-0.1, 2.7, 0), 0.26, 8)
     for x, z in ((-0.1, 0.1), (0.1, -0.1)):
         walker.lathe(iron, (x, z), [(0.07, 0), (0.05, 0.1), (0.08, 0.6)], 6)
-    coat = [(0.3, 0.55), (0.21, 1.1), (0.25, 1.42), (0.07, 1.53), (0.1, 1.6), (0.1, 1.72), (0, 1.78)]
-    walker.lathe(iron, (0, 0), coat)
-    walker.lathe(iron, (0.16, 0), [(0.012, 1.2), (0.012, 2), (0.6, 1.86), (0.38, 2.06), (0, 2.16)], 8)
+    coat = [(0.3, 0.55), (0.21, 1.1), (0.25, 1.42), (0.07, 1.53)]
+    head = [(0.1, 1.6), (0.1, 1.72), (0, 1.78)]
+    umbrella = [(0.012, 1.2), (0.012, 2), (0.6, 1.86), (0.38, 2.06), (0, 2.16)]
+    walker.lathe(iron, (0, 0), coat + head)
+    walker.lathe(iron, (0.16, 0), umbrella, 8)
 
     model = Model()
     model.place(ground)
     model.place(tower, (0, 0, -52))
-    model.place(tree, (4.4, 0, -19.5))
+    model.place(tree, (5.1, 0, -19.5))
     model.place(walker, (-0.7, 0, -12.5))
     houses = [house(seed, walls[seed // 2 % 2]) for seed in range(5)]
     for i, z in enumerate(range(5, -52, -6)):
