@@ -12,16 +12,9 @@
 namespace brume::apply {
 namespace {
 
-enum class Half : std::uint16_t {};
+using scene::take;
 
-std::string_view take(std::string_view& rest, std::size_t count) {
-    if (count > rest.size()) {
-        throw std::runtime_error("the file is cut short");
-    }
-    const std::string_view taken = rest.substr(0, count);
-    rest.remove_prefix(count);
-    return taken;
-}
+enum class Half : std::uint16_t {};
 
 // What follows `key` in the dict, between the next of `openers` and the next of `closers`.
 std::string_view entry(std::string_view dict, std::string_view key, std::string_view openers,

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,16 @@ Number load(std::string_view bytes, std::size_t offset) {
     Number number{};
     std::memcpy(&number, bytes.data() + offset, sizeof number);
     return number;
+}
+
+// Takes bytes off the front, if there are that many.
+inline std::string_view take(std::string_view& rest, std::size_t count) {
+    if (count > rest.size()) {
+        throw std::runtime_error("the file is cut short");
+    }
+    const std::string_view taken = rest.substr(0, count);
+    rest.remove_prefix(count);
+    return taken;
 }
 
 // Nothing if the text is not base64.

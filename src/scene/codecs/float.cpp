@@ -1,4 +1,5 @@
 // The plain formats with floating-point samples: PFM and Radiance HDR.
+#include "scene/bytes.hpp"
 #include "scene/codecs/codecs.hpp"
 
 #include <fmt/core.h>
@@ -25,15 +26,6 @@ Number take_header_number(std::string_view& rest) {
     }
     rest.remove_prefix(end - rest.data());
     return number;
-}
-
-std::string_view take(std::string_view& rest, std::size_t count) {
-    if (count > rest.size()) {
-        throw std::runtime_error("the file is cut short");
-    }
-    const std::string_view taken = rest.substr(0, count);
-    rest.remove_prefix(count);
-    return taken;
 }
 
 // Four bytes a pixel. A row that starts with 2, 2 holds each channel in turn, run-length coded.
