@@ -271,7 +271,7 @@ bool Document::has_edits() const {
            list_has_edits(before.volumes, scene_.volumes, volume_origins_);
 }
 
-bool Document::adopt(std::shared_ptr<const Loaded> loaded) {
+bool Document::adopt(const std::shared_ptr<const Loaded>& loaded) {
     const scene::Scene& before = loaded_->scene;
     const scene::Scene& fresh = loaded->scene;
     Document next(loaded);

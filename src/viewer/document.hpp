@@ -55,7 +55,7 @@ public:
 
     // Takes newly loaded shaders, textures and models, and keeps the edits. If the scene file
     // itself has changed, edits cannot be kept: it returns false and changes nothing.
-    [[nodiscard]] bool adopt(std::shared_ptr<const Loaded> loaded);
+    [[nodiscard]] bool adopt(const std::shared_ptr<const Loaded>& loaded);
 
     // Writes the edits into the scene file, or throws scene::Error if that has changed on disk.
     // With `as_copy`, and for a scene that is not TOML, it writes a new file beside it.

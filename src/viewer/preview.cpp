@@ -80,7 +80,7 @@ bool Preview::advance(const PreviewRequest& request) {
     if (build_.valid() && build_.wait_for(Clock::duration::zero()) == std::future_status::ready) {
         try {
             built_ = build_.get();
-        } catch (const scene::Error&) {
+        } catch (const std::runtime_error&) {
             if (!is_build_outdated_) {
                 throw;
             }
@@ -128,7 +128,7 @@ bool Preview::update(const PreviewRequest& request) {
             frame_error_.clear();
             return true;
         }
-    } catch (const scene::Error& error) {
+    } catch (const std::runtime_error& error) {
         error_ = describe(error);
         wanted_.reset();
         frame_number_ = 0;
@@ -149,7 +149,7 @@ bool Preview::update(const PreviewRequest& request) {
     try {
         draw(*shown_, request, moved);
         frame_error_.clear();
-    } catch (const scene::Error& error) { // Keyframes can be wrong at some times only.
+    } catch (const std::runtime_error& error) { // Keyframes can be wrong at some times only.
         frame_error_ = describe(error);
         return false;
     }

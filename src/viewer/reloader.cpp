@@ -18,20 +18,19 @@ Reload load(const std::string& path, const std::shared_ptr<const Loaded>& previo
     Reload result;
     try {
         result.loaded = std::make_shared<Loaded>(path, result.files, previous.get());
-    } catch (const scene::Error& error) {
-        result.error = describe(error);
     } catch (const std::exception& error) {
-        result.error = error.what();
+        result.error = describe(error);
     }
     return result;
 }
 
 } // namespace
 
-std::string describe(const scene::Error& error) {
+std::string describe(const std::exception& error) {
     constexpr std::size_t longest_line = 200;
-    const auto& [file, line] = error.location();
-    if (line == 0 || error.message().find('\n') != std::string::npos) {
+    const auto* located = dynamic_cast<const scene::Error*>(&error);
+    const auto [file, line] = located != nullptr ? located->location() : scene::Location();
+    if (line == 0 || located->message().find('\n') != std::string::npos) {
         return error.what(); // A shader's error has its line already.
     }
     try {

@@ -18,7 +18,7 @@ struct Reload {
 };
 
 // An error as the user reads it: "file:line: message", and then that line of the file.
-std::string describe(const scene::Error& error);
+std::string describe(const std::exception& error);
 
 class Reloader {
 public:

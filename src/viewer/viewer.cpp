@@ -239,7 +239,10 @@ private:
             ImGui::PopItemWidth();
         }
         ImGui::End();
-        if (changed) {
+        if (changed && has_edits_ && ImGui::IsAnyItemActive()) {
+            // Comparing a large scene with its file is too slow to do all through a drag.
+            preview_.set_scene(document_->scene(), pack_);
+        } else if (changed) {
             scene_changed();
         }
         return changed;
