@@ -196,6 +196,7 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& scene,
     store(desc.camera.view_from_world, view.view_from_world);
     store(desc.camera.clip_from_view, view.lens.clip_from_view());
     store(desc.camera.jitter_pixels, jitter);
+    desc.camera.depth_order = BRUME_DEPTH_ORDER_REVERSED;
     desc.depth.view = surfaces_.depth().view();
     desc.depth.layout = depth_layout;
     desc.target = combine ? fog_image_.view() : color_.view();

@@ -13,14 +13,8 @@ using Clock = std::chrono::steady_clock;
 constexpr std::array divisors{1.0, 1.4, 2.0, 2.8, 4.0, 5.6, 8.0, 11.0, 16.0, 22.0, 32.0};
 // Past this only the reference method gains: the rest of the frame costs the same at any size.
 constexpr std::size_t coarsest_useful_step = 8;
-constexpr double moving_budget_seconds = 0.05;
-constexpr double resting_budget_seconds = 0.4;
-constexpr auto rest_delay = std::chrono::milliseconds(300);
-
-// For history. The window answers slowly meanwhile if the CPU is drawing.
-std::uint32_t frames_to_settle(const stage::GpuDevice& device) {
-    return device.is_cpu() ? 8 : 32;
-}
+constexpr double budget_seconds = 0.05;
+constexpr std::uint32_t frames_to_settle = 32; // For history.
 
 std::size_t first_step(const stage::GpuDevice& device, scene::Method method) {
     return (device.is_cpu() ? 4 : 0) + (method == scene::Method::reference ? 6 : 0);
@@ -139,11 +133,10 @@ bool Preview::update(const PreviewRequest& request) {
     if (!shown_ || !shown_->renderer->suits(shown_->scene, request.show)) {
         return false;
     }
-    const bool can_sharpen =
-        Clock::now() - last_change_ > rest_delay && choose_step(resting_budget_seconds) < step_;
+
     const bool can_settle =
-        uses_history(shown_->scene) && frames_at_rest_ < frames_to_settle(device_);
-    if (!moved && !can_sharpen && !can_settle && frame_seconds_ > 0) {
+        step_ == 0 && uses_history(shown_->scene) && frames_at_rest_ < frames_to_settle;
+    if (!moved && !can_settle && frame_seconds_ > 0) {
         return false;
     }
     try {
@@ -158,7 +151,7 @@ bool Preview::update(const PreviewRequest& request) {
 
 // The sharpest step that should fit the budget, from the time of the last frame. It must fit with
 // room to spare before the picture gets sharper, or the size would flip back and forth.
-std::size_t Preview::choose_step(double budget_seconds) const {
+std::size_t Preview::choose_step() const {
     if (frame_seconds_ == 0) {
         return step_;
     }
@@ -178,12 +171,10 @@ void Preview::draw(const Version& version, const PreviewRequest& request, bool i
     const scene::Scene& scene = version.scene;
     stage::Renderer& renderer = *version.renderer;
     if (is_moving) {
-        last_change_ = Clock::now();
+
         frames_at_rest_ = 0;
     }
-    const bool is_resting = Clock::now() - last_change_ > rest_delay;
-    const std::size_t step =
-        choose_step(is_resting ? resting_budget_seconds : moving_budget_seconds);
+    const std::size_t step = is_moving ? choose_step() : step_;
     const stage::RenderOptions options = options_for(request, step);
     const VkExtent2D extent = options.extent;
     const VkExtent2D old_extent = renderer.options().extent;

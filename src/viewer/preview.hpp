@@ -25,12 +25,17 @@ public:
     void set_scene(const scene::Scene& scene, std::shared_ptr<const stage::ShaderPack> pack);
     void set_camera(const scene::Camera& camera);
 
-    // Draws a frame, unless the picture is as good as it will get. Returns whether it drew.
+    // Draws a frame, unless that would change nothing. Returns whether it drew.
     bool update(const PreviewRequest& request);
     // Shows a picture from elsewhere, in 8-bit RGBA, until the next frame is drawn.
     void replace_picture(const scene::Image& image);
 
     [[nodiscard]] const gpu::Image* picture() const { return picture_ ? &*picture_ : nullptr; }
+    // Of the live frames.
+    [[nodiscard]] VkExtent2D extent() const {
+        return shown_ ? shown_->renderer->options().extent : VkExtent2D{};
+    }
+    [[nodiscard]] bool is_reduced() const { return step_ > 0; }
     [[nodiscard]] bool is_building() const { return build_.valid(); }
     // Why the newest scene cannot be drawn; empty if it can.
     [[nodiscard]] const std::string& error() const {
@@ -49,7 +54,7 @@ private:
 
     bool advance(const PreviewRequest& request);
     void draw(const Version& version, const PreviewRequest& request, bool is_moving);
-    [[nodiscard]] std::size_t choose_step(double budget_seconds) const;
+    [[nodiscard]] std::size_t choose_step() const;
     void fit_picture(VkExtent2D extent);
 
     const stage::GpuDevice& device_;
@@ -63,7 +68,7 @@ private:
 
     PreviewRequest last_request_;
     bool camera_moved_ = false;
-    std::chrono::steady_clock::time_point last_change_;
+
     std::uint32_t frame_number_ = 0; // Since the last cut.
     std::uint32_t frames_at_rest_ = 0;
     float pre_exposure_ = 1;

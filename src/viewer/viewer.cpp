@@ -21,6 +21,7 @@ namespace {
 
 constexpr float panel_width = 340;
 constexpr float status_width = 290;
+constexpr double rest_seconds = 0.5;
 constexpr int difference_view = stage::show_names.size() - 1;
 constexpr const char* close_question = "Unsaved edits";
 constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize;
@@ -48,7 +49,7 @@ public:
             if (wants_close_ && !has_edits_) {
                 return;
             }
-            if (!window_.begin_frame(busy_frames > 0 ? 0 : 0.05)) {
+            if (!window_.begin_frame(busy_frames > 0 ? 0 : 0.1)) {
                 continue;
             }
             handle_keys();
@@ -185,27 +186,29 @@ private:
         return drew;
     }
 
+    // What cannot be drawn live, a sharp picture or the difference, is drawn once all is at rest.
     void update_stills(bool picture_changed) {
-        if (view_ != difference_view || picture_changed) {
-            if (difference_ && !picture_changed) {
-                preview_.set_camera(document_->scene().camera); // Brings the picture back.
+        const bool is_difference = view_ == difference_view;
+        if (picture_changed || preview_.is_building()) {
+            changed_at_ = ImGui::GetTime();
+            has_tried_still_ = false;
+            still_.reset();
+            if (still_job_) {
+                still_job_->cancel();
             }
-            difference_.reset();
-            if (difference_job_) {
-                difference_job_->cancel();
-            }
-        } else if (!difference_job_ && !difference_ && preview_.picture() != nullptr) {
-            // The reference method is hundreds of times slower than the preview.
-            const VkExtent3D shown = preview_.picture()->desc().extent;
+        } else if ((is_difference || preview_.is_reduced()) && !has_tried_still_ && !still_job_ &&
+                   draw_error_.empty() && ImGui::GetTime() - changed_at_ > rest_seconds) {
+            // The reference method takes minutes to fill a window on the CPU.
+            const auto [width, height] = window_.extent();
             const std::uint32_t divisor =
-                window_.device().is_cpu() ? gpu::divide_up(shown.height, 64) : 1;
-            difference_job_.emplace(options_.device,
-                                    still_request({gpu::divide_up(shown.width, divisor),
-                                                   gpu::divide_up(shown.height, divisor)}));
+                is_difference && window_.device().is_cpu() ? gpu::divide_up(height, 64) : 1;
+            still_job_.emplace(options_.device, still_request({gpu::divide_up(width, divisor),
+                                                               gpu::divide_up(height, divisor)}));
+            has_tried_still_ = true;
         }
-        finish(difference_job_, [&](Still still) {
+        finish(still_job_, [&](Still still) {
             preview_.replace_picture(still.display);
-            difference_ = std::move(still.values);
+            still_ = std::move(still.values);
         });
         finish(screenshot_, [&](const Still& still) {
             const std::string path = unused_path(options_.path, ".png");
@@ -224,7 +227,6 @@ private:
             }
         } catch (const std::exception& error) {
             set_problem(action_error_, error.what());
-            view_ = &job == &difference_job_ ? 0 : view_;
         }
         job.reset();
     }
@@ -254,13 +256,13 @@ private:
         if (io.WantCaptureMouse || place.x < 0 || place.y < 0 || place.x >= 1 || place.y >= 1) {
             return std::nullopt;
         }
-        if (!difference_) {
+        if (!still_) {
             return preview_.value_at(place);
         }
-        const glm::uvec2 pixel(place * glm::vec2(difference_->width, difference_->height));
-        const std::size_t first = 4 * (std::size_t{pixel.y} * difference_->width + pixel.x);
-        return glm::vec3(difference_->sample(first), difference_->sample(first + 1),
-                         difference_->sample(first + 2));
+        const glm::uvec2 pixel(place * glm::vec2(still_->width, still_->height));
+        const std::size_t first = 4 * (std::size_t{pixel.y} * still_->width + pixel.x);
+        return glm::vec3(still_->sample(first), still_->sample(first + 1),
+                         still_->sample(first + 2));
     }
 
     void draw_status() {
@@ -288,7 +290,9 @@ private:
         ImGui::SetNextItemWidth(110);
         ImGui::DragScalar("time", ImGuiDataType_Double, &time_, 0.02F, &earliest, &latest, "%.2f s",
                           ImGuiSliderFlags_AlwaysClamp);
-        ImGui::Combo("show", &view_, stage::show_names.data(), stage::show_names.size());
+        if (ImGui::Combo("show", &view_, stage::show_names.data(), stage::show_names.size())) {
+            preview_.set_camera(document_->scene().camera); // Replaces any still.
+        }
         if (view_ == static_cast<int>(stage::Show::density)) {
             ImGui::SliderFloat("slice", &slice_distance_, 0, document_->scene().fog.max_distance,
                                "%.2f m", ImGuiSliderFlags_AlwaysClamp);
@@ -305,11 +309,9 @@ private:
     }
 
     void draw_figures() {
-        if (const gpu::Image* picture = preview_.picture()) {
-            ImGui::Text("%ux%u, fog %.0f us, %.1f MB", picture->desc().extent.width,
-                        picture->desc().extent.height, preview_.cost().gpu_us,
-                        static_cast<double>(preview_.cost().memory_bytes) / 1e6);
-        }
+        ImGui::Text("%ux%u, fog %.0f us, %.1f MB", preview_.extent().width,
+                    preview_.extent().height, preview_.cost().gpu_us,
+                    static_cast<double>(preview_.cost().memory_bytes) / 1e6);
         for (const stage::FogCost::Pass& pass : preview_.cost().passes) {
             ImGui::TextDisabled("  %-14s %8.0f us", pass.name.c_str(), pass.gpu_us);
         }
@@ -318,7 +320,7 @@ private:
         } else {
             ImGui::TextDisabled("cursor");
         }
-        for (const std::optional<StillJob>* job : {&difference_job_, &screenshot_}) {
+        for (const std::optional<StillJob>* job : {&still_job_, &screenshot_}) {
             if (*job && !(*job)->is_cancelled()) {
                 ImGui::ProgressBar(static_cast<float>((*job)->progress()));
             }
@@ -406,8 +408,10 @@ private:
     bool is_closed_ = false;
 
     std::optional<StillJob> screenshot_;
-    std::optional<StillJob> difference_job_;
-    std::optional<scene::Image> difference_;
+    std::optional<StillJob> still_job_;
+    std::optional<scene::Image> still_; // The values of the still that is on show.
+    bool has_tried_still_ = false;
+    double changed_at_ = 0;
     std::string load_error_;
     std::string draw_error_;
     std::string action_error_;
