@@ -11,6 +11,7 @@
 #define BRUME_LOOKUP_GLSL
 
 #define BRUME_UNROLL
+#define BRUME_LOOP
 
 #include "shaders/bindings.glsl"
 #include "shaders/host.glsl"

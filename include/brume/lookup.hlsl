@@ -3,6 +3,7 @@
 #define BRUME_LOOKUP_HLSL
 
 #define BRUME_UNROLL [unroll]
+#define BRUME_LOOP [loop]
 
 // The shared source uses GLSL's names, for the length of this file.
 #define vec2 float2

@@ -17,12 +17,13 @@ using glm::vec3;
 using glm::vec4;
 using uint = std::uint32_t;
 
-#include <brume/shaders/types.glsl>
+#include <brume/shaders/types.glsl> // NOLINT(modernize-avoid-c-arrays)
 
 #include "fog/shaders/pass_types.glsl"
 
 // std140 and std430 round a struct up to a whole vec4.
 static_assert(sizeof(BrumeFrame) % 16 == 0);
+static_assert(sizeof(BrumeSun) == 64);
 static_assert(sizeof(BrumeLight) == 80);
 static_assert(sizeof(BrumeShadowMap) == 144);
 static_assert(sizeof(BrumeColumn) == 48);

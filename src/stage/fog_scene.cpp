@@ -185,7 +185,7 @@ void FogScene::add_shadows(const ShadowPlan& plan, const gpu::Image& layers) {
     map.view = layers.view();
     map.view_type = VK_IMAGE_VIEW_TYPE_2D_ARRAY;
     map.layout = depth_layout;
-    map.format = depth_format;
+    map.format = layers.desc().format;
     map.extent = {plan.layer_texels, plan.layer_texels};
     map.empty_value = 0;
     shadow_maps_.reserve(plan.maps.size()); // The lights point into it.

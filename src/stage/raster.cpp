@@ -6,7 +6,7 @@
 namespace brume::stage {
 
 gpu::Owned<VkRenderPass> make_render_pass(const gpu::Device& device,
-                                          std::span<const VkFormat> colors, Contents contents) {
+                                          std::span<const VkFormat> colors, Contents contents, VkFormat depth) {
     const bool kept = contents == Contents::kept;
     std::vector<VkAttachmentDescription> attachments;
     std::vector<VkAttachmentReference> references;
@@ -25,7 +25,7 @@ gpu::Owned<VkRenderPass> make_render_pass(const gpu::Device& device,
     for (const VkFormat format : colors) {
         add(format, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
     }
-    add(depth_format, depth_layout,
+    add(depth, depth_layout,
         kept ? depth_layout : VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
 
     const VkSubpassDescription subpass{.colorAttachmentCount =

@@ -43,33 +43,6 @@ glm::dmat4 seen_from(const glm::dmat3& rotation, const glm::dvec3& rotated_posit
     return matrix;
 }
 
-// The view's corners at a depth, in order round it.
-std::array<glm::dvec3, 4> corners_at(const Lens& lens, double depth) {
-    const glm::dvec2 half = lens.half_extent * (lens.orthographic ? 1 : depth);
-    return {{{-half.x, -half.y, -depth},
-             {half.x, -half.y, -depth},
-             {half.x, half.y, -depth},
-             {-half.x, half.y, -depth}}};
-}
-
-// The farthest that a perspective view's rays of unit length reach along a unit axis.
-double ray_reach(const Lens& lens, const glm::dvec3& axis) {
-    const std::array<glm::dvec3, 4> corners = corners_at(lens, 1);
-    bool inside = true;
-    double reach = 0;
-    for (std::size_t side = 0; side < corners.size(); ++side) {
-        const glm::dvec3 from = glm::normalize(corners[side]);
-        const glm::dvec3 to = glm::normalize(corners[(side + 1) % corners.size()]);
-        const glm::dvec3 outward = glm::normalize(glm::cross(from, to));
-        inside = inside && glm::dot(axis, outward) <= 0;
-        const glm::dvec3 in_side = axis - outward * glm::dot(axis, outward);
-        const bool between = glm::dot(glm::cross(from, in_side), outward) >= 0 &&
-                             glm::dot(glm::cross(in_side, to), outward) >= 0;
-        reach = std::max({reach, glm::dot(axis, from), between ? glm::length(in_side) : 0.0});
-    }
-    return inside ? 1 : reach;
-}
-
 // The part of a view between two depths, and no farther than `distance` along its rays.
 struct Slice {
     double near_depth;
@@ -77,21 +50,21 @@ struct Slice {
     double distance;
 };
 
+// Of a ball round the slice, whose size does not change as the camera turns.
 Bounds bounds_of(const Slice& slice, const Lens& lens, const glm::dmat3& light_from_view) {
-    Bounds bounds;
-    for (const double depth : {slice.near_depth, slice.far_depth}) {
-        for (const glm::dvec3& corner : corners_at(lens, depth)) {
-            bounds.add(light_from_view * corner, light_from_view * corner);
-        }
+    const double corner = glm::length(lens.half_extent);
+    const double middle = (slice.near_depth + slice.far_depth) / 2;
+    // As far from the near corners as from the far ones, unless that is beyond the slice.
+    double depth =
+        lens.orthographic ? middle : std::min(middle * (1 + corner * corner), slice.far_depth);
+    double radius =
+        std::hypot(corner * (lens.orthographic ? 1 : slice.far_depth), slice.far_depth - depth);
+    if (!lens.orthographic && radius > slice.distance) {
+        depth = 0;
+        radius = slice.distance;
     }
-    if (!lens.orthographic && slice.distance < infinity) {
-        const glm::dmat3 axes = glm::transpose(light_from_view);
-        for (int i = 0; i < 3; ++i) {
-            bounds.max[i] = std::min(bounds.max[i], slice.distance * ray_reach(lens, axes[i]));
-            bounds.min[i] = std::max(bounds.min[i], -slice.distance * ray_reach(lens, -axes[i]));
-        }
-    }
-    return bounds;
+    const glm::dvec3 centre = light_from_view * glm::dvec3(0, 0, -depth);
+    return {centre - radius, centre + radius};
 }
 
 std::vector<Slice> cascade_slices(const Lens& lens, double fog_distance, double lit_depth) {
@@ -108,7 +81,7 @@ std::vector<Slice> cascade_slices(const Lens& lens, double fog_distance, double 
         depth = next;
     }
     // Lit surfaces get a cascade of their own, so that a wide landscape does not blur the shafts.
-    const double corner_ray = lens.orthographic ? 1 : glm::length(corners_at(lens, 1)[0]);
+    const double corner_ray = lens.orthographic ? 1 : glm::length(glm::dvec3(lens.half_extent, 1));
     if (lit_depth * corner_ray > fog_distance) {
         slices.push_back({fog_distance / corner_ray, lit_depth, infinity});
     }
@@ -151,14 +124,12 @@ void add_cascades(ShadowPlan& plan, const glm::dvec3& direction, const View& vie
         shaded.add(rotation * box.centre - reach, rotation * box.centre + reach);
     }
     for (const Slice& slice : slices) {
-        Bounds bounds = bounds_of(slice, view.lens,
-                                  rotation * glm::transpose(glm::dmat3(view.view_from_world)));
+        const Bounds bounds = bounds_of(
+            slice, view.lens, rotation * glm::transpose(glm::dmat3(view.view_from_world)));
         // Beside all casters nothing is shaded, and a point in no map counts as lit.
-        for (int i = 0; i < 2; ++i) {
-            bounds.min[i] = std::max(bounds.min[i], shaded.min[i]);
-            bounds.max[i] = std::min(bounds.max[i], shaded.max[i]);
-        }
-        if (bounds.min.x <= bounds.max.x && bounds.min.y <= bounds.max.y) {
+        const glm::dvec3 overlap =
+            glm::min(bounds.max, shaded.max) - glm::max(bounds.min, shaded.min);
+        if (overlap.x >= 0 && overlap.y >= 0) {
             ShadowMap map = fit_cascade(bounds, rotation, view.origin, plan.layer_texels);
             map.layer = plan.layer_count++;
             map.surfaces_only = slice.distance == infinity;
@@ -278,6 +249,7 @@ ShadowPlan plan_shadows(const scene::Scene& scene, const scene::Pose& pose, cons
         if (!light.shadows) {
             continue;
         }
+        plan.has_shadowed_lamps |= light.type != scene::LightType::directional;
         if (light.type == scene::LightType::directional) {
             if (has_direction && ++sun_count <= BRUME_MAX_DIRECTIONAL_LIGHTS) {
                 const auto first = static_cast<std::uint32_t>(plan.maps.size());

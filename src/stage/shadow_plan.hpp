@@ -43,6 +43,7 @@ struct ShadowPlan {
     std::vector<Run> runs; // Parallel to the scene's lights.
     std::uint32_t layer_count = 0;
     std::uint32_t layer_texels = 0;
+    bool has_shadowed_lamps = false; // In view or not.
 };
 
 // Every point of the view that a caster can shade falls in a map: out to fog.max_distance along the

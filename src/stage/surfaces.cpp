@@ -108,7 +108,6 @@ void Surfaces::make_pipelines(VkDescriptorSetLayout lookup_layout) {
         gpu, std::array{surface_set_layout_.get(), shade_set_layout_.get()}, 0, 0);
     shade_pipeline_ = gpu::make_compute_pipeline(gpu, shade_layout_.get(), shade_comp);
 
-    shadow_pass_ = make_render_pass(gpu, {}, Contents::cleared);
     opaque_pass_ = make_render_pass(gpu, std::array{color_format_, albedo_format, normal_format},
                                     Contents::cleared);
     RasterDesc opaque{.pass = opaque_pass_.get(),
@@ -118,20 +117,9 @@ void Surfaces::make_pipelines(VkDescriptorSetLayout lookup_layout) {
                       .vertex_bytes = sizeof(Meshes::Vertex),
                       .attributes = Meshes::attributes(),
                       .color_count = 3};
-    RasterDesc shadow{.pass = shadow_pass_.get(),
-                      .layout = draw_layout_.get(),
-                      .vertex = shadow_vert,
-                      .vertex_bytes = sizeof(Meshes::Vertex),
-                      .attributes = Meshes::attributes().first(3)};
     for (const VkBool32 detailed : {VK_FALSE, VK_TRUE}) {
         opaque.fragment_constant = detailed;
         opaque_pipelines_[detailed] = make_raster_pipeline(gpu, opaque);
-        shadow.fragment = detailed == VK_TRUE ? gpu::Spirv(shadow_frag) : gpu::Spirv();
-        shadow.clamp_depth = false;
-        lamp_pipelines_[detailed] = make_raster_pipeline(gpu, shadow);
-        // Casters between a cascade and the sun are pressed flat onto its near plane.
-        shadow.clamp_depth = true;
-        sun_pipelines_[detailed] = make_raster_pipeline(gpu, shadow);
     }
 
     if (lookup_layout != VK_NULL_HANDLE) {
@@ -169,26 +157,49 @@ void Surfaces::resize(const gpu::Image& color) {
     }
 }
 
+void Surfaces::make_shadow_pipelines(VkFormat format) {
+    const gpu::Device& gpu = device_.gpu();
+    shadow_pass_ = make_render_pass(gpu, {}, Contents::cleared, format);
+    RasterDesc shadow{.pass = shadow_pass_.get(),
+                      .layout = draw_layout_.get(),
+                      .vertex = shadow_vert,
+                      .vertex_bytes = sizeof(Meshes::Vertex),
+                      .attributes = Meshes::attributes().first(3)};
+    for (const VkBool32 detailed : {VK_FALSE, VK_TRUE}) {
+        shadow.fragment = detailed == VK_TRUE ? gpu::Spirv(shadow_frag) : gpu::Spirv();
+        shadow.clamp_depth = false;
+        lamp_pipelines_[detailed] = make_raster_pipeline(gpu, shadow);
+        // Casters between a cascade and the sun are pressed flat onto its near plane.
+        shadow.clamp_depth = true;
+        sun_pipelines_[detailed] = make_raster_pipeline(gpu, shadow);
+    }
+}
+
 // With no shadows the image is one texel, for the shaders to have something to bind.
 void Surfaces::reserve_shadow_layers(const ShadowPlan& plan) {
     const std::uint32_t count = plan.layer_count;
     const std::uint32_t side = count > 0 ? plan.layer_texels : 1;
+    // A cascade's depth is linear, and 16 bits resolve far less than its texels do. Fog reads maps
+    // all over, so half the bytes matter.
+    const VkFormat format = plan.has_shadowed_lamps ? depth_format : VK_FORMAT_D16_UNORM;
+    const gpu::ImageDesc& has = shadow_layers_.desc();
     if (!shadow_targets_.empty() && count <= shadow_targets_.size() &&
-        (count == 0 || side == shadow_layers_.desc().extent.width)) {
+        (count == 0 || (side == has.extent.width && format == has.format))) {
         return;
     }
     const gpu::Device& gpu = device_.gpu();
     device_.wait_idle();
     shadow_targets_.clear();
     shadow_layers_ = {};
+    make_shadow_pipelines(format);
     shadow_layers_ = gpu::Image(
-        gpu, {.format = depth_format,
+        gpu, {.format = format,
               .extent = {side, side, 1},
               .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
               .view_type = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
               .layers = std::max(count, 1U)});
     for (std::uint32_t layer = 0; layer < shadow_layers_.desc().layers; ++layer) {
-        auto view = shadow_layers_.make_view(gpu, VK_IMAGE_VIEW_TYPE_2D, depth_format, layer, 1);
+        auto view = shadow_layers_.make_view(gpu, VK_IMAGE_VIEW_TYPE_2D, format, layer, 1);
         auto framebuffer =
             make_framebuffer(gpu, shadow_pass_.get(), std::array{view.get()}, {side, side});
         shadow_targets_.push_back({std::move(view), std::move(framebuffer)});

@@ -39,6 +39,7 @@ private:
     using Pipelines = std::array<gpu::Owned<VkPipeline>, 2>;
 
     void make_pipelines(VkDescriptorSetLayout lookup_layout);
+    void make_shadow_pipelines(VkFormat format);
     void reserve_shadow_layers(const ShadowPlan& plan);
     void start_drawing(VkCommandBuffer commands, VkPipelineLayout layout) const;
     void draw(VkCommandBuffer commands, const DrawList& list, VkPipelineLayout layout,

@@ -15,9 +15,9 @@ layout(set = BRUME_SET, binding = 2, std430) restrict readonly buffer BrumeShado
 // Tables of objects by place on screen: entries i and i + 1 of a table bound bin i's list.
 layout(set = BRUME_SET, binding = 3, std430) restrict readonly buffer BrumeBins { uint brume_bins[]; };
 layout(set = BRUME_SET, binding = 4, std430) restrict BRUME_GRID_ACCESS buffer BrumeColumns { BrumeColumn brume_columns[]; };
-// For each column and slice boundary, the light and transmittance so far, as four halves.
+// For each slice boundary and column, the light and transmittance so far, as four halves.
 layout(set = BRUME_SET, binding = 5, std430) restrict BRUME_GRID_ACCESS buffer BrumeGrid { uvec2 brume_grid[]; };
-// For each column and slice, the mean of transmittance times scattering, for lamp cores.
+// For each slice and column, the mean of transmittance times scattering, for lamp cores.
 layout(set = BRUME_SET, binding = 6, std430) restrict BRUME_GRID_ACCESS buffer BrumeScattering { uint brume_scattering[]; };
 layout(set = BRUME_SET, binding = 7) uniform samplerShadow brume_compare_sampler;
 layout(set = BRUME_SET, binding = 8) uniform sampler brume_nearest_sampler;

@@ -1,4 +1,4 @@
-// Lamp cores, and with them the whole of a pixel's fog. GLSL and HLSL.
+// The light close to lamps, which pixels add to the grid's. GLSL and HLSL.
 #ifndef BRUME_CORES_GLSL
 #define BRUME_CORES_GLSL
 
@@ -14,17 +14,17 @@ vec3 brume_scattering_at(BrumeRay ray, vec2 pixel, float distance_m, float end_m
     vec4 weights = brume_corner_weights(cell, pixel);
     float slice = min(brume_slice_at(distance_m), brume_slice_at(end_m) - 0.5);
     vec3 sum = vec3(0.0, 0.0, 0.0);
-    for (int i = 0; i < 4; ++i) {
+    BRUME_LOOP for (int i = 0; i < 4; ++i) {
         uint column = brume_column_of(cell, i);
-        float surface = brume_columns[column].surface_slice;
+        float surface = brume_columns[column].plane.w;
         float shift = brume_slice_shift(surface);
-        float limit = slice < surface + BRUME_SKIN_SLICES ? surface : brume_columns[column].end_slice;
+        float limit = slice < surface + BRUME_SKIN_SLICES ? surface : brume_slice_at(end_m);
         float last = max(ceil(limit - shift - 1e-3) - 1.0, 0.0);
         float index = clamp(slice - shift - 0.5, 0.0, last);
-        uint address = column * brume_frame.slice_count;
-        sum += weights[i] * mix(brume_unpack_scattering(brume_scattering[address + uint(index)]),
-                                brume_unpack_scattering(brume_scattering[address + uint(ceil(index))]),
+        sum += weights.x * mix(brume_unpack_scattering(brume_scattering[brume_grid_address(column, uint(index))]),
+                                brume_unpack_scattering(brume_scattering[brume_grid_address(column, uint(ceil(index)))]),
                                 index - floor(index));
+        weights = weights.yzwx;
     }
     return sum;
 }
@@ -53,19 +53,6 @@ vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
         }
     }
     return light;
-}
-
-// Light in rgb and transmittance in a, between the camera and a point.
-vec4 brume_pixel_fog(vec2 pixel, float nearness, bool may_have_cores) {
-    BrumeRay ray = brume_ray_through(pixel);
-    vec4 fog = brume_grid_fog(ray, pixel, nearness);
-    if (brume_frame.has_sharp_phase != 0u) {
-        fog.rgb *= brume_halo_gain(ray, pixel);
-    }
-    if (may_have_cores) {
-        fog.rgb += brume_core_light(ray, pixel, nearness);
-    }
-    return fog;
 }
 
 #endif

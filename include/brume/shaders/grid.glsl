@@ -9,47 +9,39 @@
 #include "medium.glsl"
 #include "slices.glsl"
 
-struct BrumeReading {
-    vec4 fog;
-    float jump; // How many times over the fog grows within the slice that was read.
+// What the four columns of a cell say about one surface.
+struct BrumeCorners {
+    vec4 fog[4];
+    vec4 trust;
+    vec2 slope; // Of the surface's nearness, per pixel, if a column ends on it.
 };
 
-// Reads the slice that holds coordinate `within`, at coordinate `slice`, which may lie beyond it.
-BrumeReading brume_read_column(uint column, float shift, float within, float slice) {
-    float index = max(ceil(within - shift - 1e-3) - 1.0, 0.0);
-    uint address = column * (brume_frame.slice_count + 1u) + uint(index);
-    vec4 before = brume_unpack_halves(brume_grid[address]);
-    vec4 change = brume_unpack_halves(brume_grid[address + 1u]) - before;
-    float first = max(index + shift, 0.0);
-    float last = min(index + shift + 1.0, brume_frame.last_slice);
-    BrumeReading reading;
-    reading.fog = before + change * ((slice - first) / max(last - first, 1e-3));
-    reading.fog.a = max(reading.fog.a, 0.0);
-    reading.jump = max(brume_brightness(change.rgb) / (brume_brightness(before.rgb) + 1e-4),
-                       -change.a / (before.a + change.a + 0.02));
-    return reading;
+vec4 brume_blend(BrumeCorners corners, vec4 weights) {
+    weights = (weights + 1e-4) * corners.trust;
+    weights /= weights.x + weights.y + weights.z + weights.w;
+    return corners.fog[0] * weights.x + corners.fog[1] * weights.y + corners.fog[2] * weights.z + corners.fog[3] * weights.w;
 }
 
 // Just behind a column's surface there may be a different world, such as daylight outside a dark
 // room. Up to this many slices behind it, the fog in front is extended instead.
-#define BRUME_SKIN_SLICES 2.0
+#define BRUME_SKIN_SLICES 1.5
 
-vec4 brume_grid_fog(BrumeRay ray, vec2 pixel, float nearness) {
-    BrumeCell cell = brume_cell_at(pixel);
-    vec4 weights = brume_corner_weights(cell, pixel) + 1e-4;
+BrumeCorners brume_read_corners(BrumeCell cell, BrumeRay ray, vec2 pixel, float nearness) {
+    BrumeCorners corners;
+    corners.slope = vec2(0.0, 0.0);
     float tolerance = brume_same_surface_within(nearness);
-
     // How far the point stands in front of each column's plane, in units of what counts as on it.
     vec4 clearance = vec4(0.0, 0.0, 0.0, 0.0);
-    vec2 slope = vec2(0.0, 0.0);
-    float on_a_surface = 0.0;
+    vec4 surfaces = vec4(0.0, 0.0, 0.0, 0.0);
+    float wariness = 0.0;
     BRUME_UNROLL for (int i = 0; i < 4; ++i) {
-        vec3 plane = brume_columns[brume_column_of(cell, i)].plane;
+        vec4 plane = brume_columns[brume_column_of(cell, i)].plane;
         float rise = dot(plane.yz, pixel - brume_pixel_of(cell, i));
+        surfaces[i] = plane.w;
         clearance[i] = (nearness - plane.x - rise) / (tolerance + 0.1 * abs(rise));
         if (abs(clearance[i]) <= 1.0) {
-            slope = plane.yz;
-            on_a_surface = 1.0;
+            corners.slope = plane.yz;
+            wariness = 2.0; // There is something better to fall back on than a doubtful reading.
         }
     }
 
@@ -59,48 +51,63 @@ vec4 brume_grid_fog(BrumeRay ray, vec2 pixel, float nearness) {
     float slices_per_metre = end_m < brume_frame.max_distance
         ? 1.442695 * brume_frame.slices_per_octave / (end_m - brume_frame.start_distance + brume_frame.slice_knee)
         : 0.0;
-    vec2 slices_per_pixel = slope * (-slices_per_metre * ray.stretch / (nearness * nearness));
+    vec2 slices_per_pixel = corners.slope * (-slices_per_metre * ray.stretch / (nearness * nearness));
+    // The grid is built half a slice beyond any pixel that reads it.
+    float deepest = min(slice + 0.5, brume_frame.last_slice);
 
-    vec4 sum = vec4(0.0, 0.0, 0.0, 0.0);
-    float total = 0.0;
-    BRUME_UNROLL for (int k = 0; k < 4; ++k) {
-        uint column = brume_column_of(cell, k);
-        vec4 fog = brume_columns[column].fog;
-        float weight = weights[k];
-        if (abs(clearance[k]) > 1.0) {
-            float surface = brume_columns[column].surface_slice;
-            float wanted = slice + dot(slices_per_pixel, brume_pixel_of(cell, k) - pixel);
-            wanted = clamp(wanted, 0.0, slice <= surface ? surface : brume_columns[column].end_slice);
-            float behind = max(wanted - surface, 0.0);
-            // In front of its plane yet farther away: the two surfaces meet in an inside corner.
-            bool stay_in_front = behind < BRUME_SKIN_SLICES || clearance[k] > 0.0;
-            BrumeReading reading = brume_read_column(
-                column, brume_slice_shift(surface), stay_in_front ? min(wanted, surface) : wanted,
-                stay_in_front ? min(wanted, surface + BRUME_SKIN_SLICES) : wanted);
-            fog = reading.fog;
-            float doubt = stay_in_front ? max(behind - BRUME_SKIN_SLICES, 0.0) : 0.0;
-            doubt += on_a_surface * min(4.0 * reading.jump * reading.jump, 1e6);
-            weight /= 1.0 + doubt * doubt;
-        }
-        sum += weight * fog;
-        total += weight;
+    // One at a time, each shifted in from the end: all four at once would take twice the registers.
+    corners.trust = vec4(0.0, 0.0, 0.0, 0.0);
+    corners.fog[1] = corners.fog[2] = corners.fog[3] = corners.trust;
+    BRUME_LOOP for (int k = 0; k < 4; ++k) {
+        float surface = surfaces.x;
+        bool is_own = abs(clearance.x) <= 1.0;
+        float shift = brume_slice_shift(surface);
+        float wanted = slice + dot(slices_per_pixel, brume_pixel_of(cell, k) - pixel);
+        wanted = is_own ? surface : min(wanted, slice <= surface ? surface : deepest);
+        float past_skin = wanted - surface - BRUME_SKIN_SLICES;
+        // In front of its plane yet farther away: the two surfaces meet in an inside corner.
+        bool stays_in_front = past_skin < 0.0 || clearance.x > 0.0;
+        float doubt = stays_in_front ? max(past_skin, 0.0) : 0.0;
+        float index = max(ceil((stays_in_front ? min(wanted, surface) : wanted) - shift - 1.001), 0.0);
+
+        uint address = brume_grid_address(brume_column_of(cell, k), uint(index));
+        vec4 before = brume_unpack_halves(brume_grid[address]);
+        vec4 change = brume_unpack_halves(brume_grid[address + brume_frame.columns_per_slice]) - before;
+        float first = max(index + shift, 0.0);
+        float last = min(index + shift + 1.0, brume_frame.last_slice);
+        vec4 fog = before + change * clamp((wanted - first) / (last - first + 1e-6), 0.0, 1.0 + BRUME_SKIN_SLICES);
+
+        // Where the fog changes many times over within a slice, the reading may be of what lies
+        // behind the point.
+        float jump = max(brume_brightness(change.rgb) / (brume_brightness(before.rgb) + 1e-4),
+                         -change.a / (before.a + change.a + 0.02));
+        jump = is_own ? 0.0 : min(wariness * jump, 1e3);
+        doubt += jump * jump;
+
+        corners.fog[0] = corners.fog[1];
+        corners.fog[1] = corners.fog[2];
+        corners.fog[2] = corners.fog[3];
+        corners.fog[3] = vec4(fog.rgb, clamp(fog.a, 0.0, 1.0));
+        corners.trust = vec4(corners.trust.yzw, 1.0 / (1.0 + doubt * doubt));
+        surfaces = surfaces.yzwx;
+        clearance = clearance.yzwx;
     }
-    return sum / total;
+    return corners;
 }
 
 // Restores the peak of a halo narrower than a cell, by scaling the sun's share of the light.
-float brume_halo_gain(BrumeRay ray, vec2 pixel) {
-    BrumeCell cell = brume_cell_at(pixel);
+float brume_halo_gain(BrumeCell cell, vec2 pixel) {
     vec4 weights = brume_corner_weights(cell, pixel);
     float blended_phase = 0.0;
     float from_suns = 0.0;
-    BRUME_UNROLL for (int i = 0; i < 4; ++i) {
+    BRUME_LOOP for (int i = 0; i < 4; ++i) {
         uint column = brume_column_of(cell, i);
-        float phase = weights[i] * brume_columns[column].sun_phase;
+        float phase = weights.x * brume_columns[column].sun_phase;
+        weights = weights.yzwx;
         blended_phase += phase;
         from_suns += phase * brume_columns[column].sun_share;
     }
-    return 1.0 + from_suns / blended_phase * (brume_sun_phase(ray) / blended_phase - 1.0);
+    return 1.0 + from_suns / blended_phase * (brume_sun_phase(brume_ray_through(pixel)) / blended_phase - 1.0);
 }
 
 #endif

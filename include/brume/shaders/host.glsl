@@ -16,9 +16,19 @@ vec4 brume_fog_at(vec3 position) {
     vec2 pixel = vec2(dot(brume_frame.pixel_x_row, point_h), dot(brume_frame.pixel_y_row, point_h)) /
                  max(dot(brume_frame.pixel_w_row, point_h), 1e-9);
     float depth = max(dot(brume_frame.forward, point_h.xyz), 1e-6);
-    return brume_pixel_fog(clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel)),
-                           max(1.0 / (depth + brume_frame.nearness_bias), brume_frame.least_nearness),
-                           brume_frame.core_count > 0u);
+    float nearness = max(1.0 / (depth + brume_frame.nearness_bias), brume_frame.least_nearness);
+    pixel = clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel));
+
+    BrumeRay ray = brume_ray_through(pixel);
+    BrumeCell cell = brume_cell_at(pixel);
+    vec4 fog = brume_blend(brume_read_corners(cell, ray, pixel, nearness), brume_corner_weights(cell, pixel));
+    if (brume_frame.has_sharp_phase != 0u) {
+        fog.rgb *= brume_halo_gain(cell, pixel);
+    }
+    if (brume_frame.core_count > 0u) {
+        fog.rgb += brume_core_light(ray, pixel, nearness);
+    }
+    return fog;
 }
 
 // For an opaque surface, or one drawn with SRC_ALPHA, ONE_MINUS_SRC_ALPHA. Alpha is unchanged.

@@ -14,9 +14,11 @@
 // Where Gauss's two-point rule samples the interval from 0 to 1.
 #define BRUME_GAUSS_NODES vec2(0.2113249, 0.7886751)
 
+#define BRUME_SHADOWED_PANEL 0.5
+
 struct BrumeLampRule {
     int part;          // BRUME_WHOLE_LAMP, BRUME_OUTSIDE_CORE or BRUME_CORE_ONLY.
-    float panel_width; // A pair of samples spans at most this many doublings of distance.
+    float panel_width; // A pair of samples spans at most this times its distance from the lamp.
     vec2 nodes;        // Where in its panel each of the pair lies.
     bool in_global_fog; // Weigh each sample by brume_global_weight.
 };
@@ -54,30 +56,34 @@ vec2 brume_span_in_cone(BrumeFlyby flyby, vec3 direction, vec3 axis, float cosin
                                  cosine * cosine * flyby.miss_squared - axial * axial, axial_rate > 0.0);
 }
 
-float brume_lamp_falloff(BrumeLight lamp, float distance_squared, float cos_from_axis) {
+float brume_lamp_falloff(BrumeLight lamp, float distance_squared) {
     float reach_squared = distance_squared / (lamp.range * lamp.range);
-    float window = max(1.0 - reach_squared * reach_squared, 0.0);
-    float decay = exp2(min(-lamp.half_decay * log2(max(distance_squared, lamp.radius_squared)), 60.0));
-    float cone = clamp((cos_from_axis - lamp.cos_outer) * lamp.cone_scale, 0.0, 1.0);
+    float window = clamp(1.0 - reach_squared * reach_squared, 0.0, 1.0);
+    return window * window * exp2(min(-lamp.half_decay * log2(max(distance_squared, lamp.radius_squared)), 60.0));
+}
+
+vec2 brume_cone_falloff(BrumeLight lamp, vec2 cos_from_axis) {
+    vec2 inside = clamp((cos_from_axis - lamp.cos_outer) * lamp.cone_scale, 0.0, 1.0);
     if (lamp.cone_falloff != 1.0) {
-        cone = cone < 1.0 ? 1.0 - pow(1.0 - cone, lamp.cone_falloff) : 1.0;
+        inside = 1.0 - exp2(lamp.cone_falloff * log2(max(1.0 - inside, 1e-30)));
     }
-    return window * window * decay * cone;
+    return inside;
 }
 
 // The share of a lamp's light that is outside its core. A point's is as flat as it can be; a spot's
 // vanishes faster, since the grid would blur the tip of its cone.
-float brume_share_outside_core(BrumeLight lamp, float distance_squared) {
-    float q = min(distance_squared / max(lamp.core_radius * lamp.core_radius, 1e-20), 1.0);
+vec2 brume_share_outside_core(BrumeLight lamp, vec2 distance_squared) {
+    vec2 q = clamp(distance_squared / (lamp.core_radius * lamp.core_radius + 1e-20), 0.0, 1.0);
     bool is_even = lamp.cos_outer < -1.0 && lamp.half_decay <= 1.0;
     return is_even ? q * (2.0 - q) : q * q * (3.0 - 2.0 * q);
 }
 
+bool brume_is_shadowed(BrumeLight lamp) {
+    return lamp.shadow_map_count > 0u || lamp.visibility_id != BRUME_NONE;
+}
+
 float brume_lamp_visibility(BrumeLight lamp, vec3 from_lamp, float distance_m) {
-    float lit = 1.0;
-    if (lamp.shadow_map_count > 0u) {
-        lit = brume_lamp_lit(lamp, from_lamp, distance_m);
-    }
+    float lit = brume_lamp_lit(lamp, from_lamp, distance_m);
 #ifdef BRUME_IN_PACK
     if (HAS_HOST_VISIBILITY && lamp.visibility_id != BRUME_NONE) {
         lit = host_visibility(lamp.visibility_id, brume_frame.eye + lamp.position + from_lamp);
@@ -86,14 +92,39 @@ float brume_lamp_visibility(BrumeLight lamp, vec3 from_lamp, float distance_m) {
     return mix(1.0, lit, lamp.shadow_strength);
 }
 
-float brume_asinh_base_2(float x) {
-    float magnitude = log2(abs(x) + sqrt(x * x + 1.0));
+// Falloff times visibility times phase, at two places `x` along a flyby.
+vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, int part) {
+    vec2 distance_squared = x * x + (flyby.miss_squared + 1e-12);
+    vec2 inverse_distance = inversesqrt(distance_squared);
+    vec2 cosine = -x * inverse_distance;
+    vec2 light = vec2(brume_phase(cosine.x) * brume_lamp_falloff(lamp, distance_squared.x),
+                      brume_phase(cosine.y) * brume_lamp_falloff(lamp, distance_squared.y));
+    if (part != BRUME_WHOLE_LAMP) {
+        vec2 outside = brume_share_outside_core(lamp, distance_squared);
+        light *= part == BRUME_OUTSIDE_CORE ? outside : 1.0 - outside;
+    }
+    if (lamp.cos_outer >= -1.0) {
+        vec2 axial = dot(lamp.direction, flyby.offset) + dot(lamp.direction, ray.direction) * x;
+        light *= brume_cone_falloff(lamp, axial * inverse_distance);
+    }
+    if (brume_is_shadowed(lamp)) {
+        vec2 distance_m = distance_squared * inverse_distance;
+        BRUME_LOOP for (int i = 0; i < 2; ++i) {
+            light.x *= brume_lamp_visibility(lamp, flyby.offset + ray.direction * x.x, distance_m.x);
+            light = light.yx;
+            x = x.yx;
+            distance_m = distance_m.yx;
+        }
+    }
+    return light;
+}
+
+float brume_asinh(float x) {
+    float magnitude = log(abs(x) + sqrt(x * x + 1.0));
     return x < 0.0 ? -magnitude : magnitude;
 }
 
-// The integral over `span` of falloff * visibility * phase, and the distance of its centroid.
-// Substituting x = miss * sinh(u) spaces samples in proportion to their distance from the lamp,
-// which leaves a smooth integrand for any decay.
+// The integral over `span` of brume_lamp_light, and the distance of its centroid.
 vec2 brume_integrate_lamp(BrumeLight lamp, BrumeRay ray, vec2 span, BrumeLampRule rule) {
     BrumeFlyby flyby = brume_flyby(ray, lamp.position);
     float reach = rule.part == BRUME_CORE_ONLY ? min(lamp.core_radius, lamp.range) : lamp.range;
@@ -105,43 +136,43 @@ vec2 brume_integrate_lamp(BrumeLight lamp, BrumeRay ray, vec2 span, BrumeLampRul
         return vec2(0.0, 0.0);
     }
 
-    float softening = rule.part == BRUME_OUTSIDE_CORE ? 0.25 * lamp.core_radius * lamp.core_radius : 0.0;
-    float scale_squared = max(flyby.miss_squared + softening, lamp.radius_squared);
+    // Substituting x = scale * sinh(u) spaces samples in proportion to their distance from the lamp,
+    // which leaves a smooth integrand for any decay. A slice outside the core is too short to need it.
+    bool is_even = rule.part == BRUME_OUTSIDE_CORE;
+    float nearest_x = is_even ? clamp(0.0, lit.x, lit.y) : 0.0;
+    float softening = is_even ? 0.25 * lamp.core_radius * lamp.core_radius : 0.0;
+    float scale_squared = max(flyby.miss_squared + nearest_x * nearest_x + softening, lamp.radius_squared);
     float inverse_scale = inversesqrt(scale_squared);
-    float half_scale = 0.5 * scale_squared * inverse_scale;
-    float first_u = brume_asinh_base_2(lit.x * inverse_scale);
-    float width_u = brume_asinh_base_2(lit.y * inverse_scale) - first_u;
+    float scale = scale_squared * inverse_scale;
+    vec2 u = lit * inverse_scale;
+    if (!is_even) {
+        u = vec2(brume_asinh(u.x), brume_asinh(u.y));
+    }
     // Shadows have edges that the smooth factors do not.
-    float panel_width = lamp.shadow_map_count > 0u ? 0.4 * rule.panel_width : rule.panel_width;
-    float panels = clamp(ceil(width_u / panel_width), 1.0, 16.0);
-    float panel_u = width_u / panels;
+    float panel_width = brume_is_shadowed(lamp) ? BRUME_SHADOWED_PANEL * rule.panel_width : rule.panel_width;
+    float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
+    float panel_u = (u.y - u.x) / panels;
 
-    float axial = dot(lamp.direction, flyby.offset);
-    float axial_rate = dot(lamp.direction, ray.direction);
     float sum = 0.0;
     float moment = 0.0;
-    for (int i = 0; i < 2 * int(panels); ++i) {
-        float node = float(i >> 1) + ((i & 1) == 0 ? rule.nodes.x : rule.nodes.y);
-        float growth = exp2(first_u + node * panel_u);
-        float shrink = 1.0 / growth;
-        float x = half_scale * (growth - shrink);
-        float distance_squared = max(flyby.miss_squared + x * x, 1e-12);
-        float inverse_distance = inversesqrt(distance_squared);
-        float light = (growth + shrink) * brume_phase(-x * inverse_distance) *
-                      brume_lamp_falloff(lamp, distance_squared, (axial + axial_rate * x) * inverse_distance) *
-                      brume_lamp_visibility(lamp, flyby.offset + ray.direction * x, distance_squared * inverse_distance);
-        if (rule.part != BRUME_WHOLE_LAMP) {
-            float outside = brume_share_outside_core(lamp, distance_squared);
-            light *= rule.part == BRUME_OUTSIDE_CORE ? outside : 1.0 - outside;
+    BRUME_LOOP for (float panel = 0.0; panel < panels; ++panel) {
+        vec2 at = u.x + (panel + rule.nodes) * panel_u;
+        vec2 x = scale * at;
+        vec2 weight = vec2(1.0, 1.0);
+        if (!is_even) {
+            vec2 growth = 0.5 * exp(at);
+            vec2 shrink = 0.25 / growth;
+            x = scale * (growth - shrink);
+            weight = growth + shrink;
         }
         if (rule.in_global_fog) {
-            light *= brume_global_weight(ray, flyby.closest_m + x);
+            weight *= vec2(brume_global_weight(ray, flyby.closest_m + x.x), brume_global_weight(ray, flyby.closest_m + x.y));
         }
-        sum += light;
-        moment += light * x;
+        vec2 light = weight * brume_lamp_light(lamp, ray, flyby, x, rule.part);
+        sum += light.x + light.y;
+        moment += dot(light, x);
     }
-    // dx = half_scale * (growth + shrink) * ln 2 * du, and each sample stands for half a panel.
-    return vec2(sum * half_scale * 0.34657359 * panel_u, flyby.closest_m + moment / max(sum, 1e-30));
+    return vec2(0.5 * sum * scale * panel_u, flyby.closest_m + moment / max(sum, 1e-30));
 }
 
 #endif

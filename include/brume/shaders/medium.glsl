@@ -14,7 +14,7 @@ float brume_mean_decay(float optical_depth) {
 // Henyey and Greenstein's phase function. The cosine is 1 when looking at the light.
 float brume_phase(float cosine) {
     float g = brume_frame.anisotropy;
-    float inverse_root = inversesqrt(1.0 + g * g - 2.0 * g * clamp(cosine, -1.0, 1.0));
+    float inverse_root = inversesqrt(1.0 + g * g - 2.0 * g * cosine);
     return (1.0 - g * g) * 0.0795774715 * inverse_root * inverse_root * inverse_root;
 }
 
@@ -62,9 +62,9 @@ float brume_brightness(vec3 color) {
 // How brightly the directional lights together scatter along a ray, unshadowed.
 float brume_sun_phase(BrumeRay ray) {
     float sum = 1e-20;
-    for (uint i = 0u; i < brume_frame.sun_count; ++i) {
-        sum += abs(brume_brightness(brume_lights[i].color)) *
-               brume_phase(-dot(brume_lights[i].direction, ray.direction));
+    BRUME_LOOP for (uint i = 0u; i < brume_frame.sun_count; ++i) {
+        sum += abs(brume_brightness(brume_frame.suns[i].color)) *
+               brume_phase(-dot(brume_frame.suns[i].direction, ray.direction));
     }
     return sum;
 }

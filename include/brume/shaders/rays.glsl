@@ -36,7 +36,7 @@ float brume_slice_at(float distance_m) {
 }
 
 float brume_distance_at(float slice) {
-    float octaves = clamp(slice, 0.0, brume_frame.last_slice) / brume_frame.slices_per_octave;
+    float octaves = clamp(slice, 0.0, brume_frame.last_slice) * brume_frame.octaves_per_slice;
     return brume_frame.start_distance + brume_frame.slice_knee * (exp2(octaves) - 1.0);
 }
 

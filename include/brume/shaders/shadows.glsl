@@ -34,7 +34,7 @@
     BRUME_COMPARE_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, BRUME_COMPARE_ARRAY, \
                        brume_depth_array[k])
 
-float brume_lit_in_depth_map(BrumeShadowMap map, vec3 first, vec3 stride, int count) {
+float brume_lit_in_depth_map(BrumeShadowImage map, vec3 first, vec3 stride, int count) {
     float sum = 0.0;
     switch (int(map.slot)) {
         BRUME_EACH_2D_SLOT(BRUME_COMPARE_2D_CASE)
@@ -56,16 +56,16 @@ float brume_lit_in_depth_map(BrumeShadowMap map, vec3 first, vec3 stride, int co
     BRUME_GATHER_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, BRUME_GATHER_ARRAY, \
                       brume_color_array[k])
 
-float brume_lit_by_texel(BrumeShadowMap map, float depth, float texel) {
+float brume_lit_by_texel(BrumeShadowImage map, float depth, float texel) {
     return texel == map.empty_value || (texel - depth) * map.depth_sign >= 0.0 ? 1.0 : 0.0;
 }
 
 // What hardware comparison does, by hand.
-float brume_lit_in_color_map(BrumeShadowMap map, vec3 at) {
-    vec2 position = at.xy * map.image_texels - 0.5;
+float brume_lit_in_color_map(BrumeShadowImage map, vec3 at) {
+    vec2 position = at.xy * map.texels - 0.5;
     vec2 corner = floor(position);
     vec2 blend = position - corner;
-    vec2 uv = (corner + 1.0) / map.image_texels; // Amid the four, so rounding cannot pick others.
+    vec2 uv = (corner + 1.0) / map.texels; // Amid the four, so rounding cannot pick others.
     vec4 texels = vec4(0.0, 0.0, 0.0, 0.0);
     switch (int(map.slot) - BRUME_SHADOW_DEPTH_SLOTS) {
         BRUME_EACH_2D_SLOT(BRUME_GATHER_2D_CASE)
@@ -77,7 +77,7 @@ float brume_lit_in_color_map(BrumeShadowMap map, vec3 at) {
 }
 
 // The lit share of `count` evenly spaced points, given as (u, v, depth).
-float brume_lit_share(BrumeShadowMap map, vec3 first, vec3 stride, int count) {
+float brume_lit_share(BrumeShadowImage map, vec3 first, vec3 stride, int count) {
     if (!BRUME_COLOR_SHADOW_MAPS || int(map.slot) < BRUME_SHADOW_DEPTH_SLOTS) {
         return brume_lit_in_depth_map(map, first, stride, count);
     }
@@ -99,7 +99,7 @@ float brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, float distance_m) {
         float w = dot(map.w_row, point_h);
         vec2 uv = vec2(dot(map.u_row, point_h), dot(map.v_row, point_h)) / w;
         at.xy = clamp(uv, map.low.xy, map.high.xy);
-        vec2 texels_outside = abs(uv - at.xy) * map.image_texels;
+        vec2 texels_outside = abs(uv - at.xy) * map.image.texels;
         if (w > 0.0 && max(texels_outside.x, texels_outside.y) < 0.6) {
             found = lamp.first_shadow_map + i;
             at.z = map.encoding == BRUME_ENCODING_RADIAL
@@ -110,7 +110,7 @@ float brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, float distance_m) {
     if (found == BRUME_NONE) {
         return 1.0;
     }
-    return brume_lit_share(brume_shadow_maps[found], at, at, 1);
+    return brume_lit_share(brume_shadow_maps[found].image, at, at, 1);
 }
 
 #endif

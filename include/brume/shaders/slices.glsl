@@ -17,6 +17,10 @@ BrumeCell brume_cell_at(vec2 pixel) {
     return cell;
 }
 
+uint brume_grid_address(uint column, uint slice) {
+    return slice * brume_frame.columns_per_slice + column;
+}
+
 // Corners count left to right, then top to bottom.
 uint brume_column_of(BrumeCell cell, int corner) {
     return cell.first_column + uint(corner & 1) + uint(corner >> 1) * brume_frame.column_count.x;

@@ -15,6 +15,22 @@
 // Lamp cores are listed for squares of this many pixels.
 #define BRUME_CORE_BIN_PIXELS 32
 
+#define BRUME_MAX_SUNS 8
+#define BRUME_NONE 0xFFFFFFFFu
+
+// A directional light.
+struct BrumeSun {
+    vec3 color; // Times intensity and pre-exposure.
+    float shadow_strength;
+    vec3 direction;
+    uint visibility_id; // For the host's visibility(), or BRUME_NONE.
+    // Beyond view depth splits[i], none of the first i + 1 cascades applies.
+    vec3 splits;
+    uint first_shadow_map;
+    uvec3 padding;
+    uint shadow_map_count;
+};
+
 struct BrumeFrame {
     // A pixel's ray is these plus x times dx plus y times dy. The direction has view depth 1.
     vec3 ray_origin;
@@ -48,7 +64,7 @@ struct BrumeFrame {
     vec3 emission;
     float least_nearness; // That of max_distance. Farther surfaces all look alike to fog.
     vec3 ambient;         // Pre-exposed, like the lights.
-    uint sun_count;       // Directional lights come first among the lights.
+    uint sun_count;
 
     // nearness = dot(depth_numerator, (texel, x, y, 1)) / dot(depth_denominator, (texel, 1))
     vec4 depth_numerator;
@@ -79,8 +95,16 @@ struct BrumeFrame {
     uint is_clear; // Nothing in view holds fog, and no grid was built.
     float core_panel_width;
     uint has_sharp_phase; // The halo round a sun is too narrow for the grid.
+
+    // Neighbouring pixels' rays are at most x apart, plus y for each metre of view depth.
+    vec2 pixel_footprint;
+    uint columns_per_slice;
+    float octaves_per_slice;
+
+    BrumeSun suns[BRUME_MAX_SUNS];
 };
 
+// A point or spot light.
 struct BrumeLight {
     vec3 position;
     float range;
@@ -98,11 +122,19 @@ struct BrumeLight {
     uint visibility_id; // For the host's visibility(), or BRUME_NONE.
 };
 
-#define BRUME_NONE 0xFFFFFFFFu
-
 #define BRUME_ENCODING_PROJECTED 0u
 #define BRUME_ENCODING_LINEAR 1u
 #define BRUME_ENCODING_RADIAL 2u
+
+// How to compare a point with a shadow map, once its (u, v, depth) are known.
+struct BrumeShadowImage {
+    vec2 reference_range; // Clamping depth to this makes an empty texel compare as lit.
+    float layer;
+    uint slot;
+    vec2 texels;
+    float empty_value;
+    float depth_sign; // -1 when texels fall with distance.
+};
 
 struct BrumeShadowMap {
     // Homogeneous coordinates in the whole image. For radial maps depth_row is (scale, 0, 0, offset).
@@ -115,12 +147,7 @@ struct BrumeShadowMap {
     float max_view_depth;
     vec3 high;
     float bias;
-    vec2 reference_range; // Clamping depth to this makes an empty texel compare as lit.
-    float depth_sign;     // -1 when texels fall with distance.
-    float layer;
-    vec2 image_texels;
-    float empty_value;
-    uint slot;
+    BrumeShadowImage image;
     uvec3 padding;
     uint encoding;
 };
@@ -128,13 +155,12 @@ struct BrumeShadowMap {
 // One ray of the grid, through the pixel at a cell's corner. Its slices are shifted so that one
 // boundary lies exactly on its own surface, so light from behind that surface never enters `fog`.
 struct BrumeColumn {
-    vec4 fog;   // Light and transmittance up to its surface.
-    vec3 plane; // The surface's nearness, and the change in that per pixel in x and y.
-    float surface_slice;
-    float end_slice; // How far the column was built.
+    vec4 fog; // Light and transmittance up to its surface.
+    // The surface's nearness, the change in that per pixel in x and in y, and its slice coordinate.
+    vec4 plane;
     float sun_share; // How much of `fog`'s light came from directional lights.
     float sun_phase; // brume_sun_phase along it.
-    float padding;
+    vec2 padding;
 };
 
 #endif

@@ -57,15 +57,16 @@ constexpr std::uint32_t apply_band_r11g11b10f[] = {
 constexpr std::array kernel_features = {BRUME_FEATURE_FROXEL, BRUME_FEATURE_MARCH,
                                         BRUME_FEATURE_REFERENCE, BRUME_FEATURE_INSPECT};
 
-// With the constant ids of kernel.glsl and materials/texture_tables.glsl.
-gpu::Owned<VkPipeline> specialised(const Context& context, VkPipelineLayout layout,
-                                   gpu::Spirv code) {
+// With the constant ids of kernel.glsl, target.glsl and materials/texture_tables.glsl.
+gpu::Owned<VkPipeline> specialised(const Context& context, VkPipelineLayout layout, gpu::Spirv code,
+                                   brume_output output = BRUME_OUTPUT_COMPOSITE) {
     const brume_image_slots& slots = context.desc().image_slots;
     std::array<std::uint32_t, 14> constants = {
         static_cast<std::uint32_t>(context.has(BRUME_FEATURE_LAMPS)),
         static_cast<std::uint32_t>(context.has(BRUME_FEATURE_VOLUMES)), slots.shadow_2d,
         slots.shadow_2d_array,
         static_cast<std::uint32_t>(context.has(BRUME_FEATURE_COLOR_SHADOW_MAPS))};
+    constants[5] = static_cast<std::uint32_t>(output == BRUME_OUTPUT_FOG_IMAGE);
     constants[10] = slots.texture_2d;
     constants[11] = slots.texture_3d;
     constants[12] = slots.texture_2d_array;
@@ -103,7 +104,7 @@ void Kernels::build(const Context& context, const Codes& codes,
     }
 }
 
-VkPipeline FixedKernels::output(OutputKernel kernel, VkFormat target_format) {
+VkPipeline FixedKernels::output(OutputKernel kernel, const brume_view_desc& view) {
     using ByFormat = std::array<gpu::Spirv, target_formats.size()>;
     constexpr std::array codes = {
         ByFormat{spirv::composite_rgba16f, spirv::composite_rgba32f, spirv::composite_r11g11b10f},
@@ -111,17 +112,19 @@ VkPipeline FixedKernels::output(OutputKernel kernel, VkFormat target_format) {
         ByFormat{spirv::apply_band_rgba16f, spirv::apply_band_rgba32f,
                  spirv::apply_band_r11g11b10f}};
     const auto row = static_cast<std::size_t>(kernel);
-    const auto format = std::ranges::find(target_formats, target_format) - target_formats.begin();
-    return built(outputs_[row][format], codes[row][format]);
+    const auto format =
+        std::ranges::find(target_formats, view.target_format) - target_formats.begin();
+    return built(outputs_[row][format][view.output], codes[row][format], view.output);
 }
 
 VkPipeline FixedKernels::resolve_depth() {
-    return built(resolve_depth_, spirv::resolve_depth);
+    return built(resolve_depth_, spirv::resolve_depth, BRUME_OUTPUT_COMPOSITE);
 }
 
-VkPipeline FixedKernels::built(gpu::Owned<VkPipeline>& pipeline, gpu::Spirv code) {
+VkPipeline FixedKernels::built(gpu::Owned<VkPipeline>& pipeline, gpu::Spirv code,
+                               brume_output output) {
     if (pipeline.get() == VK_NULL_HANDLE) {
-        pipeline = specialised(context_, context_.pipeline_layout(), code);
+        pipeline = specialised(context_, context_.pipeline_layout(), code, output);
     }
     return pipeline.get();
 }

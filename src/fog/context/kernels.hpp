@@ -44,14 +44,16 @@ class FixedKernels {
 public:
     explicit FixedKernels(const Context& context) : context_(context) {}
 
-    VkPipeline output(OutputKernel kernel, VkFormat target_format);
+    VkPipeline output(OutputKernel kernel, const brume_view_desc& view);
     VkPipeline resolve_depth();
 
 private:
-    VkPipeline built(gpu::Owned<VkPipeline>& pipeline, gpu::Spirv code);
+    VkPipeline built(gpu::Owned<VkPipeline>& pipeline, gpu::Spirv code, brume_output output);
 
     const Context& context_;
-    std::array<std::array<gpu::Owned<VkPipeline>, target_formats.size()>, 3> outputs_;
+    // By kernel, format and brume_output.
+    std::array<std::array<std::array<gpu::Owned<VkPipeline>, 2>, target_formats.size()>, 3>
+        outputs_;
     gpu::Owned<VkPipeline> resolve_depth_;
 };
 

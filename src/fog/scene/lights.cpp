@@ -42,8 +42,8 @@ void place_in_image(const brume_shadow_map& given, const glm::dmat4& clip_rows,
     result.rows[3] = clip_rows[3];
     result.map.low = glm::vec3(center - half_size + 0.5 / texels, -glsl::far);
     result.map.high = glm::vec3(center + half_size - 0.5 / texels, glsl::far);
-    result.map.image_texels = texels;
-    result.map.layer = static_cast<float>(given.layer);
+    result.map.image.texels = texels;
+    result.map.image.layer = static_cast<float>(given.layer);
 }
 
 void decode_depth(const brume_shadow_map& given, const glm::dmat4& clip_rows,
@@ -69,7 +69,7 @@ void decode_depth(const brume_shadow_map& given, const glm::dmat4& clip_rows,
         result.map.encoding = BRUME_ENCODING_RADIAL;
         result.rows[2] = {scale, 0, 0, offset};
     }
-    result.map.depth_sign = rises > 0 ? 1 : -1;
+    result.map.image.depth_sign = rises > 0 ? 1 : -1;
 }
 
 // Hardware comparison cannot tell an empty texel from a caster at the same depth, so the depth that
@@ -112,7 +112,7 @@ ShadowMap read_shadow_map(const brume_shadow_map& given, const Placement& light,
     decode_depth(given, clip_rows, light, check, result);
     result.map.bias = check.number("bias", given.bias);
     check.require(!std::isnan(given.empty_value), "empty_value", "must be a number");
-    result.map.empty_value = given.empty_value;
+    result.map.image.empty_value = given.empty_value;
     check.require(given.max_view_depth > 0, "max_view_depth", "must be above 0");
     result.map.max_view_depth = std::min(given.max_view_depth, max_magnitude);
     if (light.is_directional) {
@@ -129,16 +129,17 @@ ShadowMap read_shadow_map(const brume_shadow_map& given, const Placement& light,
     check.require(is_array || given.layer == 0, "layer", "must be 0 unless view_type is 2D_ARRAY");
     check.require(given.format != VK_FORMAT_UNDEFINED, "format", "is required");
     Table table = is_array ? Table::color_array : Table::color_2d;
-    result.map.slot = is_array ? BRUME_SHADOW_2D_TABLE : 0;
+    result.map.image.slot = is_array ? BRUME_SHADOW_2D_TABLE : 0;
     if (gpu::is_depth_format(given.format)) {
         table = is_array ? Table::depth_array : Table::depth_2d;
-        result.map.reference_range = reference_range(given, result.map.depth_sign, check);
+        result.map.image.reference_range =
+            reference_range(given, result.map.image.depth_sign, check);
     } else {
         check.require((features & BRUME_FEATURE_COLOR_SHADOW_MAPS) != 0, "format",
                       "is a colour format, and the context lacks BRUME_FEATURE_COLOR_SHADOW_MAPS");
-        result.map.slot += BRUME_SHADOW_DEPTH_SLOTS;
+        result.map.image.slot += BRUME_SHADOW_DEPTH_SLOTS;
     }
-    result.map.slot +=
+    result.map.image.slot +=
         images.add(table, given.view, check.layout("layout", given.layout), check, "view");
     return result;
 }
@@ -165,6 +166,22 @@ glsl::BrumeLight read_lamp(const brume_light& given, glsl::BrumeLight light, con
         light.cone_falloff = check.positive("cone_falloff", given.cone_falloff);
     }
     return light;
+}
+
+glsl::BrumeSun make_sun(const glsl::BrumeLight& light, std::span<const ShadowMap> maps) {
+    glsl::BrumeSun sun{.color = light.color,
+                       .shadow_strength = light.shadow_strength,
+                       .direction = light.direction,
+                       .visibility_id = light.visibility_id,
+                       .splits = glm::vec3(max_magnitude),
+                       .first_shadow_map = light.first_shadow_map,
+                       .shadow_map_count = light.shadow_map_count};
+    float deepest = 0;
+    for (int i = 0; i < 3 && i < static_cast<int>(sun.shadow_map_count); ++i) {
+        sun.splits[i] = deepest =
+            std::max(deepest, maps[sun.first_shadow_map + i].map.max_view_depth);
+    }
+    return sun;
 }
 
 } // namespace
@@ -221,7 +238,7 @@ void read_lights(const brume_scene& given, const brume_context_desc& context,
                                  std::to_string(scene.suns.size()),
                              BRUME_ERROR_LIMIT);
             }
-            scene.suns.push_back(light);
+            scene.suns.push_back(make_sun(light, scene.shadow_maps));
         }
     }
 }

@@ -43,7 +43,7 @@ struct Scene {
     brume_fog fog{}; // With `up` of length 1.
     float time = 0;
     glm::dvec3 origin{};
-    std::vector<glsl::BrumeLight> suns;
+    std::vector<glsl::BrumeSun> suns;
     std::vector<glsl::BrumeLight> lamps;
     std::vector<ShadowMap> shadow_maps;
     std::vector<Volume> volumes;

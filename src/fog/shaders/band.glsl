@@ -27,7 +27,7 @@ uint band_index(uvec2 pixel) {
 Probe band_probe() {
     Tile tile = begin_tile(band_tile());
     barrier();
-    cull(tile, vec2(band_tile() * RAY_TILE), vec2(band_tile() * RAY_TILE + (RAY_TILE - 1)));
+    cull(tile, vec2(band_tile() * RAY_TILE), vec2(band_tile() * RAY_TILE + (RAY_TILE - 1)), 0u);
     barrier();
     return make_probe(tile, vec2(band_pixel()), BRUME_WHOLE_LAMP, 1, 0.5, BRUME_GAUSS_NODES);
 }

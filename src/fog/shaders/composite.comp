@@ -7,82 +7,131 @@
 
 #include <brume/shaders/cores.glsl>
 
-layout(local_size_x = 16, local_size_y = 16) in;
+layout(local_size_x = GROUP_THREADS) in;
 
-// Blends the columns' own values for a quad, if all of it lies on the plane through their surfaces.
-bool composite_on_plane(ivec2 corner, vec4 texels) {
-    vec4 scene[4];
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        scene[i] = read_target(corner + quad_offset(i));
+// Whether pixels about `centre`, with this range of depth, lie on the plane through the surfaces of
+// the cell's columns. `spread` is how many pixels from the centre they are.
+bool is_on_plane(BrumeCell cell, vec2 centre, float spread, uvec2 depth_range) {
+    vec4 first = brume_columns[cell.first_column].plane;
+    vec4 nearness = vec4(first.x, brume_columns[brume_column_of(cell, 1)].plane.x,
+                         brume_columns[brume_column_of(cell, 2)].plane.x, brume_columns[brume_column_of(cell, 3)].plane.x);
+    vec2 place = (centre - cell.corner) / cell.size;
+    vec2 rows = mix(nearness.xz, nearness.yw, place.x);
+    float expected = mix(rows.x, rows.y, place.y);
+    vec2 miss = abs(nearness_of(depth_range, centre) - expected);
+    return max(miss.x, miss.y) <= brume_same_surface_within(expected) + spread * (abs(first.y) + abs(first.z));
+}
+
+mat4 surface_fog(BrumeCell cell) {
+    return mat4(brume_columns[cell.first_column].fog, brume_columns[brume_column_of(cell, 1)].fog,
+                brume_columns[brume_column_of(cell, 2)].fog, brume_columns[brume_column_of(cell, 3)].fog);
+}
+
+// Returns false, having written nothing, unless the quad lies on its columns' plane.
+bool composite_on_plane(Quad quad, BrumeCell cell) {
+    mat4 corners = surface_fog(cell);
+    bool on_plane = is_on_plane(cell, vec2(quad.near) + 0.5, 0.5, range_of(quad.depth_texels));
+    if (!on_plane || brume_frame.has_sharp_phase != 0u) {
+        return false;
     }
-    BrumeCell cell = brume_cell_at(vec2(corner));
-    vec4 column_nearness;
-    mat4 column_fog;
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        column_nearness[i] = brume_columns[brume_column_of(cell, i)].plane.x;
-        column_fog[i] = brume_columns[brume_column_of(cell, i)].fog;
+    vec2 near = (vec2(quad.near) - cell.corner) / cell.size;
+    vec2 far = (vec2(quad.far) - cell.corner) / cell.size;
+    vec4 top = corners[1] - corners[0];
+    vec4 bottom = corners[3] - corners[2];
+    vec4 fog[4];
+    [[unroll]] for (int i = 0; i < 2; ++i) {
+        float across = i == 0 ? near.x : far.x;
+        vec4 upper = corners[0] + top * across;
+        vec4 down = corners[2] + bottom * across - upper;
+        fog[i] = upper + down * near.y;
+        fog[i + 2] = upper + down * far.y;
     }
-    bool on_plane = true;
-    vec4 weights[4];
+    write_quad(quad, fog);
+    return true;
+}
+
+// Reads the columns once for each surface that the quad shows. The target is read again, from the
+// cache, since holding it would take registers from every pixel.
+void composite_off_plane(Quad quad, BrumeCell cell) {
+    vec4 nearness;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        vec2 pixel = vec2(corner + quad_offset(i));
-        float nearness = nearness_of(texels[i], pixel);
-        weights[i] = brume_corner_weights(cell, pixel);
-        on_plane = on_plane && abs(dot(weights[i], column_nearness) - nearness) <= brume_same_surface_within(nearness);
+        nearness[i] = nearness_of(quad.depth_texels[i], vec2(quad.near));
     }
-    if (on_plane) {
+    vec4 halo_gains = vec4(1.0);
+    [[dont_unroll]] for (int i = 0; brume_frame.has_sharp_phase != 0u && i < 4; ++i) {
+        halo_gains = vec4(halo_gains.yzw, brume_halo_gain(cell, vec2(pixel_in(quad, i))));
+    }
+    int left = (quad.far.x > quad.near.x ? 15 : 5) & (quad.far.y > quad.near.y ? 15 : 3);
+    [[dont_unroll]] do {
+        int first = findLSB(left);
+        vec2 pixel = vec2(pixel_in(quad, first));
+        float surface = first < 2 ? (first == 0 ? nearness.x : nearness.y) : (first == 2 ? nearness.z : nearness.w);
+        BrumeCorners corners = brume_read_corners(cell, brume_ray_through(pixel), pixel, surface);
+        float tolerance = brume_same_surface_within(surface) + abs(corners.slope.x) + abs(corners.slope.y);
         [[unroll]] for (int i = 0; i < 4; ++i) {
-            write_target(corner + quad_offset(i), scene[i], column_fog * weights[i], texels[i]);
+            if ((left & 1 << i) != 0 && (i == first || abs(nearness[i] - surface) <= tolerance)) {
+                left &= ~(1 << i);
+                ivec2 own = pixel_in(quad, i);
+                vec4 fog = brume_blend(corners, brume_corner_weights(cell, vec2(own)));
+                fog.rgb *= halo_gains[i];
+                write_target(own, read_target(own), spares_sky() ? with_sky_spared(fog, quad.depth_texels[i]) : fog);
+            }
         }
+    } while (left != 0);
+}
+
+void composite_with_cores(ivec2 own) {
+    vec4 scene = read_target(own);
+    float texel = depth_texel(own);
+    vec2 pixel = vec2(own);
+    float nearness = nearness_of(texel, pixel);
+    BrumeRay ray = brume_ray_through(pixel);
+    BrumeCell cell = brume_cell_at(pixel);
+    vec4 weights = brume_corner_weights(cell, pixel);
+    vec4 fog = is_on_plane(cell, pixel, 0.0, uvec2(floatBitsToUint(texel)))
+                   ? surface_fog(cell) * weights
+                   : brume_blend(brume_read_corners(cell, ray, pixel, nearness), weights);
+    if (brume_frame.has_sharp_phase != 0u) {
+        fog.rgb *= brume_halo_gain(cell, pixel);
     }
-    return on_plane;
+    fog.rgb += bounded(vec4(brume_core_light(ray, pixel, nearness), 0.0), BRUME_FAR).rgb;
+    write_target(own, scene, with_sky_spared(fog, texel));
+}
+
+// A subgroup of 32 takes 8x4 of these, which fewer edges cross than a long strip.
+uvec2 place_in_group() {
+    uint thread = gl_LocalInvocationIndex;
+    return uvec2((thread & 7u) | (thread >> 2 & 8u), (thread >> 3 & 3u) | (thread >> 4 & 12u));
 }
 
 void main() {
-    uint core_groups = HAS_LAMPS ? 4u * pass.core_tile_count : 0u;
-    uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    uint core_rows = pass.core_group_rows;
-    bool has_cores = HAS_LAMPS && gl_WorkGroupID.y < core_rows;
-
-    ivec2 corner;
-    vec4 texels;
-    if (has_cores) {
-        if (group >= core_groups) {
-            return;
-        }
-        uint tile = brume_bins[pass.core_tiles + group / 4u];
-        corner = ivec2(tile & 0xFFFFu, tile >> 16) * BRUME_CORE_BIN_PIXELS + quad_offset(int(group % 4u)) * 16 +
-                 ivec2(gl_LocalInvocationID.xy);
-        if (!is_in_viewport(corner)) {
-            return;
-        }
-        texels = vec4(depth_texel(corner));
-    } else {
-        // A subgroup of 32 takes 16x8 pixels, which fewer silhouettes cross than a long strip.
-        uint thread = gl_LocalInvocationIndex;
-        uvec2 quad = uvec2((thread & 7u) | (thread >> 2 & 8u), (thread >> 3 & 3u) | (thread >> 4 & 12u));
-        corner = ivec2((gl_WorkGroupID.xy - uvec2(0u, core_rows)) * BRUME_CORE_BIN_PIXELS + 2u * quad);
-        if (!is_in_viewport(corner)) {
-            return;
-        }
-        if (HAS_LAMPS && brume_frame.core_count > 0u) {
-            uvec2 cores = brume_cores_near(uvec2(corner));
-            if (cores.x < cores.y) {
-                return;
+    uint core_rows = HAS_LAMPS ? pass.core_group_rows : 0u;
+    if (gl_WorkGroupID.y < core_rows) {
+        uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+        if (group < 4u * pass.core_tile_count) {
+            uint tile = brume_bins[pass.core_tiles + group / 4u];
+            uvec2 corner = uvec2(tile & 0xFFFFu, tile >> 16) * BRUME_CORE_BIN_PIXELS + uvec2(group & 1u, group >> 1 & 1u) * 16u;
+            ivec2 pixel = ivec2(corner + place_in_group());
+            if (is_in_viewport(pixel)) {
+                composite_with_cores(pixel);
             }
         }
-        texels = depth_quad_at(corner);
-        if (brume_frame.has_sharp_phase == 0u && composite_on_plane(corner, texels)) {
+        return;
+    }
+
+    ivec2 corner = ivec2((gl_WorkGroupID.xy - uvec2(0u, core_rows)) * BRUME_CORE_BIN_PIXELS + 2u * place_in_group());
+    if (!is_in_viewport(corner)) {
+        return;
+    }
+    if (core_rows > 0u) {
+        uvec2 cores = brume_cores_near(uvec2(corner));
+        if (cores.x < cores.y) {
             return;
         }
     }
-
-    [[dont_unroll]] for (int i = 0; i < (has_cores ? 1 : 4); ++i) {
-        ivec2 pixel = corner + quad_offset(i);
-        vec4 scene = read_target(pixel);
-        vec2 within = vec2(min(pixel, brume_frame.last_pixel));
-        vec4 fog = brume_pixel_fog(within, nearness_of(texels.x, within), has_cores);
-        write_target(pixel, scene, bounded(fog, BRUME_FAR), texels.x);
-        texels = texels.yzwx;
+    Quad quad = read_quad(corner);
+    BrumeCell cell = brume_cell_at(vec2(corner));
+    if (!composite_on_plane(quad, cell)) {
+        composite_off_plane(quad, cell);
     }
 }

@@ -6,9 +6,9 @@
 #ifndef BRUME_CULLING_GLSL
 #define BRUME_CULLING_GLSL
 
-// A row for each slice, and a last one for the whole ray. Each has the lamps' words, the volumes'
-// words, and a word that is set where volumes must be taken in order.
-shared uint masks[MASK_WORDS];
+// A row for each slice, and a last one for the whole ray. Each has the lamps' words and then the
+// volumes'.
+shared uint masks[HAS_LAMPS || HAS_VOLUMES ? MASK_WORDS : 1];
 
 struct BinList {
     uint first; // In brume_bins.
@@ -23,11 +23,7 @@ struct Tile {
 };
 
 uint mask_row(uint row) {
-    return row * (pass.lamp_mask_words + pass.volume_mask_words + 1u);
-}
-
-uint order_word() {
-    return pass.lamp_mask_words + pass.volume_mask_words;
+    return row * (pass.lamp_mask_words + pass.volume_mask_words);
 }
 
 uvec2 rows_of(vec2 span) {
@@ -40,7 +36,7 @@ uvec2 whole_ray_rows() {
 
 uint mask_word(uvec2 rows, uint word) {
     uint bits = masks[mask_row(rows.x) + word] | masks[mask_row(rows.y) + word];
-    for (uint row = rows.x + 1u; row < rows.y; ++row) {
+    [[dont_unroll]] for (uint row = rows.x + 1u; row < rows.y; ++row) {
         bits |= masks[mask_row(row) + word];
     }
     return bits;
@@ -63,7 +59,7 @@ BinList bin_list(bool is_used, uint table, uint first_word, uint word_count, uve
 // The first step; a barrier must follow it.
 Tile begin_tile(uvec2 tile) {
     if (HAS_LAMPS || HAS_VOLUMES) {
-        for (uint i = gl_LocalInvocationIndex; i < mask_row(brume_frame.slice_count + 1u); i += GROUP_THREADS) {
+        [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < mask_row(brume_frame.slice_count + 1u); i += GROUP_THREADS) {
             masks[i] = 0u;
         }
     }
@@ -79,13 +75,9 @@ struct Bundle {
 };
 
 Bundle bundle_between(vec2 first_pixel, vec2 last_pixel) {
-    Bundle bundle = Bundle(brume_ray_through(0.5 * (first_pixel + last_pixel)), 0.0, 0.0);
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        BrumeRay corner = brume_ray_through(mix(first_pixel, last_pixel, vec2(i & 1, i >> 1)));
-        bundle.radius = max(bundle.radius, distance(corner.origin, bundle.axis.origin));
-        bundle.spread = max(bundle.spread, distance(corner.direction, bundle.axis.direction));
-    }
-    return bundle;
+    BrumeRay axis = brume_ray_through(0.5 * (first_pixel + last_pixel));
+    vec2 reach = 0.5 * distance(first_pixel, last_pixel) * brume_frame.pixel_footprint;
+    return Bundle(axis, reach.x, reach.y / max(axis.stretch - reach.y, 1.0));
 }
 
 // How much to grow something within a ball so that the axis meets it wherever any ray does.
@@ -117,47 +109,32 @@ vec2 volume_span(Volume volume, Bundle bundle) {
     return brume_span_in_box(local.origin, local.direction, -h, h);
 }
 
-// Sets a bit in every row that the span touches, and in the row for the whole ray.
-void mark(vec2 span, uint word, uint bit) {
+// Sets an entry's bit in the rows that `span` touches, in `lag` rows more, and in the last row.
+void mark(vec2 span, BinList list, uint entry, uint lag) {
     span = brume_overlap(span, vec2(brume_frame.start_distance, brume_frame.max_distance));
     if (span.x < span.y) {
+        uint run = entry >> list.run_shift;
+        uint word = list.first_word + (run >> 5);
+        uint bit = 1u << (run & 31u);
         uvec2 rows = rows_of(span);
-        for (uint row = rows.x; row <= rows.y; ++row) {
+        [[dont_unroll]] for (uint row = rows.x; row <= rows.y + lag; ++row) {
             atomicOr(masks[mask_row(row) + word], bit);
         }
         atomicOr(masks[mask_row(brume_frame.slice_count) + word], bit);
     }
 }
 
-void mark_entry(vec2 span, BinList list, uint entry) {
-    uint run = entry >> list.run_shift;
-    mark(span, list.first_word + (run >> 5), 1u << (run & 31u));
-}
-
-// Averaging a slice is wrong where a volume may take fog away, or may hide what is behind it.
-bool needs_order(Volume volume, float distance_m) {
-    float slice_m = (distance_m - brume_frame.start_distance + brume_frame.slice_knee) * 0.7 / brume_frame.slices_per_octave;
-    return volume.shader != BRUME_NONE || volume.density < 0.0 || volume.density * slice_m > 0.7;
-}
-
-// The second step, for the rays between two pixels; a barrier must follow it.
-void cull(Tile tile, vec2 first_pixel, vec2 last_pixel) {
-    // Volumes start from the other end of the group, so that both lists are tested at once.
-    uint lamp_entry = gl_LocalInvocationIndex;
-    uint volume_entry = GROUP_THREADS - 1u - gl_LocalInvocationIndex;
-    if (lamp_entry >= tile.lamps.count && volume_entry >= tile.volumes.count) {
-        return;
-    }
-    Bundle bundle = bundle_between(first_pixel, last_pixel);
-    for (; lamp_entry < tile.lamps.count; lamp_entry += GROUP_THREADS) {
-        mark_entry(lamp_span(brume_lights[brume_bins[tile.lamps.first + lamp_entry]], bundle), tile.lamps, lamp_entry);
-    }
-    for (; volume_entry < tile.volumes.count; volume_entry += GROUP_THREADS) {
-        Volume volume = volumes[brume_bins[tile.volumes.first + volume_entry]];
-        vec2 span = volume_span(volume, bundle);
-        mark_entry(span, tile.volumes, volume_entry);
-        if (needs_order(volume, span.x) && (volume.shape != SHAPE_WORLD || tile.volumes.count > 1u)) {
-            mark(span, order_word(), 1u);
+// The second step, for the rays between two pixels; a barrier must follow it. The last threads of
+// the group take the first entries, and leave the first threads free for other work.
+void cull(Tile tile, vec2 first_pixel, vec2 last_pixel, uint lag) {
+    uint entry = GROUP_THREADS - 1u - gl_LocalInvocationIndex;
+    [[dont_unroll]] for (; entry < tile.lamps.count + tile.volumes.count; entry += GROUP_THREADS) {
+        Bundle bundle = bundle_between(first_pixel, last_pixel);
+        if (entry < tile.lamps.count) {
+            mark(lamp_span(brume_lights[brume_bins[tile.lamps.first + entry]], bundle), tile.lamps, entry, lag);
+        } else if (HAS_VOLUMES) {
+            uint own = entry - tile.lamps.count;
+            mark(volume_span(volumes[brume_bins[tile.volumes.first + own]], bundle), tile.volumes, own, lag);
         }
     }
 }

@@ -13,6 +13,7 @@ layout(constant_id = 4) const bool COLOR_SHADOW_MAPS = true;
 #define BRUME_SET 0
 #define BRUME_IN_KERNEL
 #define BRUME_UNROLL [[unroll]]
+#define BRUME_LOOP [[dont_unroll]]
 #define BRUME_HAS_VOLUMES HAS_VOLUMES
 #define BRUME_SHADOW_2D_SLOTS SHADOW_2D_SLOTS
 #define BRUME_SHADOW_ARRAY_SLOTS SHADOW_ARRAY_SLOTS
@@ -44,9 +45,10 @@ bool is_surface(float texel) {
 }
 
 float nearness_of(float texel, vec2 pixel) {
-    float nearness = dot(brume_frame.depth_numerator, vec4(texel, pixel, 1.0)) /
-                     dot(brume_frame.depth_denominator, vec2(texel, 1.0));
-    return is_surface(texel) ? clamp(nearness, brume_frame.least_nearness, 1e9)
+    // A surface behind an orthographic camera's plane is as near as can be.
+    float nearness = (brume_frame.depth_numerator.x * texel + dot(brume_frame.depth_numerator.yzw, vec3(pixel, 1.0))) /
+                     max(dot(brume_frame.depth_denominator, vec2(texel, 1.0)), 1e-9);
+    return is_surface(texel) ? max(nearness, brume_frame.least_nearness)
                              : brume_frame.least_nearness;
 }
 
@@ -66,6 +68,21 @@ vec2 depth_texel_size() {
 // The 2x2 texels from `pixel`, left to right and then top to bottom.
 vec4 depth_quad(ivec2 pixel, vec2 texel_size) {
     return textureGather(depth_image, vec2(pixel + brume_frame.depth_offset + 1) * texel_size).wzxy;
+}
+
+// Depth is never negative, so its bits order as it does, and put a NaN above every surface.
+uvec2 range_of(vec4 values) {
+    uvec4 bits = floatBitsToUint(values);
+    return uvec2(min(min(min(bits.x, bits.y), bits.z), bits.w), max(max(max(bits.x, bits.y), bits.z), bits.w));
+}
+
+uvec2 range_of(uvec2 one, uvec2 other) {
+    return uvec2(min(one.x, other.x), max(one.y, other.y));
+}
+
+// The nearness of a range's two ends, in either order.
+vec2 nearness_of(uvec2 range, vec2 pixel) {
+    return vec2(nearness_of(uintBitsToFloat(range.x), pixel), nearness_of(uintBitsToFloat(range.y), pixel));
 }
 
 #endif

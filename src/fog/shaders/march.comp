@@ -24,48 +24,49 @@ vec2 pixel_of(uvec2 ray) {
 struct Steps {
     float pivot_m;
     float growth;
+    float end_m;
+    uint count;
 };
 
-Steps steps_to(float end_m) {
-    float pivot_m = brume_frame.start_distance - 4.0 * brume_frame.slice_knee;
-    return Steps(pivot_m, pow((end_m - pivot_m) / (brume_frame.start_distance - pivot_m), 1.0 / float(pass.step_count)));
+Steps steps_to(float end_m, uint count) {
+    float pivot_m = brume_frame.start_distance - 2.0 * brume_frame.slice_knee;
+    float growth = pow((end_m - pivot_m) / (brume_frame.start_distance - pivot_m), 1.0 / float(count));
+    return Steps(pivot_m, growth, end_m, count);
 }
 
-// A sun's visibility along the ray, weighted by how much the global fog shows there.
-float visibility_in_global_fog(BrumeLight sun, Probe probe, Steps steps) {
-    if (sun.shadow_map_count == 0u && !asks_host(sun)) {
-        return 1.0;
-    }
-    float from_pivot_m = (brume_frame.start_distance - steps.pivot_m) * pow(steps.growth, probe.jitter);
-    float step_share = log(steps.growth);
+vec2 step_after(vec2 span, Steps steps, uint step) {
+    return vec2(span.y, step + 1u == steps.count ? steps.end_m : steps.pivot_m + (span.y - steps.pivot_m) * steps.growth);
+}
+
+// A sun's visibility along the ray, weighted by how much the global fog shows there. Steps go four
+// at a time, so that their taps are in flight together.
+float visibility_in_global_fog(BrumeSun sun, Probe probe, float end_m) {
+    Steps steps = steps_to(end_m, (pass.step_count + 3u) / 4u);
+    CascadeSpan cascade = NO_CASCADE_YET;
+    vec2 span = vec2(brume_frame.start_distance);
     float transmittance = 1.0;
-    float total = 1e-30;
-    float lit = 0.0;
-    for (uint step = 0u; step < pass.step_count && transmittance > OPAQUE;) {
-        CascadeSpan cascade = cascade_at(sun, probe.ray, steps.pivot_m + from_pivot_m);
-        do {
-            float distance_m = steps.pivot_m + from_pivot_m;
-            float amount = brume_global_density(probe.ray, distance_m) * from_pivot_m * step_share;
-            float weight = transmittance * amount;
-            total += weight;
-            lit += weight * lit_in_cascade(sun, probe.ray, cascade, distance_m, 0.0, 1);
-            transmittance *= exp(-amount * brume_frame.extinction_scale);
-            from_pivot_m *= steps.growth;
-        } while (++step < pass.step_count && steps.pivot_m + from_pivot_m < cascade.end_m && transmittance > OPAQUE);
+    vec2 lit_and_total = vec2(1e-30);
+    for (uint step = 0u; step < steps.count && transmittance > OPAQUE; ++step) {
+        span = step_after(span, steps, step);
+        float amount = brume_global_density(probe.ray, 0.5 * (span.x + span.y)) * (span.y - span.x);
+        float half_way = exp(-0.5 * amount * brume_frame.extinction_scale);
+        float lit = sun_visibility(sun, probe.ray, span, 4, probe.jitter, cascade);
+        lit_and_total += transmittance * half_way * amount * vec2(lit, 1.0);
+        transmittance *= half_way * half_way;
     }
-    return mix(1.0, lit / total, sun.shadow_strength);
+    return lit_and_total.x / lit_and_total.y;
 }
 
 // With no volume on the ray the medium has a closed form, so only shadows need steps, and each lamp
 // can be integrated once over its whole reach.
-vec4 march_global_fog(Probe probe, Steps steps, float end_m) {
+vec4 march_global_fog(Probe probe, float end_m) {
     float amount = brume_global_amount(probe.ray, end_m);
     float optical_depth = amount * brume_frame.extinction_scale;
     float weight = amount * brume_mean_decay(optical_depth);
     vec3 light = brume_frame.ambient;
     for (uint i = 0u; i < brume_frame.sun_count; ++i) {
-        BrumeLight sun = brume_lights[i];
-        light += sun.color * (sun_phase(sun, probe.ray) * visibility_in_global_fog(sun, probe, steps));
+        BrumeSun sun = brume_frame.suns[i];
+        light += sun.color * (sun_phase(sun, probe.ray) * visibility_in_global_fog(sun, probe, end_m));
     }
     probe.nodes = BRUME_GAUSS_NODES;
     light = weight * light + integrate_lamps(probe, vec2(brume_frame.start_distance, end_m), whole_ray_rows(), true);
@@ -73,12 +74,13 @@ vec4 march_global_fog(Probe probe, Steps steps, float end_m) {
                 exp(-optical_depth));
 }
 
-vec4 march_volumes(Probe probe, Steps steps, float end_m) {
+vec4 march_volumes(Probe probe, float end_m) {
+    Steps steps = steps_to(end_m, pass.step_count);
     vec4 fog = NO_FOG;
     vec2 span = vec2(brume_frame.start_distance);
-    for (uint step = 1u; step <= pass.step_count && fog.a > OPAQUE; ++step) {
-        span = vec2(span.y, step == pass.step_count ? end_m : steps.pivot_m + (span.y - steps.pivot_m) * steps.growth);
-        fog = followed_by(fog, integrate(probe, span, rows_of(span), false, 4).fog);
+    for (uint step = 0u; step < steps.count && fog.a > OPAQUE; ++step) {
+        span = step_after(span, steps, step);
+        fog = followed_by(fog, integrate(probe, span, rows_of(span), THICK_SLAB, 4).fog);
     }
     return fog;
 }
@@ -86,7 +88,7 @@ vec4 march_volumes(Probe probe, Steps steps, float end_m) {
 void main() {
     Tile tile = begin_tile(gl_WorkGroupID.xy);
     barrier();
-    cull(tile, pixel_of(gl_WorkGroupID.xy * RAY_TILE), pixel_of(gl_WorkGroupID.xy * RAY_TILE + (RAY_TILE - 1)));
+    cull(tile, pixel_of(gl_WorkGroupID.xy * RAY_TILE), pixel_of(gl_WorkGroupID.xy * RAY_TILE + (RAY_TILE - 1)), 0u);
     barrier();
     uvec2 ray = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(ray, pass.ray_count))) {
@@ -98,12 +100,11 @@ void main() {
     float dither = fract(interleaved_gradient_noise(vec2(ray)) + pass.jitter);
     Probe probe = make_probe(tile, pixel, BRUME_WHOLE_LAMP, 1, dither, 0.5 * vec2(dither, 1.0 + dither));
     float end_m = brume_fog_end(probe.ray, nearness);
-    Steps steps = steps_to(end_m);
 
     uint volume;
     Cursor cursor = CURSOR_START;
     bool meets_volumes = HAS_VOLUMES && next_candidate(tile.volumes, whole_ray_rows(), cursor, volume);
-    vec4 fog = meets_volumes ? march_volumes(probe, steps, end_m) : march_global_fog(probe, steps, end_m);
+    vec4 fog = meets_volumes ? march_volumes(probe, end_m) : march_global_fog(probe, end_m);
     imageStore(ray_fog, ivec2(ray), bounded(fog, HALF_MAX));
     imageStore(ray_nearness, ivec2(ray), vec4(nearness));
 }

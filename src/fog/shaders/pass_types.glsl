@@ -4,10 +4,10 @@
 
 #define GROUP_THREADS 256
 #define MAX_SLICES 128
-#define TILE_COLUMNS_X 4
-#define TILE_COLUMNS_Y 2
+#define TILE_COLUMNS_X 8
+#define TILE_COLUMNS_Y 4
 #define RAY_TILE 16 // March, reference and inspect work on squares of this many rays.
-#define MASK_WORDS 1536
+#define MASK_WORDS 1024
 
 #define SHAPE_BOX 0u
 #define SHAPE_ELLIPSOID 1u
@@ -48,7 +48,7 @@ struct Pass {
     uint bins_per_row;
     uint lamp_mask_words; // In each row of a tile's masks.
     uint volume_mask_words;
-    uint sun_tap_groups;
+    float sun_group_share; // The share of a slab that one group of shadow taps covers.
 
     vec2 nodes;   // Where a pair of samples lies in its panel: Gauss's points, or jittered.
     float jitter; // 0 to 1. Froxel: where a tap lies in its stratum. March: added to the dither.
@@ -62,7 +62,6 @@ struct Pass {
     uint first_row;
     uint inspect;
     float inspect_distance;
-    uint writes_fog_image;
 
     uint core_tiles; // Where brume_bins lists the squares that hold cores.
     uint core_tile_count;

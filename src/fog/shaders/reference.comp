@@ -25,7 +25,7 @@ void main() {
     vec2 span = reach.xx;
     for (uint step = pass.step_range.x; holds_fog && step < pass.step_range.y && span.y < reach.y; ++step) {
         span = vec2(span.y, min(distance_of(step + 1u), end_m));
-        fog = followed_by(fog, integrate(probe, span, rows_of(span), true, 8).fog);
+        fog = followed_by(fog, integrate(probe, span, rows_of(span), 0.0, 8).fog);
     }
     uint index = band_index(pixel);
     band[index] = pass.step_range.x == 0u ? fog : followed_by(band[index], fog);

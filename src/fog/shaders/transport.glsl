@@ -13,12 +13,13 @@
 #include "culling.glsl"
 #include "suns.glsl"
 
-// A ray, and how a method samples it.
+// A ray, and how a method samples it. It is used front to back.
 struct Probe {
     Tile tile;
     BrumeRay ray;
     vec2 pixel;
     float first_sun_phase;
+    CascadeSpan cascade;
     int lamp_part;
     int sun_taps;
     float jitter;
@@ -27,37 +28,39 @@ struct Probe {
 
 Probe make_probe(Tile tile, vec2 pixel, int lamp_part, int sun_taps, float jitter, vec2 nodes) {
     BrumeRay ray = brume_ray_through(pixel);
-    float first_sun_phase = brume_frame.sun_count > 0u ? sun_phase(brume_lights[0], ray) : 0.0;
-    return Probe(tile, ray, pixel, first_sun_phase, lamp_part, sun_taps, jitter, nodes);
+    return Probe(tile, ray, pixel, sun_phase(brume_frame.suns[0], ray), NO_CASCADE_YET, lamp_part, sun_taps, jitter, nodes);
 }
 
-struct Medium {
-    float extinction;
-    vec3 scattering;
-    vec3 emission;
-};
-
-Medium mean_medium(Probe probe, vec2 span, uvec2 rows) {
-    Mixture mixture = Mixture(0.0, 0.0, vec3(0.0), vec3(0.0));
-    add_to(mixture, brume_mean_global_density(probe.ray, span), brume_frame.albedo, brume_frame.emission);
-    float remaining = 1.0;
+Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
+    float global = brume_mean_global_density(probe.ray, span) * (span.y - span.x);
+    Mixture mixture = Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0, EMPTY_SPAN, 0.0, EMPTY_SPAN, span.y);
     if (HAS_VOLUMES) {
         uint volume;
         for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.volumes, rows, cursor, volume);) {
-            add_volume(mixture, volumes[volume], probe.ray, probe.pixel, span, probe.nodes);
+            add_volume(mixture, volumes[volume], probe.ray, probe.pixel, span, probe.nodes, thick);
         }
-        remaining = clamp(mixture.density / max(mixture.positive, 1e-30), 0.0, 1.0);
     }
-    return Medium(max(mixture.density, 0.0) * brume_frame.extinction_scale, mixture.scattering * remaining,
-                  mixture.emission * brume_frame.pre_exposure);
+    return mixture;
 }
 
-vec3 mean_sunlight(Probe probe, vec2 span) {
+// The share of the positive density that negative density leaves.
+float remaining_share(Mixture mixture, vec2 span) {
+    if (!HAS_VOLUMES || mixture.negative == 0.0) {
+        return 1.0;
+    }
+    return clamp(1.0 - removed_from(mixture, span.y - span.x) / max(mixture.positive, 1e-30), 0.0, 1.0);
+}
+
+vec3 mean_sunlight(inout Probe probe, vec2 span) {
     vec3 light = vec3(0.0);
-    for (uint i = 0u; i < brume_frame.sun_count; ++i) {
-        BrumeLight sun = brume_lights[i];
+    [[dont_unroll]] for (uint i = 0u; i < brume_frame.sun_count; ++i) {
+        // Lamps and volumes need the registers more than this needs to remember its cascade.
+        if (HAS_LAMPS || HAS_VOLUMES || brume_frame.sun_count > 1u) {
+            probe.cascade = NO_CASCADE_YET;
+        }
+        BrumeSun sun = brume_frame.suns[i];
         float phase = i == 0u ? probe.first_sun_phase : sun_phase(sun, probe.ray);
-        light += sun.color * (phase * sun_visibility(sun, probe.ray, span, pass.sun_tap_groups, probe.sun_taps, probe.jitter));
+        light += sun.color * (phase * sun_visibility(sun, probe.ray, span, probe.sun_taps, probe.jitter, probe.cascade));
     }
     return light;
 }
@@ -82,54 +85,44 @@ struct Stretch {
     float sunlight;  // The brightness of the directional lights' part of the light.
 };
 
-// Extends `stretch` through `span`, taking the medium there as even.
-void add_slab(inout Stretch stretch, Probe probe, vec2 span, uvec2 rows) {
-    Medium medium = mean_medium(probe, span, rows);
-    float thickness = span.y - span.x;
-    float optical_depth = medium.extinction * thickness;
-    float weight = stretch.fog.a * thickness * brume_mean_decay(optical_depth);
-    stretch.fog.rgb += weight * medium.emission;
+// Extends `stretch` through `span`, taking the mixture there as even.
+void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, vec2 span, uvec2 rows) {
+    float remaining = remaining_share(mixture, span);
+    float optical_depth = mixture.positive * remaining * brume_frame.extinction_scale;
+    float weight = stretch.fog.a * brume_mean_decay(optical_depth);
+    stretch.fog.rgb += weight * brume_frame.pre_exposure * mixture.emission;
     stretch.fog.a *= exp(-optical_depth);
-    vec3 scattering = weight * medium.scattering;
+    vec3 scattering = weight * remaining * mixture.scattering;
     if (brume_brightness(scattering) > 0.0) {
-        // A thick slab is seen only near its front. This span has about the right centroid.
-        float lit_m = thickness * inversesqrt(1.0 + optical_depth * (0.33 + 0.25 * optical_depth));
-        vec2 lit = vec2(span.x, max(span.x + lit_m, span.x * 1.000001));
+        // Light is sampled where the fog is. A thick slab is seen only near its front, and this
+        // shortening gives about the right centroid.
+        vec2 lit = HAS_VOLUMES && mixture.patchy > 0.0 ? mix(span, mixture.patchy_span, mixture.patchy / mixture.positive) : span;
+        float lit_m = (lit.y - lit.x) * inversesqrt(1.0 + optical_depth * optical_depth * 0.25);
+        lit.y = max(lit.x + lit_m, lit.x * 1.000001);
         vec3 sunlight = mean_sunlight(probe, lit);
-        vec3 lamplight = integrate_lamps(probe, lit, rows, false) / max(lit.y - lit.x, 1e-30);
-        stretch.fog.rgb += scattering * max(brume_frame.ambient + sunlight + lamplight, 0.0);
         stretch.scattering += scattering;
         stretch.sunlight += dot(scattering, sunlight);
+        vec3 lamplight = integrate_lamps(probe, lit, rows, false) / max(lit.y - lit.x, 1e-30);
+        stretch.fog.rgb += scattering * max(brume_frame.ambient + sunlight + lamplight, 0.0);
     }
 }
 
-// The first place in `span` where the ray enters or leaves a volume, or else its end.
-float next_crossing(Probe probe, vec2 span, uvec2 rows) {
-    float after = span.x + 1e-5 * span.y;
-    float crossing = span.y;
-    uint index;
-    for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.volumes, rows, cursor, index);) {
-        Volume volume = volumes[index];
-        vec2 inside = span_in_volume(volume, to_local(volume, probe.ray), span);
-        if (inside.x < inside.y && inside.y > after) {
-            crossing = min(crossing, inside.x > after ? inside.x : inside.y);
-        }
-    }
-    return crossing;
-}
+const float THICK_SLAB = 1.0;
 
-// Where order matters, `span` is cut at volumes' surfaces into as many as `max_slabs`.
-Stretch integrate(Probe probe, vec2 span, uvec2 rows, bool always_in_order, int max_slabs) {
+// `span` is cut, up to `max_cuts` times, at the edges of volumes whose optical depth in it is above
+// `thick`, since those hide what lies behind them.
+Stretch integrate(inout Probe probe, vec2 span, uvec2 rows, float thick, int max_cuts) {
     Stretch stretch = Stretch(NO_FOG, vec3(0.0), 0.0);
-    bool in_order = HAS_VOLUMES && (always_in_order || mask_word(rows, order_word()) != 0u);
-    for (int slab = 1; span.x < span.y; ++slab) {
-        float end_m = in_order && slab < max_slabs ? next_crossing(probe, span, rows) : span.y;
-        add_slab(stretch, probe, vec2(span.x, end_m), rows);
-        span.x = end_m;
-        if (!HAS_VOLUMES) {
-            break;
+    vec2 slab = span;
+    [[dont_unroll]] do {
+        Mixture mixture = mixture_over(probe, slab, rows, thick);
+        if (HAS_VOLUMES && slab.y == span.y && mixture.first_edge_m < slab.y && max_cuts-- > 0) {
+            slab.y = mixture.first_edge_m;
+        } else {
+            add_slab(stretch, probe, mixture, slab, rows);
+            slab = vec2(slab.y, span.y);
         }
-    }
+    } while (HAS_VOLUMES && slab.x < slab.y);
     return stretch;
 }
 

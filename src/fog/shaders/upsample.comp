@@ -12,25 +12,23 @@ layout(set = 1, binding = 13) uniform sampler2D ray_nearness;
 // Depths that differ by less than this share count as alike.
 const float ALIKE = 0.03;
 
-vec4 upsample(vec2 pixel, float nearness, vec2 texel_size) {
-    vec2 position = clamp((pixel + 0.5) / pass.pixels_per_ray - 0.5, vec2(0.0), vec2(pass.ray_count - 1u));
-    vec2 corner = min(floor(position), max(vec2(pass.ray_count) - 2.0, 0.0));
-    vec4 rays = textureGather(ray_nearness, (corner + 1.0) * texel_size).wzxy;
-    vec4 unlike = max(abs(rays - nearness) / (ALIKE * nearness) - 1.0, 0.0);
-    if (dot(unlike, vec4(1.0)) == 0.0) {
-        return textureLod(ray_fog, (position + 0.5) * texel_size, 0.0);
-    }
-    vec2 far_side = position - corner;
+// In rays, where a ray's centre is a whole number.
+vec2 position_of(ivec2 pixel) {
+    return clamp((vec2(pixel) + 0.5) / pass.pixels_per_ray - 0.5, vec2(0.0), vec2(pass.ray_count - 1u));
+}
+
+vec4 weigh_by_depth(vec2 position, float nearness) {
+    vec2 far_side = fract(position);
     vec4 sum = vec4(0.0);
     float total = 0.0;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        ivec2 ray = ivec2(corner) + quad_offset(i);
-        vec2 bilinear = mix(1.0 - far_side, far_side, vec2(quad_offset(i)));
-        float weight = (bilinear.x * bilinear.y + 1e-3) / (1.0 + min(4.0 * unlike[i] * unlike[i], 1e12));
-        if (all(lessThan(ray, ivec2(pass.ray_count)))) {
-            sum += weight * texelFetch(ray_fog, ray, 0);
-            total += weight;
-        }
+        ivec2 offset = ivec2(i & 1, i >> 1);
+        ivec2 ray = min(ivec2(position) + offset, ivec2(pass.ray_count) - 1);
+        float unlike = max(abs(texelFetch(ray_nearness, ray, 0).r - nearness) / (ALIKE * nearness) - 1.0, 0.0);
+        vec2 bilinear = mix(1.0 - far_side, far_side, vec2(offset));
+        float weight = (bilinear.x * bilinear.y + 1e-3) / (1.0 + min(4.0 * unlike * unlike, 1e12));
+        sum += weight * texelFetch(ray_fog, ray, 0);
+        total += weight;
     }
     return sum / total;
 }
@@ -40,18 +38,24 @@ void main() {
     if (!is_in_viewport(corner)) {
         return;
     }
-    vec4 texels = depth_quad_at(corner);
+    Quad quad = read_quad(corner);
+
+    // Where all depths are alike, the weights are the bilinear ones, which the sampler applies.
     vec2 texel_size = 1.0 / vec2(textureSize(ray_fog, 0));
-    vec4 scene[4];
     vec4 fog[4];
+    uvec2 ray_range = uvec2(BRUME_NONE, 0u);
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        scene[i] = read_target(corner + quad_offset(i));
+        vec2 uv = (position_of(pixel_in(quad, i)) + 0.5) * texel_size;
+        fog[i] = textureLod(ray_fog, uv, 0.0);
+        ray_range = range_of(ray_range, range_of(textureGather(ray_nearness, uv)));
     }
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        vec2 pixel = vec2(corner + quad_offset(i));
-        fog[i] = upsample(pixel, nearness_of(texels[i], pixel), texel_size);
+    vec4 ends = vec4(uintBitsToFloat(ray_range), nearness_of(range_of(quad.depth_texels), vec2(corner)));
+    vec2 all = uintBitsToFloat(range_of(ends));
+    if (!(all.y <= all.x * (1.0 + ALIKE))) {
+        [[unroll]] for (int i = 0; i < 4; ++i) {
+            ivec2 pixel = pixel_in(quad, i);
+            fog[i] = weigh_by_depth(position_of(pixel), nearness_of(quad.depth_texels[i], vec2(pixel)));
+        }
     }
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        write_target(corner + quad_offset(i), scene[i], fog[i], texels[i]);
-    }
+    write_quad(quad, fog);
 }

@@ -4,20 +4,53 @@
 
 layout(set = 1, binding = 2, std430) restrict readonly buffer Volumes { Volume volumes[]; };
 
-// The sums of docs/model.md, before negative density is taken into account.
+// The sums of docs/model.md over a span of ray, as integrals along it. The model lets negative
+// density remove only the fog at the same point, so where each part lies is kept too.
 struct Mixture {
-    float density;
     float positive;
     vec3 scattering;
     vec3 emission;
+    float patchy;     // The part of `positive` that does not fill the span,
+    vec2 patchy_span; // and what it does fill.
+    float negative;
+    vec2 negative_span;
+    // Where the ray first enters or leaves a volume so thick that averaging it over the span would
+    // show, or else the span's end.
+    float first_edge_m;
 };
 
-void add_to(inout Mixture mixture, float density, vec3 albedo, vec3 emission) {
-    float positive = max(density, 0.0);
-    mixture.density += density;
-    mixture.positive += positive;
-    mixture.scattering += positive * albedo;
-    mixture.emission += positive * emission;
+const vec2 EMPTY_SPAN = vec2(BRUME_FAR, -BRUME_FAR);
+
+vec2 hull(vec2 span, vec2 other) {
+    return vec2(min(span.x, other.x), max(span.y, other.y));
+}
+
+void add_to(inout Mixture mixture, float density, vec2 where, bool fills_span, vec3 albedo, vec3 emission) {
+    float amount = density * (where.y - where.x);
+    if (amount < 0.0) {
+        mixture.negative -= amount;
+        mixture.negative_span = hull(mixture.negative_span, where);
+    } else if (amount > 0.0) {
+        mixture.positive += amount;
+        mixture.scattering += amount * albedo;
+        mixture.emission += amount * emission;
+        if (!fills_span) {
+            mixture.patchy += amount;
+            mixture.patchy_span = hull(mixture.patchy_span, where);
+        }
+    }
+}
+
+// How much of `positive` the negative density removes. It is exact for even fog with one patch and
+// one hole in it.
+float removed_from(Mixture mixture, float span_m) {
+    vec2 both = brume_overlap(mixture.negative_span, mixture.patchy_span);
+    float both_m = max(both.y - both.x, 0.0);
+    float negative_m = mixture.negative_span.y - mixture.negative_span.x;
+    float negative = mixture.negative / negative_m;
+    float even = (mixture.positive - mixture.patchy) / span_m;
+    float patchy = mixture.patchy / (mixture.patchy_span.y - mixture.patchy_span.x);
+    return both_m * min(negative, even + patchy) + (negative_m - both_m) * min(negative, even);
 }
 
 // In the volume's own space, with distance still measured in the world.
@@ -93,37 +126,62 @@ float built_in_profile(Volume volume, float height, float sdf, vec3 uvw) {
     return profile;
 }
 
-// Adds the volume's mean over `span`.
-void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes) {
+// `amount` is the volume's integral over `inside`.
+void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, float thick) {
+    if (abs(amount) * brume_frame.extinction_scale > thick) {
+        // An edge at the span's start is the one that it was cut at.
+        float after_m = span.x + 1e-5 * span.y;
+        float edge_m = inside.x > after_m ? inside.x : inside.y;
+        mixture.first_edge_m = min(mixture.first_edge_m, edge_m > after_m ? edge_m : span.y);
+    }
+}
+
+void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes, float thick) {
     LocalRay local = to_local(volume, ray);
     vec2 inside = span_in_volume(volume, local, span);
     float length_m = inside.y - inside.x;
     if (!(length_m > 0.0)) {
         return;
     }
+
     float half_sizes = volume.shape == SHAPE_WORLD ? 0.0 : length_m * length(local.direction / volume.half_size);
     float panels = clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0);
-    float panel_m = length_m / panels;
-    float weight = 0.5 * panel_m / (span.y - span.x);
-
-    bool has_shader = HAS_FOG_SHADERS && volume.shader != BRUME_NONE;
-    float profile = 0.0;
-    for (int i = 0; i < 2 * int(panels); ++i) {
-        float distance_m = inside.x + (float(i >> 1) + ((i & 1) == 0 ? nodes.x : nodes.y)) * panel_m;
-        vec3 position = ray.origin + ray.direction * distance_m;
-        vec3 p = local.origin + local.direction * distance_m;
-        float sdf = signed_distance(volume.shape, volume.half_size, p);
-        vec3 uvw = uvw_of(volume, p, pixel, distance_m);
-        if (has_shader) {
+    if (HAS_FOG_SHADERS && volume.shader != BRUME_NONE) {
+        // A shader has detail of its own, which is worth sampling down to the size of a cell.
+        float cell_m = brume_frame.cell_pixels * dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
+        panels = max(panels, min(ceil(min(16.0 * half_sizes / pass.volume_panel_width, length_m / cell_m)), 3.0));
+        float panel_m = length_m / panels;
+        float before = mixture.positive + mixture.negative;
+        [[dont_unroll]] for (float start = 0.0; start < panels; start += 0.5) {
+            float distance_m = inside.x + (floor(start) + nodes.x) * panel_m;
+            vec3 p = local.origin + local.direction * distance_m;
             FogSample shaded = run_fog_shader(
-                volume.shader, FogPoint(brume_frame.eye_in_world + position, brume_frame.eye_in_world + volume.center,
-                                        2.0 * volume.half_size, uvw, sdf, brume_frame.time, volume.uniforms));
-            add_to(mixture, weight * shaded.density, shaded.albedo, shaded.emission);
-        } else {
-            profile += built_in_profile(volume, dot(position - volume.center, brume_frame.up), sdf, uvw);
+                volume.shader,
+                FogPoint(brume_frame.eye_in_world + (ray.origin + ray.direction * distance_m),
+                         brume_frame.eye_in_world + volume.center, 2.0 * volume.half_size,
+                         uvw_of(volume, p, pixel, distance_m), signed_distance(volume.shape, volume.half_size, p),
+                         brume_frame.time, volume.uniforms));
+            add_to(mixture, shaded.density, inside.x + (start + vec2(0.0, 0.5)) * panel_m, false, shaded.albedo, shaded.emission);
+            nodes = nodes.yx;
+        }
+        note_edges(mixture, mixture.positive + mixture.negative - before, inside, span, thick);
+        return;
+    }
+
+    vec2 height = vec2(dot(ray.origin - volume.center, brume_frame.up), dot(ray.direction, brume_frame.up));
+    float panel_m = length_m / panels;
+    float profile = 0.0;
+    [[dont_unroll]] for (float panel = 0.0; panel < panels; ++panel) {
+        [[unroll]] for (int i = 0; i < 2; ++i) {
+            float distance_m = inside.x + (panel + nodes[i]) * panel_m;
+            vec3 p = local.origin + local.direction * distance_m;
+            profile += built_in_profile(volume, height.x + height.y * distance_m,
+                                        signed_distance(volume.shape, volume.half_size, p), uvw_of(volume, p, pixel, distance_m));
         }
     }
-    add_to(mixture, weight * profile * volume.density, volume.albedo, volume.emission);
+    float density = volume.density * profile / (2.0 * panels);
+    add_to(mixture, density, inside, inside == span, volume.albedo, volume.emission);
+    note_edges(mixture, density * length_m, inside, span, thick);
 }
 
 #endif

@@ -97,10 +97,7 @@ void read_depth(const brume_depth& depth, const Projection& projection, glsl::Br
     // Orthographic view depth is metres_per_z * z + depth_at_zero, and may start behind the camera.
     const double metres_per_z = is_perspective ? 0 : 1 / glm::dot(dvec3(z_row), projection.forward);
     const double depth_at_zero = -z_row.w * metres_per_z;
-    const double bias =
-        is_perspective
-            ? 0
-            : frame.max_distance - std::min({depth_at_zero, depth_at_zero + metres_per_z, 0.0});
+    const double bias = is_perspective ? 0 : frame.max_distance;
 
     frame.nearness_bias = static_cast<float>(bias);
     frame.least_nearness = 1 / (frame.max_distance + frame.nearness_bias);
@@ -156,13 +153,10 @@ glm::dvec3 read_camera(const brume_camera& camera, const brume_depth& depth,
     frame.pixel_y_row = in_world(projection.rows[1]);
     frame.pixel_w_row = in_world(projection.rows[3]);
     frame.forward = projection.forward * turn;
+    frame.pixel_footprint = {std::max(glm::length(origins[0]), glm::length(origins[1])),
+                             std::max(glm::length(directions[0]), glm::length(directions[1]))};
     read_depth(depth, projection, frame);
     return world_from_view * (projection.eye - dvec3(view_from_world[3]));
-}
-
-glm::vec2 pixel_footprint(const glsl::BrumeFrame& frame) {
-    return {std::max(glm::length(frame.ray_origin_dx), glm::length(frame.ray_origin_dy)),
-            std::max(glm::length(frame.ray_direction_dx), glm::length(frame.ray_direction_dy))};
 }
 
 } // namespace brume::fog

@@ -12,7 +12,4 @@ namespace brume::fog {
 glm::dvec3 read_camera(const brume_camera& camera, const brume_depth& depth,
                        glsl::BrumeFrame& frame);
 
-// How far apart neighbouring pixels' rays are: x metres, plus y for each metre of view depth.
-glm::vec2 pixel_footprint(const glsl::BrumeFrame& frame);
-
 } // namespace brume::fog

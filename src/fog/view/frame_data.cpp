@@ -21,6 +21,11 @@ glm::uvec2 divide_up(glm::uvec2 count, glm::uvec2 divisor) {
     return (count + divisor - 1U) / divisor;
 }
 
+// A little over, so that rounding leaves no sliver for one more group.
+float sun_group_share(std::uint32_t groups) {
+    return 1.002F / static_cast<float>(groups);
+}
+
 // Any run of these covers 0 to 1 about evenly.
 float golden_sequence(std::uint32_t index) {
     return static_cast<float>(std::fmod(index * (std::numbers::phi - 1), 1.0));
@@ -72,7 +77,10 @@ void FrameData::build(const Scene& scene, const Settings& settings, const brume_
     const Frustum frustum(frame);
     gather_volumes(scene, frustum);
     frame.is_clear = frame.density == 0 && volumes.empty() ? 1 : 0;
-    gather_lights(scene, frustum, settings.builds_grid() ? settings.preset.core_cells : 0);
+    gather_lights(scene, frustum,
+                  settings.builds_grid()
+                      ? glm::vec2(settings.preset.point_core_cells, settings.preset.spot_core_cells)
+                      : glm::vec2(0));
     bins.clear();
     if (settings.builds_grid()) {
         plan_grid(settings, given);
@@ -116,7 +124,7 @@ void FrameData::describe_fog(const Scene& scene, const Settings& settings,
     // Slices are about even up to the knee, and then grow with distance as cells do. A long lens
     // keeps things large for longer, and an orthographic view for ever.
     constexpr float knee_m_at_one_radian = 10;
-    const glm::vec2 footprint = pixel_footprint(frame);
+    const glm::vec2 footprint = frame.pixel_footprint;
     const float range_m = frame.max_distance - frame.start_distance;
     const float view_radians = footprint.y * static_cast<float>(viewport.extent.height);
     frame.slice_knee = std::min(
@@ -125,9 +133,11 @@ void FrameData::describe_fog(const Scene& scene, const Settings& settings,
     frame.last_slice =
         static_cast<float>(frame.slice_count - 1); // A shifted column needs one more.
     frame.slices_per_octave = frame.last_slice / std::log2(1 + range_m / frame.slice_knee);
+    frame.octaves_per_slice = 1 / frame.slices_per_octave;
 
     const GridShape grid = settings.grid_for(size());
     frame.column_count = grid.columns;
+    frame.columns_per_slice = grid.columns.x * grid.columns.y;
     frame.cell_pixels = static_cast<float>(grid.cell_pixels);
     frame.cells_per_pixel = 1 / frame.cell_pixels;
     frame.core_panel_width = settings.preset.core_panel_width;
@@ -140,12 +150,12 @@ void FrameData::describe_fog(const Scene& scene, const Settings& settings,
     frame.has_sharp_phase = !scene.suns.empty() && peak_loss > 0.025F ? 1 : 0;
 }
 
-void FrameData::add_light(const Scene& scene, glsl::BrumeLight light) {
+template <typename Light>
+Light FrameData::with_shadow_maps(const Scene& scene, Light light) {
     const auto maps =
         std::span(scene.shadow_maps).subspan(light.first_shadow_map, light.shadow_map_count);
     light.first_shadow_map = static_cast<std::uint32_t>(shadow_maps.size());
     light.color *= frame.pre_exposure;
-    lights.push_back(light);
     const auto from_eye = [&](const glm::dvec4& row) {
         return glm::vec4(glm::dvec3(row), glm::dot(row, glm::dvec4(eye_, 1)));
     };
@@ -157,9 +167,10 @@ void FrameData::add_light(const Scene& scene, glsl::BrumeLight light) {
             map.encoding == BRUME_ENCODING_RADIAL ? glm::vec4(rows[2]) : from_eye(rows[2]);
         map.w_row = from_eye(rows[3]);
     }
+    return light;
 }
 
-void FrameData::gather_lights(const Scene& scene, const Frustum& frustum, float core_cells) {
+void FrameData::gather_lights(const Scene& scene, const Frustum& frustum, glm::vec2 core_cells) {
     lights.clear();
     shadow_maps.clear();
     placed_lamps_.clear();
@@ -167,12 +178,11 @@ void FrameData::gather_lights(const Scene& scene, const Frustum& frustum, float 
     if (frame.is_clear != 0) {
         return;
     }
-    for (const glsl::BrumeLight& sun : scene.suns) {
-        add_light(scene, sun);
+    for (const glsl::BrumeSun& sun : scene.suns) {
+        frame.suns[frame.sun_count++] = with_shadow_maps(scene, sun);
     }
-    frame.sun_count = static_cast<std::uint32_t>(lights.size());
 
-    const glm::vec2 core = pixel_footprint(frame) * (frame.cell_pixels * core_cells);
+    const glm::vec2 core = frame.pixel_footprint * frame.cell_pixels;
     for (glsl::BrumeLight light : scene.lamps) {
         light.position = glm::dvec3(light.position) - eye_;
         const auto rect = frustum.project(bounds_within(light, light.range));
@@ -183,7 +193,8 @@ void FrameData::gather_lights(const Scene& scene, const Frustum& frustum, float 
         placed_lamps_.push_back({*rect, index});
         // Pixels cannot call the host's visibility(), nor take light away from the grid's.
         const float core_radius =
-            core.x + core.y * std::max(glm::dot(frame.forward, light.position), 0.0F);
+            (light.cos_outer < -1 ? core_cells.x : core_cells.y) *
+            (core.x + core.y * std::max(glm::dot(frame.forward, light.position), 0.0F));
         if (4 * core_radius * core_radius > light.radius_squared &&
             light.visibility_id == BRUME_NONE &&
             light.color.r + light.color.g + light.color.b > 0) {
@@ -193,7 +204,7 @@ void FrameData::gather_lights(const Scene& scene, const Frustum& frustum, float 
                 placed_cores_.push_back({*core_rect, index});
             }
         }
-        add_light(scene, light);
+        lights.push_back(with_shadow_maps(scene, light));
     }
     frame.core_count = static_cast<std::uint32_t>(placed_cores_.size());
     sort_if_long(placed_lamps_, frame.forward,
@@ -251,13 +262,13 @@ TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float
     pass.most_candidates = lamp_table.longest_list + volume_table.longest_list;
 
     // Each list gets the words that it needs, or if both need many, half of a row.
-    const std::uint32_t row_words = MASK_WORDS / (frame.slice_count + 1) - 1;
+    const std::uint32_t row_words = MASK_WORDS / (frame.slice_count + 1);
     const glm::uvec2 needed =
         divide_up({lamp_table.longest_list, volume_table.longest_list}, glm::uvec2(32));
     constants.lamp_mask_words = std::min(needed.x, row_words - std::min(needed.y, row_words / 2));
     constants.volume_mask_words = std::min(needed.y, row_words - constants.lamp_mask_words);
     constants.nodes = gauss_nodes;
-    constants.sun_tap_groups = 1;
+    constants.sun_group_share = sun_group_share(1);
     return pass;
 }
 
@@ -267,7 +278,7 @@ void FrameData::plan_grid(const Settings& settings, const brume_frame& given) {
     grid_pass = bin_for_tiles(divide_up(frame.column_count, tile_columns),
                               glm::vec2(tile_columns) * frame.cell_pixels, frame.cell_pixels);
     glsl::Pass& constants = grid_pass.constants;
-    constants.sun_tap_groups = settings.preset.sun_tap_groups;
+    constants.sun_group_share = sun_group_share(settings.preset.sun_tap_groups);
     constants.lamp_panel_width = settings.preset.lamp_panel_width;
     constants.volume_panel_width = settings.preset.volume_panel_width;
     constants.jitter = 0.5F;

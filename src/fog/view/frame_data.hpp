@@ -35,8 +35,10 @@ public:
 
 private:
     void describe_fog(const Scene& scene, const Settings& settings, const brume_frame& given);
-    void add_light(const Scene& scene, glsl::BrumeLight light);
-    void gather_lights(const Scene& scene, const Frustum& frustum, float core_cells);
+    // Pre-exposes a light, and appends its maps.
+    template <typename Light>
+    Light with_shadow_maps(const Scene& scene, Light light);
+    void gather_lights(const Scene& scene, const Frustum& frustum, glm::vec2 core_cells);
     void gather_volumes(const Scene& scene, const Frustum& frustum);
     TilePass bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float overhang_pixels);
     void plan_grid(const Settings& settings, const brume_frame& given);

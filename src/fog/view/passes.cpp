@@ -26,10 +26,9 @@ std::uint32_t steps_per_dispatch(std::uint32_t candidates, bool has_shaders) {
 
 } // namespace
 
-void View::dispatch(VkCommandBuffer commands, VkPipeline pipeline, glsl::Pass constants,
+void View::dispatch(VkCommandBuffer commands, VkPipeline pipeline, const glsl::Pass& constants,
                     glm::uvec2 groups) const {
     const gpu::Functions& vk = context_.device().vk;
-    constants.writes_fog_image = settings_.desc.output == BRUME_OUTPUT_FOG_IMAGE ? 1 : 0;
     vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vk.CmdPushConstants(commands, context_.pipeline_layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                         sizeof constants, &constants);

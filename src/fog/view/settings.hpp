@@ -13,9 +13,10 @@ struct Preset {
     std::uint32_t grid_rows;
     std::uint32_t grid_slices;
     std::uint32_t sun_tap_groups; // Four shadow taps each, for every slice.
-    float core_cells;             // The radius of a lamp's core.
-    // What a pair of samples may span: in doublings of distance from a lamp, or in a volume's
-    // half sizes.
+    // The radius of a lamp's core. A spot's is larger, since its cone has edges.
+    float point_core_cells;
+    float spot_core_cells;
+    // What a pair of samples may span: in its distance from a lamp, or in a volume's half sizes.
     float lamp_panel_width;
     float core_panel_width;
     float volume_panel_width;

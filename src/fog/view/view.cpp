@@ -14,9 +14,9 @@ View::View(Context& context, const brume_view_desc& desc)
     constexpr std::array by_method = {OutputKernel::composite, OutputKernel::upsample,
                                       OutputKernel::apply_band};
     FixedKernels& kernels = context.fixed_kernels();
-    output_pipeline_ = kernels.output(by_method[desc.method], desc.target_format);
+    output_pipeline_ = kernels.output(by_method[desc.method], desc);
     if (desc.method == BRUME_METHOD_REFERENCE || context.has(BRUME_FEATURE_INSPECT)) {
-        apply_band_pipeline_ = kernels.output(OutputKernel::apply_band, desc.target_format);
+        apply_band_pipeline_ = kernels.output(OutputKernel::apply_band, desc);
     }
     if (desc.depth_samples != VK_SAMPLE_COUNT_1_BIT) {
         resolve_depth_pipeline_ = kernels.resolve_depth();

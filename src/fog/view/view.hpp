@@ -33,7 +33,7 @@ private:
     // In passes.cpp.
     void record_passes(VkCommandBuffer commands, const brume_frame& given);
     void record_bands(VkCommandBuffer commands, const brume_frame& given);
-    void dispatch(VkCommandBuffer commands, VkPipeline pipeline, glsl::Pass constants,
+    void dispatch(VkCommandBuffer commands, VkPipeline pipeline, const glsl::Pass& constants,
                   glm::uvec2 groups) const;
     void barrier(VkCommandBuffer commands) const;
     template <typename Work>
