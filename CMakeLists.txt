@@ -7,6 +7,7 @@ option(BRUME_BUILD_TOOLS "Build the brume command (needs the compiler)" ${PROJEC
 option(BRUME_BUILD_VIEWER "Give the command its window (needs GLFW and Dear ImGui)" ON)
 option(BRUME_BUILD_TESTS "Build the tests (needs the tools)" OFF)
 option(BRUME_BUILD_FUZZERS "Build the libFuzzer targets (needs clang and BRUME_STATIC)" OFF)
+option(BRUME_SANITIZE "Build under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BRUME_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(BRUME_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
@@ -20,10 +21,20 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 endif()
 
-if(BRUME_BUILD_FUZZERS)
-    add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
-        -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr) # glslang has no RTTI.
+# Headers are most of what a file costs to compile and to lint, so a part's files go in batches.
+# Names in unnamed namespaces must therefore differ within a part.
+if(PROJECT_IS_TOP_LEVEL AND (CMAKE_BUILD_TYPE STREQUAL Release OR BRUME_SANITIZE))
+    option(CMAKE_UNITY_BUILD "Compile several files at a time" ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 18)
+endif()
+
+if(BRUME_SANITIZE OR BRUME_BUILD_FUZZERS)
+    add_compile_options(-g1 -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
+        -fsanitize=address,undefined -fno-sanitize=vptr) # glslang has no RTTI.
     add_link_options(-fsanitize=address,undefined)
+endif()
+if(BRUME_BUILD_FUZZERS)
+    add_compile_options(-O1 -fsanitize=fuzzer-no-link)
 endif()
 
 include(GNUInstallDirs)

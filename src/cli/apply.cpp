@@ -15,7 +15,7 @@ namespace {
 constexpr std::array<const char*, 3> depth_kind_names{"view", "ray", "disparity"};
 constexpr std::array<const char*, 3> missing_names{"fill", "far", "keep"};
 
-struct Arguments {
+struct ApplyArguments {
     apply::Files files;
     SceneArguments scene;
     std::optional<double> visibility;
@@ -49,7 +49,7 @@ bool is_float_output(const std::string& path) {
     return ending == ".exr" || ending == ".pfm";
 }
 
-void check_arguments(const Arguments& arguments) {
+void check_arguments(const ApplyArguments& arguments) {
     const apply::Files& files = arguments.files;
     require(arguments.visibility.has_value() == arguments.scene.path.empty(),
             "apply needs either --visibility METRES or --scene FILE");
@@ -85,7 +85,7 @@ void check_arguments(const Arguments& arguments) {
     }
 }
 
-glm::vec3 parse_airlight(const Arguments& arguments) {
+glm::vec3 parse_airlight(const ApplyArguments& arguments) {
     const std::string& text = arguments.airlight;
     const std::vector<double> rgb = apply::parse_numbers(text).value_or(std::vector<double>());
     require(rgb.size() == 3 && std::ranges::min(rgb) >= 0 && std::ranges::max(rgb) <= 1e9,
@@ -105,7 +105,7 @@ apply::Calibration parse_intrinsics(const std::string& text) {
 }
 
 // All but what a scene gives.
-apply::Settings settings_of(const Arguments& arguments) {
+apply::Settings settings_of(const ApplyArguments& arguments) {
     apply::Settings settings{
         .format = {.layer = arguments.layer, .units_per_metre = arguments.depth_scale},
         .curve = arguments.linear ? apply::Curve::linear : apply::Curve::srgb,
@@ -127,7 +127,7 @@ apply::Settings settings_of(const Arguments& arguments) {
     return settings;
 }
 
-scene::Camera camera_of(const Arguments& arguments, scene::Camera camera) {
+scene::Camera camera_of(const ApplyArguments& arguments, scene::Camera camera) {
     if (const std::optional<double> fov =
             arguments.fov ? arguments.fov : arguments.horizontal_fov) {
         camera.fov_degrees = static_cast<float>(*fov);
@@ -137,7 +137,7 @@ scene::Camera camera_of(const Arguments& arguments, scene::Camera camera) {
     return camera;
 }
 
-void print_notes(const Arguments& arguments, const scene::Scene& scene) {
+void print_notes(const ApplyArguments& arguments, const scene::Scene& scene) {
     if (arguments.visibility && arguments.lens_count() == 0 &&
         arguments.depth_kind != depth_kind_names[1]) {
         fmt::print(stderr, "brume: no camera was given, so --fov is taken as {:g}\n",
@@ -198,7 +198,7 @@ int run_many(std::span<const apply::Files> all, const apply::Settings& settings,
     return written == all.size() ? 0 : 1;
 }
 
-int run(const Arguments& arguments) {
+int run(const ApplyArguments& arguments) {
     check_arguments(arguments);
     apply::Settings settings = settings_of(arguments);
     const std::vector<apply::Files> all = apply::pair_files(arguments.files);
@@ -234,7 +234,7 @@ int run(const Arguments& arguments) {
 } // namespace
 
 Command apply_command() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ApplyArguments>();
     apply::Files& files = arguments->files;
     std::vector<Option> options{
         {"COLOR", &files.color, "", "PNG, JPEG, EXR or PFM. With {} in it, every file that matches",

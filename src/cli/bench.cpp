@@ -6,7 +6,7 @@
 namespace brume::cli {
 namespace {
 
-struct Arguments {
+struct BenchArguments {
     SceneArguments scene;
     std::string output;
     bool json = false;
@@ -61,7 +61,7 @@ void print_table(const Report& report) {
     }
 }
 
-int bench(const Arguments& arguments) {
+int bench(const BenchArguments& arguments) {
     const VkExtent2D extent = parse_size(arguments.scene.size);
     const bool writes = !arguments.output.empty();
     const bool is_png = writes && output_format(arguments.output) == scene::ImageFormat::png;
@@ -104,7 +104,7 @@ int list_devices() {
 } // namespace
 
 Command bench_command() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<BenchArguments>();
     return {
         "bench", "Time the fog over the scene's first second",
         arguments->scene.options({

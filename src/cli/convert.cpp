@@ -7,12 +7,12 @@
 namespace brume::cli {
 namespace {
 
-struct Arguments {
+struct ConvertArguments {
     SceneArguments scene;
     std::string output;
 };
 
-int convert(const Arguments& arguments) {
+int convert(const ConvertArguments& arguments) {
     if (scene::file_ending(arguments.output) != ".toml") {
         throw UsageError(arguments.output + ": a scene file's name must end in .toml");
     }
@@ -27,7 +27,7 @@ int convert(const Arguments& arguments) {
 } // namespace
 
 Command convert_command() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ConvertArguments>();
     std::vector<Option> options = arguments->scene.options(
         {{"-o,--output", &arguments->output, "FILE", "The .toml file to write", true}});
     std::erase_if(options, [](const Option& option) {

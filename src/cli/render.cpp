@@ -8,7 +8,7 @@ namespace {
 
 using stage::show_names;
 
-struct Arguments {
+struct RenderArguments {
     SceneArguments scene;
     std::string output;
     std::optional<double> time;
@@ -39,7 +39,7 @@ std::string numbered(std::string pattern, int number) {
     return pattern.replace(first, width, digits);
 }
 
-std::vector<Picture> list_pictures(const Arguments& arguments) {
+std::vector<Picture> list_pictures(const RenderArguments& arguments) {
     if (arguments.frames.empty()) {
         return {{arguments.time.value_or(0), arguments.output}};
     }
@@ -62,7 +62,7 @@ std::vector<Picture> list_pictures(const Arguments& arguments) {
     return pictures;
 }
 
-std::vector<std::array<int, 2>> list_probes(const Arguments& arguments, VkExtent2D extent) {
+std::vector<std::array<int, 2>> list_probes(const RenderArguments& arguments, VkExtent2D extent) {
     std::vector<std::array<int, 2>> probes;
     for (const std::string& text : arguments.probes) {
         const auto [x, y] = probes.emplace_back(parse_pair(text, ',').value_or(std::array{-1, -1}));
@@ -83,7 +83,7 @@ void print_probes(const scene::Image& image, const std::vector<std::array<int, 2
     }
 }
 
-int render(const Arguments& arguments) {
+int render(const RenderArguments& arguments) {
     if (arguments.output.empty() && arguments.probes.empty()) {
         throw UsageError("render needs -o FILE, or --probe X,Y");
     }
@@ -137,7 +137,7 @@ int render(const Arguments& arguments) {
 } // namespace
 
 Command render_command() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<RenderArguments>();
     return {
         "render", "Draw a scene to an image file",
         arguments->scene.options({

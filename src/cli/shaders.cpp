@@ -12,7 +12,7 @@
 namespace brume::cli {
 namespace {
 
-struct Arguments {
+struct ShaderArguments {
     std::vector<std::string> shaders;
     std::string project_root;
     std::string visibility;
@@ -46,7 +46,7 @@ Compilation compile(std::span<const std::string> paths, const std::string& proje
 }
 
 // One at a time, since a project may have more shaders than a pack holds.
-int check(const Arguments& arguments) {
+int check(const ShaderArguments& arguments) {
     brume_compile_desc desc = brume_default_compile_desc();
     desc.check_only = 1;
     int status = 0;
@@ -57,7 +57,7 @@ int check(const Arguments& arguments) {
 }
 
 // `-o *.gdshader`, with the pack's name forgotten, must not cost a shader.
-void refuse_source_as_output(const Arguments& arguments) {
+void refuse_source_as_output(const ShaderArguments& arguments) {
     const std::string output = scene::real_path(arguments.output);
     const std::string ending = scene::file_ending(output);
     if (ending.starts_with(".gdshader") || ending.starts_with(".reckfellshader") ||
@@ -66,7 +66,7 @@ void refuse_source_as_output(const Arguments& arguments) {
     }
 }
 
-int write_pack(const Arguments& arguments) {
+int write_pack(const ShaderArguments& arguments) {
     if (arguments.shaders.empty() && arguments.visibility.empty()) {
         throw UsageError("give a SHADER, or --visibility");
     }
@@ -87,7 +87,7 @@ int write_pack(const Arguments& arguments) {
     return 0;
 }
 
-Option project_root_option(Arguments& arguments) {
+Option project_root_option(ShaderArguments& arguments) {
     return {"--project-root", &arguments.project_root, "FOLDER",
             "Where res:// starts (default: the nearest folder with a project.godot)"};
 }
@@ -95,7 +95,7 @@ Option project_root_option(Arguments& arguments) {
 } // namespace
 
 Command check_command() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ShaderArguments>();
     return {"check",
             "Report the mistakes in fog shaders",
             {{"SHADER", &arguments->shaders, "FILE", ".gdshader files", true},
@@ -104,7 +104,7 @@ Command check_command() {
 }
 
 Command compile_command() {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ShaderArguments>();
     return {"compile",
             "Compile fog shaders into a pack for libbrume",
             {{"SHADER", &arguments->shaders, "FILE", ".gdshader files, in the pack's order"},

@@ -5,8 +5,6 @@
 namespace brume::language {
 namespace {
 
-using Kind = Statement::Kind;
-
 std::unique_ptr<Expression> boxed(Expression expression) {
     return std::make_unique<Expression>(std::move(expression));
 }
@@ -78,7 +76,7 @@ private:
     }
 
     // Precision is read and dropped: everything is computed in 32 bits.
-    Statement qualified_type(Kind kind, bool is_parameter = false) {
+    Statement qualified_type(Statement::Kind kind, bool is_parameter = false) {
         Statement statement{.kind = kind};
         for (;; next()) {
             if (peek().is("const")) {
@@ -100,7 +98,7 @@ private:
     Statement with_declarators(Statement statement) {
         do {
             Declarator declarator{.name = expect_name(), .array = array_suffix()};
-            if (statement.kind == Kind::uniform && accept(":")) {
+            if (statement.kind == Statement::Kind::uniform && accept(":")) {
                 do {
                     declarator.hints.push_back(hint());
                 } while (accept(","));
@@ -136,25 +134,26 @@ private:
         const bool is_global = accept("global");
         accept("instance"); // Every volume has its own values anyway.
         expect("uniform");
-        Statement statement = qualified_type(Kind::uniform);
+        Statement statement = qualified_type(Statement::Kind::uniform);
         statement.is_global = is_global;
         statement.group = group_;
         return with_declarators(std::move(statement));
     }
 
     Statement structure() {
-        Statement statement{.kind = Kind::structure, .token = next()};
+        Statement statement{.kind = Statement::Kind::structure, .token = next()};
         statement.declarators.push_back({.name = expect_name()});
         expect("{");
         do {
-            statement.children.push_back(with_declarators(qualified_type(Kind::declaration)));
+            statement.children.push_back(
+                with_declarators(qualified_type(Statement::Kind::declaration)));
         } while (!accept("}"));
         expect(";");
         return statement;
     }
 
     Statement constant_or_function() {
-        Statement statement = qualified_type(Kind::declaration);
+        Statement statement = qualified_type(Statement::Kind::declaration);
         if (peek(1).is("(")) {
             return function(std::move(statement));
         }
@@ -168,14 +167,14 @@ private:
     }
 
     Statement function(Statement statement) {
-        statement.kind = Kind::function;
+        statement.kind = Statement::Kind::function;
         statement.declarators.push_back({.name = expect_name()});
         expect("(");
         if (peek().is("void") && peek(1).is(")")) {
             next();
         }
         while (!accept(")")) {
-            Statement parameter = qualified_type(Kind::declaration, true);
+            Statement parameter = qualified_type(Statement::Kind::declaration, true);
             parameter.declarators.push_back({.name = expect_name(), .array = array_suffix()});
             statement.children.push_back(std::move(parameter));
             if (!peek().is(")")) {
@@ -192,7 +191,7 @@ private:
     }
 
     Statement block() {
-        Statement block{.kind = Kind::block, .token = peek()};
+        Statement block{.kind = Statement::Kind::block, .token = peek()};
         expect("{");
         while (!accept("}")) {
             if (at_end()) {
@@ -225,38 +224,41 @@ private:
             return for_loop();
         }
         if (accept("case") || accept("default")) {
-            Statement label{.kind = Kind::label, .token = first};
+            Statement label{.kind = Statement::Kind::label, .token = first};
             label.value = first.is("case") ? boxed(expression()) : nullptr;
             expect(":");
             return label;
         }
         if (accept("break") || accept("continue")) {
             expect(";");
-            return {.kind = Kind::jump, .token = first};
+            return {.kind = Statement::Kind::jump, .token = first};
         }
         if (accept("return")) {
-            return {.kind = Kind::jump, .token = first, .value = optional_expression(";")};
+            return {
+                .kind = Statement::Kind::jump, .token = first, .value = optional_expression(";")};
         }
         return simple_statement();
     }
 
     // if, while or switch.
     Statement guarded_statement() {
-        Statement guarded{.kind = Kind::selection, .token = next(), .value = condition()};
+        Statement guarded{
+            .kind = Statement::Kind::selection, .token = next(), .value = condition()};
         if (guarded.token.is("switch")) {
             guarded.children.push_back(block());
             return guarded;
         }
-        guarded.kind = guarded.token.is("if") ? Kind::branch : Kind::while_loop;
+        guarded.kind =
+            guarded.token.is("if") ? Statement::Kind::branch : Statement::Kind::while_loop;
         guarded.children.push_back(statement());
-        if (guarded.kind == Kind::branch && accept("else")) {
+        if (guarded.kind == Statement::Kind::branch && accept("else")) {
             guarded.children.push_back(statement());
         }
         return guarded;
     }
 
     Statement do_loop() {
-        Statement loop{.kind = Kind::do_loop, .token = next()};
+        Statement loop{.kind = Statement::Kind::do_loop, .token = next()};
         loop.children.push_back(statement());
         expect("while");
         loop.value = condition();
@@ -265,7 +267,7 @@ private:
     }
 
     Statement for_loop() {
-        Statement loop{.kind = Kind::for_loop, .token = next()};
+        Statement loop{.kind = Statement::Kind::for_loop, .token = next()};
         expect("(");
         loop.children.push_back(simple_statement());
         loop.value = optional_expression(";");
@@ -289,9 +291,11 @@ private:
 
     Statement simple_statement() {
         if (starts_declaration()) {
-            return with_declarators(qualified_type(Kind::declaration));
+            return with_declarators(qualified_type(Statement::Kind::declaration));
         }
-        return {.kind = Kind::expression, .token = peek(), .value = optional_expression(";")};
+        return {.kind = Statement::Kind::expression,
+                .token = peek(),
+                .value = optional_expression(";")};
     }
 
     // A type is followed by a word, perhaps after brackets; nothing else is.

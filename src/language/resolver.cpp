@@ -10,8 +10,6 @@
 namespace brume::language {
 namespace {
 
-using Kind = Statement::Kind;
-
 void refuse_sampler(const Type& type, const Token& name) {
     if (type.is_sampler()) {
         throw SourceError(name.location, in_quotes(name.text) + " cannot be a sampler: only "
@@ -37,24 +35,24 @@ public:
 
     void resolve(Statement& statement) {
         switch (statement.kind) {
-        case Kind::declaration:
+        case Statement::Kind::declaration:
             variables(statement);
             break;
-        case Kind::uniform:
+        case Statement::Kind::uniform:
             uniforms(statement);
             break;
-        case Kind::structure:
+        case Statement::Kind::structure:
             structure(statement);
             break;
-        case Kind::function:
+        case Statement::Kind::function:
             function(statement);
             break;
-        case Kind::block:
+        case Statement::Kind::block:
             scopes_.open();
             resolve_children(statement);
             scopes_.close();
             break;
-        case Kind::for_loop:
+        case Statement::Kind::for_loop:
             scopes_.open();
             resolve(statement.children[0]);
             resolve_optional(statement.value.get());
@@ -62,7 +60,7 @@ public:
             resolve_scoped(statement.children[1]);
             scopes_.close();
             break;
-        case Kind::jump:
+        case Statement::Kind::jump:
             resolve_optional(statement.value.get(), result_type_);
             break;
         default:
@@ -88,7 +86,7 @@ private:
 
     void resolve_children(Statement& block) {
         for (Statement& child : block.children) {
-            if (child.kind == Kind::label) { // Each case is a scope of its own.
+            if (child.kind == Statement::Kind::label) { // Each case is a scope of its own.
                 scopes_.close();
                 scopes_.open();
             }
@@ -123,7 +121,7 @@ private:
             !type.is_array() && (statement.array.is_present || declarator.array.is_present);
         type.array_size += is_unsized ? 1 : 0;
         Expression* initialiser = declarator.initialiser.get();
-        if (initialiser != nullptr && statement.kind == Kind::uniform) {
+        if (initialiser != nullptr && statement.kind == Statement::Kind::uniform) {
             expressions_.resolve_argument(*initialiser, type);
         } else {
             resolve_optional(initialiser, type);
@@ -167,7 +165,7 @@ private:
     }
 
     Symbol& declare_variable(const Statement& statement, Declarator& declarator, const Type& type) {
-        const Symbol::Kind kind = statement.kind == Kind::uniform ? Symbol::Kind::uniform
+        const Symbol::Kind kind = statement.kind == Statement::Kind::uniform ? Symbol::Kind::uniform
                                   : statement.is_const || type.is_sampler()
                                       ? Symbol::Kind::constant
                                       : Symbol::Kind::variable;

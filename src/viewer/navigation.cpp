@@ -3,7 +3,6 @@
 #include "scene/pose.hpp"
 #include "stage/view.hpp"
 
-#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <glm/ext/matrix_transform.hpp>
 #include <imgui.h>

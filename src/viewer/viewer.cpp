@@ -9,7 +9,6 @@
 #include "viewer/still_job.hpp"
 #include "viewer/window.hpp"
 
-#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <imgui.h>
 

@@ -4,7 +4,6 @@
 #include "stage/frame.hpp"
 #include "stage/raster.hpp"
 
-#define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_vulkan.h>

@@ -16,7 +16,6 @@ constexpr std::uint32_t depth_shader[] = {
 #include "depth.frag.spv.inc"
 };
 
-constexpr double same = 0.01;
 constexpr DepthForm reversed_depth{.is_reversed = true, .empty = 0};
 
 DepthForm linear_depth(float per_metre, float sky) {

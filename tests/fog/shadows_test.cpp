@@ -10,8 +10,6 @@ namespace {
 
 using Shadows = FogTest;
 
-constexpr double same = 0.01;
-
 DepthForm metres(VkFormat format, brume_depth_encoding encoding, float scale, float empty) {
     return {.format = format, .encoding = encoding, .scale = scale, .empty = empty};
 }

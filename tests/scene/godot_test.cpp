@@ -9,7 +9,7 @@
 namespace brume::scene {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 std::string node(const std::string& name, const std::string& type, const std::string& parent,
                  const std::string& properties = "") {

@@ -127,7 +127,7 @@ TEST(Transform, AnyAffineMatrixSplitsAndJoinsAgain) {
 }
 
 TEST_F(SceneFile, ShapesAreClosedAndOfTheirSize) {
-    constexpr double pi = std::numbers::pi;
+    using std::numbers::pi;
     for (const auto& [shape, share] : std::vector<std::pair<std::string, double>>{
              {"box", 1}, {"sphere", pi / 6}, {"cylinder", pi / 4}, {"cone", pi / 12}}) {
         const Scene scene = load("a.toml", "[[mesh]]\nsize = [2, 3, 4]\nshape = '" + shape + "'");

@@ -15,9 +15,10 @@
 namespace brume::scene {
 namespace {
 
-using Names = std::vector<std::string>;
+using ChannelNames = std::vector<std::string>;
 
-Imf::FrameBuffer frame_buffer(const Image& image, const Names& names, const Imath::Box2i& window) {
+Imf::FrameBuffer frame_buffer(const Image& image, const ChannelNames& names,
+                              const Imath::Box2i& window) {
     Imf::FrameBuffer buffer;
     const std::size_t pixel_bytes = sizeof(float) * image.channels;
     for (std::size_t channel = 0; channel < names.size(); ++channel) {
@@ -29,12 +30,12 @@ Imf::FrameBuffer frame_buffer(const Image& image, const Names& names, const Imat
 }
 
 // The first layer's RGB, else Y, else the only channel; and alpha beside them, if there is one.
-Names picture_channels(const Imf::ChannelList& channels) {
-    Names all;
+ChannelNames picture_channels(const Imf::ChannelList& channels) {
+    ChannelNames all;
     for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
         all.emplace_back(channel.name());
     }
-    Names layers{""};
+    ChannelNames layers{""};
     for (const std::string& name : all) {
         if (name.ends_with(".R")) {
             layers.push_back(name.substr(0, name.size() - 1));
@@ -42,7 +43,7 @@ Names picture_channels(const Imf::ChannelList& channels) {
     }
     const auto has = [&](const std::string& name) { return channels.findChannel(name) != nullptr; };
     for (const std::string& layer : layers) {
-        Names names;
+        ChannelNames names;
         if (has(layer + "R") && has(layer + "G")) {
             names = {layer + "R", layer + "G", layer + "B"};
         } else if (has(layer + "Y") && !has(layer + "RY")) {
@@ -81,7 +82,7 @@ Image reframed(const Image& image, const Imath::Box2i& data, const Imath::Box2i&
     return framed;
 }
 
-Imf::IStream& load(Imf::StdISStream& stream, std::string_view bytes) {
+Imf::IStream& filled(Imf::StdISStream& stream, std::string_view bytes) {
     // OpenEXR allocates by the header's sizes as it opens a file.
     static const bool limited = [] {
         Imf::Header::setMaxImageSize(max_image_side, max_image_side);
@@ -96,7 +97,7 @@ Imf::IStream& load(Imf::StdISStream& stream, std::string_view bytes) {
 } // namespace
 
 struct ExrFile::Parts {
-    explicit Parts(std::string_view bytes) : file(load(stream, bytes)) {}
+    explicit Parts(std::string_view bytes) : file(filled(stream, bytes)) {}
 
     Imf::StdISStream stream;
     Imf::MultiPartInputFile file;
@@ -116,7 +117,7 @@ std::vector<ExrFile::Channel> ExrFile::channels() const {
     return all;
 }
 
-Image ExrFile::read(int part, const Names& names, float outside) {
+Image ExrFile::read(int part, const ChannelNames& names, float outside) {
     const Imf::Header& header = parts_->file.header(part);
     if (header.hasType() && Imf::isDeepData(header.type())) {
         throw std::runtime_error("it is a deep image; flatten it first");
@@ -142,7 +143,8 @@ Image decode_exr(std::string_view bytes) {
 }
 
 std::string encode_exr(const Image& image) {
-    Names names = image.channels >= 3 ? Names{"R", "G", "B", "A"} : Names{"Y", "A"};
+    ChannelNames names =
+        image.channels >= 3 ? ChannelNames{"R", "G", "B", "A"} : ChannelNames{"Y", "A"};
     names.resize(image.channels);
     Imf::Header header(static_cast<int>(image.width), static_cast<int>(image.height));
     for (const std::string& name : names) {

@@ -20,6 +20,9 @@
 
 namespace brume::fog_test {
 
+// The difference up to which two pictures count as the same.
+constexpr double same = 0.01;
+
 // Fails if the validation layer says anything during the test.
 class FogTest : public testing::Test {
 protected:
