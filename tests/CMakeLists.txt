@@ -30,3 +30,6 @@ foreach(folder IN LISTS case_folders)
     endif()
 endforeach()
 add_subdirectory(fog)
+
+add_test(NAME bench_errors COMMAND Python3::Interpreter -B
+    ${brume_SOURCE_DIR}/bench/check_errors $<TARGET_FILE:brume_cli>)
