@@ -91,6 +91,7 @@ class Runner:
     brume: Path
     scratch: Path
     methods: list[str]
+    reference_quality: str
 
     def run(self, *args: str | Path) -> subprocess.CompletedProcess[str]:
         environment = os.environ | {"BRUME_VALIDATE": "1"}
@@ -101,9 +102,10 @@ class Runner:
     def render(self, scene: Path, notes: Notes, method: str) -> None:
         image = self.scratch / "image.pfm"
         image.unlink(missing_ok=True)
-        done = self.run(
-            "render", scene, "-o", image, "--size", notes.size, "--method", method, *notes.args
-        )
+        args = ["--size", notes.size, "--method", method, *notes.args]
+        if method == "reference" and "--quality" not in args:
+            args += ["--quality", self.reference_quality]
+        done = self.run("render", scene, "-o", image, *args)
         if done.returncode != 0:
             raise Failure(f"exit status {done.returncode}: {done.stderr[-2000:]}")
         compare(image, notes)
@@ -157,10 +159,17 @@ def main() -> int:
     parser.add_argument("brume", type=Path, help="the command to test")
     parser.add_argument("paths", type=Path, nargs="+", help="cases, or folders of them")
     parser.add_argument("--method", action="append", choices=METHODS, help="default: all")
+    parser.add_argument(
+        "--reference-quality",
+        choices=("low", "medium", "high"),
+        default="low",
+        help="default: low, which must meet the same tolerances with half of medium's steps",
+    )
     arguments = parser.parse_args()
     passed = failed = 0
     with tempfile.TemporaryDirectory() as scratch:
-        runner = Runner(arguments.brume.resolve(), Path(scratch), arguments.method or list(METHODS))
+        methods = arguments.method or list(METHODS)
+        runner = Runner(arguments.brume.resolve(), Path(scratch), methods, arguments.reference_quality)
         for path in files_under(arguments.paths):
             for variant in runner.variants(path):
                 try:

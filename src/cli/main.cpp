@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 
 namespace brume::cli {
@@ -88,6 +89,7 @@ int fail(int status, const char* prefix, const char* message) {
 
 int main(int argc, char** argv) {
     using namespace brume::cli;
+    std::signal(SIGXFSZ, SIG_IGN); // A limit on file size is then a failed write, with a message.
     try {
         const int status = run(argc, argv);
         if (std::fflush(stdout) != 0) {

@@ -87,6 +87,9 @@ int render(const RenderArguments& arguments) {
     if (arguments.output.empty() && arguments.probes.empty()) {
         throw UsageError("render needs -o FILE, or --probe X,Y");
     }
+    if (arguments.slice < 0) {
+        throw UsageError("--slice must be 0 or more");
+    }
     const VkExtent2D extent = parse_size(arguments.scene.size);
     const std::vector<Picture> pictures = list_pictures(arguments);
     const std::vector<std::array<int, 2>> probes = list_probes(arguments, extent);

@@ -18,7 +18,7 @@ struct Refusal {
     brume_result result;
     const char* field;
     std::int32_t index;
-    const char* reason;
+    std::string reason;
 };
 
 void require(bool holds, const char* field, const char* reason, std::int32_t index = -1) {
@@ -33,13 +33,13 @@ brume_result report(const Refusal& refusal, brume_error* error) {
     }
     *error = {.result = refusal.result, .index = refusal.index};
     std::snprintf(error->field, sizeof error->field, "%s", refusal.field);
-    std::snprintf(error->reason, sizeof error->reason, "%s", refusal.reason);
+    std::snprintf(error->reason, sizeof error->reason, "%s", refusal.reason.c_str());
     if (refusal.index >= 0) {
         std::snprintf(error->message, sizeof error->message, "shaders[%d]%s %s", refusal.index,
-                      refusal.field + std::strlen("shaders"), refusal.reason);
+                      refusal.field + std::strlen("shaders"), refusal.reason.c_str());
     } else {
         std::snprintf(error->message, sizeof error->message, "%s%s%s", refusal.field,
-                      *refusal.field == '\0' ? "" : " ", refusal.reason);
+                      *refusal.field == '\0' ? "" : " ", refusal.reason.c_str());
     }
     return refusal.result;
 }
@@ -57,7 +57,9 @@ Request read_request(const brume_compile_desc& desc) {
     require(desc.struct_size >= sizeof desc, "struct_size", size_rule);
     require(desc.shaders != nullptr || desc.shader_count == 0, "shaders", "must not be null");
     if (desc.shader_count > BRUME_MAX_SHADERS) {
-        throw Refusal{BRUME_ERROR_LIMIT, "shader_count", -1, "is over BRUME_MAX_SHADERS, 256"};
+        throw Refusal{BRUME_ERROR_LIMIT, "shader_count", -1,
+                      "is " + std::to_string(desc.shader_count) + ", past the limit of " +
+                          std::to_string(BRUME_MAX_SHADERS)};
     }
     Request request{.check_only = desc.check_only != 0};
     const auto* bytes = reinterpret_cast<const std::byte*>(desc.shaders);

@@ -47,7 +47,7 @@ public:
     SignalPause() {
         sigset_t paused;
         sigemptyset(&paused);
-        for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXFSZ}) {
+        for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
             sigaddset(&paused, signal);
         }
         pthread_sigmask(SIG_BLOCK, &paused, &before_);

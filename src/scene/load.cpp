@@ -195,6 +195,9 @@ Location locate(const Scene& scene, std::string_view field, int index) {
     if (group == "camera") {
         return scene.camera.source.of(key);
     }
+    if (group == "origin") {
+        return scene.camera.source.of("position");
+    }
     return scene.render.source.has(field) ? scene.render.source.of(field) : Location{scene.path};
 }
 

@@ -63,6 +63,25 @@ brume_fog fog_of(const scene::Fog& from) {
     return fog;
 }
 
+// libbrume's name for a member is the scene file's key, but for these.
+std::string users_word_for(std::string_view member) {
+    static constexpr std::array<std::pair<std::string_view, const char*>, 7> words{{
+        {"origin", "the camera's position"},
+        {"light_count", "the number of lights"},
+        {"volume_count", "the number of volumes"},
+        {"texture_2d", "the number of different 2D textures in fog"},
+        {"texture_3d", "the number of different 3D textures in fog"},
+        {"texture_2d_array", "the number of different texture arrays in fog"},
+        {"texture_cube", "the number of different cube textures in fog"},
+    }};
+    for (const auto& [name, word] : words) {
+        if (name == member) {
+            return word;
+        }
+    }
+    return std::string(member);
+}
+
 } // namespace
 
 brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pack) {
@@ -217,9 +236,9 @@ scene::Error refusal(const scene::Scene& scene, const brume_error& error, int in
     if (field.empty()) {
         return {{scene.path}, error.message};
     }
-    // The line says which item it is, and libbrume's name for the rest is the scene file's key.
-    const std::string_view key = field.substr(field.rfind('.') + 1);
-    return {scene::locate(scene, field, index), std::string(key) + ' ' + error.reason};
+    // The line says which item it is.
+    return {scene::locate(scene, field, index),
+            users_word_for(field.substr(field.rfind('.') + 1)) + ' ' + error.reason};
 }
 
 } // namespace brume::stage

@@ -63,6 +63,10 @@ Compilation compile(scene::Scene& scene, bool check_only) {
         scene.files.insert(scene.files.end(), made->files, made->files + made->file_count);
         throw_first_error(scene, *made);
     }
+    if (result != BRUME_SUCCESS && std::string_view(error.field) == "shader_count") {
+        throw scene::Error(scene.shaders.back().named_at,
+                           std::string("the number of different shaders ") + error.reason);
+    }
     if (result != BRUME_SUCCESS) {
         throw scene::Error({scene.path}, error.message);
     }

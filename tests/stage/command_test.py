@@ -79,6 +79,7 @@ class Calls(Command):
             "", "-o a.gif", "-o a.png --size 0x9", "-o a.png --size 9", "-o a.png --method best",
             "--probe 9,0 --size 9x9", "-o a.png --time nan", "-o a.png --frames 0:1",
             "-o a#.png --frames 2:1", "-o a.png --set fog", "-o a.png --colour",
+            "-o a.png --show density --slice -1",
         ):  # fmt: skip
             with self.subTest(args):
                 self.brume("render", "scene.toml", *args.split(), status=2)
@@ -93,6 +94,7 @@ class Calls(Command):
             ("[[light]]\ntype = 'spot'\nshadows = true\nrange = -2\n" + WALL, "scene.toml:4: range"),
             ("[[light]]\ntype = 'directional'\ndirection = 0\nshadows = true\n" + WALL, ":3: direc"),
             ("[[volume]]\nvisible = false\n[[volume]]\nsize = -1", "scene.toml:4: size"),
+            ("[camera]\nposition = [1e30, 0, 0]", "scene.toml:2: the camera's position must"),
             (SHADED, "a.gdshader:3: error: .*glow"),
             (SHADED.replace("a.gd", "c.gd"), "scene.toml:3: .*c.gdshader"),
             (SHADED.replace("a.gd", "b.gd") + "uniforms.glo = 1", "scene.toml:4: glo"),
