@@ -163,7 +163,7 @@ def main() -> int:
         "--reference-quality",
         choices=("low", "medium", "high"),
         default="low",
-        help="default: low, which must meet the same tolerances with half of medium's steps",
+        help="default: low, which must meet the same tolerances with an eighth of medium's steps",
     )
     arguments = parser.parse_args()
     passed = failed = 0

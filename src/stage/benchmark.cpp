@@ -79,7 +79,7 @@ double measure_flicker(const GpuDevice& device, const scene::Scene& scene, const
                        VkExtent2D extent, const Progress& progress) {
     const RenderOptions options{.extent = extent, .half_floats = true};
     scene::Scene exact = scene;
-    exact.render.method = scene::Method::reference;
+    use_as_truth(exact.render);
     Renderer renderer(device, scene, pack, options);
     Renderer reference(device, exact, pack, options);
     for (std::uint32_t number = 0; scene.render.temporal && number < first_flicker_frame;

@@ -98,6 +98,11 @@ float display_level(float radiance) {
     return 255 * std::pow(radiance / (1 + radiance), 1 / 2.2F);
 }
 
+void use_as_truth(scene::RenderSettings& settings) {
+    settings.method = scene::Method::reference;
+    settings.quality = std::max(settings.quality, scene::Quality::medium);
+}
+
 scene::Image difference_from_reference(const GpuDevice& device, scene::Scene scene,
                                        const ShaderPack& pack, VkExtent2D extent, const Shot& shot,
                                        const Progress& progress) {
@@ -106,7 +111,7 @@ scene::Image difference_from_reference(const GpuDevice& device, scene::Scene sce
         return shoot(renderer, scene, shot, report);
     };
     scene::Image ours = picture({});
-    scene.render.method = scene::Method::reference;
+    use_as_truth(scene.render);
     const scene::Image truth = picture(progress);
 
     const std::span<float> samples = ours.samples<float>();

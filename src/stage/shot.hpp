@@ -42,4 +42,7 @@ scene::Image display_difference(const scene::Image& difference);
 // The stretch of some work's progress that one of its `count` equal steps takes.
 Progress step_of(const Progress& progress, std::size_t step, std::size_t count);
 
+// Changes the settings to those that errors are measured against: reference, at medium or above.
+void use_as_truth(scene::RenderSettings& settings);
+
 } // namespace brume::stage

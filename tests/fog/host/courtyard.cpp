@@ -289,7 +289,6 @@ Shot open_shot(brume_method method, glm::uvec2 size) {
     Shot shot{.image_size = size};
     shot.view.max_extent = {size.x, size.y};
     shot.view.method = method;
-    shot.view.quality = method == BRUME_METHOD_REFERENCE ? BRUME_QUALITY_LOW : BRUME_QUALITY_MEDIUM;
     shot.view.output = BRUME_OUTPUT_FOG_IMAGE;
     shot.view.target_format = VK_FORMAT_R32G32B32A32_SFLOAT;
     set(shot.frame.camera.view_from_world, look_at(courtyard_eye, courtyard_target));
