@@ -12,3 +12,5 @@ endforeach()
 # glslc 2023.2 writes invalid SPIR-V for any HLSL StructuredBuffer when it targets Vulkan 1.2.
 brume_add_shader(fog_test shaders/surface.hlsl surface.hlsl
     -fshader-stage=frag --target-env=vulkan1.1)
+# It mostly waits on the driver's compiler, on one core, so it should start before the others.
+set_tests_properties(fog_test PROPERTIES COST 1000)
