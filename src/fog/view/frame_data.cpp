@@ -320,7 +320,8 @@ void FrameData::plan_pixels(const Settings& settings, const brume_frame& given) 
     constants.pixels_per_ray = pixels_per_ray;
     constants.jitter = golden_sequence(given.sample_index);
     // Even fog with no lights is a single slab, whose integral is exact.
-    const bool is_one_slab = frame.height_falloff == 0 && volumes.empty() && lights.empty();
+    const bool is_one_slab =
+        frame.height_falloff == 0 && volumes.empty() && lights.empty() && frame.sun_count == 0;
     const std::uint32_t reference_steps = is_one_slab ? 1 : settings.preset.reference_steps;
     constants.step_count = marches ? settings.preset.march_steps : reference_steps;
     constexpr float finest = 0.125F;
