@@ -13,8 +13,13 @@ function(brume_add_test name)
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# lavapipe leaks, and is unloaded before the sanitizer can tell whose leaks they are. So only tests
+# that load no driver look for them.
+set(find_leaks ASAN_OPTIONS=string_append::detect_leaks=1)
+
 brume_add_test(language_test SOURCES language/language_test.cpp language/pack_test.cpp
     LIBRARIES brume-compiler brume_pack)
+set_tests_properties(language_test PROPERTIES ENVIRONMENT_MODIFICATION ${find_leaks})
 add_subdirectory(apply)
 add_subdirectory(scene)
 add_subdirectory(stage)
