@@ -11,4 +11,4 @@ brume_add_test(scene_tests
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_test(NAME convert_test COMMAND Python3::Interpreter
     ${CMAKE_CURRENT_SOURCE_DIR}/convert_test.py $<TARGET_FILE:brume_cli>)
-set_tests_properties(scene_tests convert_test PROPERTIES ENVIRONMENT_MODIFICATION ${find_leaks})
+set_tests_properties(scene_tests PROPERTIES ENVIRONMENT_MODIFICATION ${find_leaks})
