@@ -41,6 +41,12 @@ layout(set = BRUME_SET, binding = 12) uniform texture2DArray brume_color_array[B
 #define BRUME_GATHER_ARRAY(image, uv, layer) \
     textureGather(sampler2DArray(image, brume_nearest_sampler), vec3(uv, layer))
 
+// Values past the largest half are held at it.
+uvec2 brume_pack_halves(vec4 value) {
+    value = min(value, 65504.0);
+    return uvec2(packHalf2x16(value.xy), packHalf2x16(value.zw));
+}
+
 vec4 brume_unpack_halves(uvec2 bits) {
     return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
 }

@@ -26,6 +26,11 @@
 #define BRUME_GATHER_2D(image, uv, layer) image.GatherRed(brume_nearest_sampler, uv)
 #define BRUME_GATHER_ARRAY(image, uv, layer) image.GatherRed(brume_nearest_sampler, float3(uv, layer))
 
+uint2 brume_pack_halves(float4 value) {
+    uint4 bits = f32tof16(min(value, 65504.0));
+    return bits.xz | (bits.yw << 16);
+}
+
 float4 brume_unpack_halves(uint2 bits) {
     return float4(f16tof32(bits.x), f16tof32(bits.x >> 16), f16tof32(bits.y), f16tof32(bits.y >> 16));
 }

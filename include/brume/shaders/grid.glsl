@@ -11,7 +11,7 @@
 
 // What the four columns of a cell say about one surface.
 struct BrumeCorners {
-    vec4 fog[4];
+    uvec2 fog[4]; // Halves, to spare registers.
     vec4 trust;
     vec2 slope; // Of the surface's nearness, per pixel, if a column ends on it.
 };
@@ -19,7 +19,8 @@ struct BrumeCorners {
 vec4 brume_blend(BrumeCorners corners, vec4 weights) {
     weights = (weights + 1e-4) * corners.trust;
     weights /= weights.x + weights.y + weights.z + weights.w;
-    return corners.fog[0] * weights.x + corners.fog[1] * weights.y + corners.fog[2] * weights.z + corners.fog[3] * weights.w;
+    return brume_unpack_halves(corners.fog[0]) * weights.x + brume_unpack_halves(corners.fog[1]) * weights.y +
+           brume_unpack_halves(corners.fog[2]) * weights.z + brume_unpack_halves(corners.fog[3]) * weights.w;
 }
 
 // Just behind a column's surface there may be a different world, such as daylight outside a dark
@@ -57,7 +58,7 @@ BrumeCorners brume_read_corners(BrumeCell cell, BrumeRay ray, vec2 pixel, float 
 
     // One at a time, each shifted in from the end: all four at once would take twice the registers.
     corners.trust = vec4(0.0, 0.0, 0.0, 0.0);
-    corners.fog[1] = corners.fog[2] = corners.fog[3] = corners.trust;
+    corners.fog[1] = corners.fog[2] = corners.fog[3] = uvec2(0u, 0u);
     BRUME_LOOP for (int k = 0; k < 4; ++k) {
         float surface = surfaces.x;
         bool is_own = abs(clearance.x) <= 1.0;
@@ -87,7 +88,7 @@ BrumeCorners brume_read_corners(BrumeCell cell, BrumeRay ray, vec2 pixel, float 
         corners.fog[0] = corners.fog[1];
         corners.fog[1] = corners.fog[2];
         corners.fog[2] = corners.fog[3];
-        corners.fog[3] = vec4(fog.rgb, clamp(fog.a, 0.0, 1.0));
+        corners.fog[3] = brume_pack_halves(vec4(fog.rgb, clamp(fog.a, 0.0, 1.0)));
         corners.trust = vec4(corners.trust.yzw, 1.0 / (1.0 + doubt * doubt));
         surfaces = surfaces.yzwx;
         clearance = clearance.yzwx;

@@ -14,8 +14,6 @@
 // Where Gauss's two-point rule samples the interval from 0 to 1.
 #define BRUME_GAUSS_NODES vec2(0.2113249, 0.7886751)
 
-#define BRUME_SHADOWED_PANEL 0.5
-
 struct BrumeLampRule {
     int part;          // BRUME_WHOLE_LAMP, BRUME_OUTSIDE_CORE or BRUME_CORE_ONLY.
     float panel_width; // A pair of samples spans at most this times its distance from the lamp.
@@ -149,7 +147,7 @@ vec2 brume_integrate_lamp(BrumeLight lamp, BrumeRay ray, vec2 span, BrumeLampRul
         u = vec2(brume_asinh(u.x), brume_asinh(u.y));
     }
     // Shadows have edges that the smooth factors do not.
-    float panel_width = brume_is_shadowed(lamp) ? BRUME_SHADOWED_PANEL * rule.panel_width : rule.panel_width;
+    float panel_width = brume_is_shadowed(lamp) ? (is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.4 : 0.2) * rule.panel_width : rule.panel_width;
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
     float panel_u = (u.y - u.x) / panels;
 

@@ -52,7 +52,7 @@ gpu::Device make_device(const brume_context_desc& desc) {
     }
     const VkPhysicalDeviceLimits& limits = device.properties.limits;
     need("maxComputeWorkGroupInvocations", limits.maxComputeWorkGroupInvocations, GROUP_THREADS);
-    need("maxComputeSharedMemorySize", limits.maxComputeSharedMemorySize, 32768);
+    need("maxComputeSharedMemorySize", limits.maxComputeSharedMemorySize, 16384);
     need("maxPerStageDescriptorStorageBuffers", limits.maxPerStageDescriptorStorageBuffers, 10);
     need("maxPerStageDescriptorSampledImages", limits.maxPerStageDescriptorSampledImages,
          std::accumulate(table_sizes.begin(), table_sizes.end(), 4U));

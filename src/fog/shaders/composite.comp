@@ -3,11 +3,9 @@
 // blend those, four pixels to a thread. Squares of the picture that hold lamp cores cost far more,
 // so they come first, and have a thread for each pixel.
 
-#include "target.glsl"
+#include "quads.glsl"
 
 #include <brume/shaders/cores.glsl>
-
-layout(local_size_x = GROUP_THREADS) in;
 
 // Whether pixels about `centre`, with this range of depth, lie on the plane through the surfaces of
 // the cell's columns. `spread` is how many pixels from the centre they are.
@@ -27,54 +25,44 @@ mat4 surface_fog(BrumeCell cell) {
                 brume_columns[brume_column_of(cell, 2)].fog, brume_columns[brume_column_of(cell, 3)].fog);
 }
 
-// Returns false, having written nothing, unless the quad lies on its columns' plane.
-bool composite_on_plane(Quad quad, BrumeCell cell) {
-    mat4 corners = surface_fog(cell);
-    bool on_plane = is_on_plane(cell, vec2(quad.near) + 0.5, 0.5, range_of(quad.depth_texels));
-    if (!on_plane || brume_frame.has_sharp_phase != 0u) {
-        return false;
-    }
-    vec2 near = (vec2(quad.near) - cell.corner) / cell.size;
-    vec2 far = (vec2(quad.far) - cell.corner) / cell.size;
-    vec4 top = corners[1] - corners[0];
-    vec4 bottom = corners[3] - corners[2];
-    vec4 fog[4];
+// Bilinear blends of a cell's four corners, at the four pixels of a quad. `place` is the first and
+// the last pixel's, each from 0 to 1 across the cell.
+mat4 blend_for_quad(mat4 corners, vec4 place) {
+    mat4 blends;
     [[unroll]] for (int i = 0; i < 2; ++i) {
-        float across = i == 0 ? near.x : far.x;
-        vec4 upper = corners[0] + top * across;
-        vec4 down = corners[2] + bottom * across - upper;
-        fog[i] = upper + down * near.y;
-        fog[i + 2] = upper + down * far.y;
+        vec4 upper = corners[0] + (corners[1] - corners[0]) * place[2 * i];
+        vec4 down = corners[2] + (corners[3] - corners[2]) * place[2 * i] - upper;
+        blends[i] = upper + down * place.y;
+        blends[i + 2] = upper + down * place.w;
     }
-    write_quad(quad, fog);
-    return true;
+    return blends;
 }
 
-// Reads the columns once for each surface that the quad shows. The target is read again, from the
-// cache, since holding it would take registers from every pixel.
-void composite_off_plane(Quad quad, BrumeCell cell) {
+vec4 place_in_cell(ivec2 corner, BrumeCell cell) {
+    return clamp((vec4(corner, corner + 1) - cell.corner.xyxy) / cell.size.xyxy, 0.0, 1.0);
+}
+
+// Reads the columns once for each surface that the quad shows. Each turn starts afresh from one of
+// its pixels: what the turns could share would take more registers than all the rest.
+void fog_off_plane(ivec2 corner, vec4 texels) {
     vec4 nearness;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        nearness[i] = nearness_of(quad.depth_texels[i], vec2(quad.near));
+        nearness[i] = nearness_of(texels[i], vec2(corner));
     }
-    vec4 halo_gains = vec4(1.0);
-    [[dont_unroll]] for (int i = 0; brume_frame.has_sharp_phase != 0u && i < 4; ++i) {
-        halo_gains = vec4(halo_gains.yzw, brume_halo_gain(cell, vec2(pixel_in(quad, i))));
-    }
-    int left = (quad.far.x > quad.near.x ? 15 : 5) & (quad.far.y > quad.near.y ? 15 : 3);
+    int left = (corner.x < brume_frame.last_pixel.x ? 15 : 5) & (corner.y < brume_frame.last_pixel.y ? 15 : 3);
     [[dont_unroll]] do {
         int first = findLSB(left);
-        vec2 pixel = vec2(pixel_in(quad, first));
-        float surface = first < 2 ? (first == 0 ? nearness.x : nearness.y) : (first == 2 ? nearness.z : nearness.w);
+        ivec2 own = corner + quad_offset(first);
+        vec2 pixel = vec2(own);
+        BrumeCell cell = brume_cell_at(pixel);
+        vec2 pair = first < 2 ? nearness.xy : nearness.zw;
+        float surface = (first & 1) == 0 ? pair.x : pair.y;
         BrumeCorners corners = brume_read_corners(cell, brume_ray_through(pixel), pixel, surface);
         float tolerance = brume_same_surface_within(surface) + abs(corners.slope.x) + abs(corners.slope.y);
         [[unroll]] for (int i = 0; i < 4; ++i) {
             if ((left & 1 << i) != 0 && (i == first || abs(nearness[i] - surface) <= tolerance)) {
                 left &= ~(1 << i);
-                ivec2 own = pixel_in(quad, i);
-                vec4 fog = brume_blend(corners, brume_corner_weights(cell, vec2(own)));
-                fog.rgb *= halo_gains[i];
-                write_target(own, read_target(own), spares_sky() ? with_sky_spared(fog, quad.depth_texels[i]) : fog);
+                set_quad_fog(i, brume_blend(corners, brume_corner_weights(cell, vec2((own & ~1) + quad_offset(i)))));
             }
         }
     } while (left != 0);
@@ -98,12 +86,6 @@ void composite_with_cores(ivec2 own) {
     write_target(own, scene, with_sky_spared(fog, texel));
 }
 
-// A subgroup of 32 takes 8x4 of these, which fewer edges cross than a long strip.
-uvec2 place_in_group() {
-    uint thread = gl_LocalInvocationIndex;
-    return uvec2((thread & 7u) | (thread >> 2 & 8u), (thread >> 3 & 3u) | (thread >> 4 & 12u));
-}
-
 void main() {
     uint core_rows = HAS_LAMPS ? pass.core_group_rows : 0u;
     if (gl_WorkGroupID.y < core_rows) {
@@ -111,7 +93,7 @@ void main() {
         if (group < 4u * pass.core_tile_count) {
             uint tile = brume_bins[pass.core_tiles + group / 4u];
             uvec2 corner = uvec2(tile & 0xFFFFu, tile >> 16) * BRUME_CORE_BIN_PIXELS + uvec2(group & 1u, group >> 1 & 1u) * 16u;
-            ivec2 pixel = ivec2(corner + place_in_group());
+            ivec2 pixel = ivec2(corner) + place_in_group();
             if (is_in_viewport(pixel)) {
                 composite_with_cores(pixel);
             }
@@ -119,19 +101,28 @@ void main() {
         return;
     }
 
-    ivec2 corner = ivec2((gl_WorkGroupID.xy - uvec2(0u, core_rows)) * BRUME_CORE_BIN_PIXELS + 2u * place_in_group());
-    if (!is_in_viewport(corner)) {
-        return;
-    }
+    ivec2 square = ivec2(gl_WorkGroupID.xy - uvec2(0u, core_rows));
     if (core_rows > 0u) {
-        uvec2 cores = brume_cores_near(uvec2(corner));
+        uvec2 cores = brume_cores_near(uvec2(square * SQUARE));
         if (cores.x < cores.y) {
             return;
         }
     }
-    Quad quad = read_quad(corner);
+    ivec2 corner = quad_corner(square);
+    vec4 texels = quad_depth(corner);
     BrumeCell cell = brume_cell_at(vec2(corner));
-    if (!composite_on_plane(quad, cell)) {
-        composite_off_plane(quad, cell);
+    mat4 fog = blend_for_quad(surface_fog(cell), place_in_cell(corner, cell));
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        set_quad_fog(i, fog[i]);
     }
+    if (!is_on_plane(cell, vec2(corner) + 0.5, 0.5, range_of(texels))) {
+        fog_off_plane(corner, texels);
+    }
+    [[dont_unroll]] for (int i = 0; brume_frame.has_sharp_phase != 0u && i < 4; ++i) {
+        vec2 pixel = vec2(min(corner + quad_offset(i), brume_frame.last_pixel));
+        float gain = brume_halo_gain(brume_cell_at(pixel), pixel);
+        set_quad_fog(i, min(quad_fog(i) * vec4(vec3(gain), 1.0), HALF_MAX));
+    }
+    spare_sky_in_quad(corner);
+    write_square(square);
 }

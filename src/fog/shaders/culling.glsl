@@ -6,6 +6,10 @@
 #ifndef BRUME_CULLING_GLSL
 #define BRUME_CULLING_GLSL
 
+#ifndef CULLING_THREADS
+#define CULLING_THREADS GROUP_THREADS
+#endif
+
 // A row for each slice, and a last one for the whole ray. Each has the lamps' words and then the
 // volumes'.
 shared uint masks[HAS_LAMPS || HAS_VOLUMES ? MASK_WORDS : 1];
@@ -59,7 +63,7 @@ BinList bin_list(bool is_used, uint table, uint first_word, uint word_count, uve
 // The first step; a barrier must follow it.
 Tile begin_tile(uvec2 tile) {
     if (HAS_LAMPS || HAS_VOLUMES) {
-        [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < mask_row(brume_frame.slice_count + 1u); i += GROUP_THREADS) {
+        [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < mask_row(brume_frame.slice_count + 1u); i += CULLING_THREADS) {
             masks[i] = 0u;
         }
     }
@@ -127,8 +131,8 @@ void mark(vec2 span, BinList list, uint entry, uint lag) {
 // The second step, for the rays between two pixels; a barrier must follow it. The last threads of
 // the group take the first entries, and leave the first threads free for other work.
 void cull(Tile tile, vec2 first_pixel, vec2 last_pixel, uint lag) {
-    uint entry = GROUP_THREADS - 1u - gl_LocalInvocationIndex;
-    [[dont_unroll]] for (; entry < tile.lamps.count + tile.volumes.count; entry += GROUP_THREADS) {
+    uint entry = CULLING_THREADS - 1u - gl_LocalInvocationIndex;
+    [[dont_unroll]] for (; entry < tile.lamps.count + tile.volumes.count; entry += CULLING_THREADS) {
         Bundle bundle = bundle_between(first_pixel, last_pixel);
         if (entry < tile.lamps.count) {
             mark(lamp_span(brume_lights[brume_bins[tile.lamps.first + entry]], bundle), tile.lamps, entry, lag);

@@ -2,12 +2,13 @@
 #ifndef BRUME_PASS_TYPES_GLSL
 #define BRUME_PASS_TYPES_GLSL
 
-#define GROUP_THREADS 256
+#define GRID_THREADS 128
+#define GROUP_THREADS 256 // Of every other kernel.
 #define MAX_SLICES 128
-#define TILE_COLUMNS_X 8
+#define TILE_COLUMNS_X 4
 #define TILE_COLUMNS_Y 4
 #define RAY_TILE 16 // March, reference and inspect work on squares of this many rays.
-#define MASK_WORDS 1024
+#define MASK_WORDS 640
 
 #define SHAPE_BOX 0u
 #define SHAPE_ELLIPSOID 1u

@@ -37,7 +37,7 @@ Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
     if (HAS_VOLUMES) {
         uint volume;
         for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.volumes, rows, cursor, volume);) {
-            add_volume(mixture, volumes[volume], probe.ray, probe.pixel, span, probe.nodes, thick);
+            add_volume(mixture, volumes[volume], probe.ray, probe.pixel, span, probe.nodes, thick, probe.tile.lamps.count > 0u);
         }
     }
     return mixture;
@@ -54,8 +54,8 @@ float remaining_share(Mixture mixture, vec2 span) {
 vec3 mean_sunlight(inout Probe probe, vec2 span) {
     vec3 light = vec3(0.0);
     [[dont_unroll]] for (uint i = 0u; i < brume_frame.sun_count; ++i) {
-        // Lamps and volumes need the registers more than this needs to remember its cascade.
-        if (HAS_LAMPS || HAS_VOLUMES || brume_frame.sun_count > 1u) {
+        // Lamps need the registers more than this needs to remember its cascade.
+        if (HAS_LAMPS || brume_frame.sun_count > 1u) {
             probe.cascade = NO_CASCADE_YET;
         }
         BrumeSun sun = brume_frame.suns[i];
@@ -85,6 +85,27 @@ struct Stretch {
     float sunlight;  // The brightness of the directional lights' part of the light.
 };
 
+// The share of a slab, from its near end, that has the same centroid as exp(-decay * x) has in it.
+float front_share(float decay) {
+    return inversesqrt(1.0 + 0.25 * decay * decay);
+}
+
+// Where in `span` the fog that can be seen lies, and so where its light is sampled.
+vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span, float optical_depth) {
+    vec2 lit = span;
+    vec2 thinning = vec2(brume_thinning(ray, span.x), brume_thinning(ray, span.y));
+    float rise = max(thinning.x, thinning.y) - max(min(thinning.x, thinning.y), 0.0);
+    if (rise > 0.3 && brume_frame.density > 0.0) {
+        float global_share = brume_mean_global_density(ray, span) * (span.y - span.x) / (mixture.positive - mixture.patchy + 1e-30);
+        float empty_m = (span.y - span.x) * rise / abs(thinning.y - thinning.x) * (1.0 - front_share(rise)) * min(global_share, 1.0);
+        lit += thinning.x > thinning.y ? vec2(empty_m, 0.0) : vec2(0.0, -empty_m);
+    }
+    if (HAS_VOLUMES && mixture.patchy > 0.0) {
+        lit = mix(lit, mixture.patchy_span, mixture.patchy / mixture.positive);
+    }
+    return vec2(lit.x, max(mix(lit.x, lit.y, front_share(optical_depth)), lit.x * 1.000001));
+}
+
 // Extends `stretch` through `span`, taking the mixture there as even.
 void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, vec2 span, uvec2 rows) {
     float remaining = remaining_share(mixture, span);
@@ -94,11 +115,7 @@ void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, vec2 sp
     stretch.fog.a *= exp(-optical_depth);
     vec3 scattering = weight * remaining * mixture.scattering;
     if (brume_brightness(scattering) > 0.0) {
-        // Light is sampled where the fog is. A thick slab is seen only near its front, and this
-        // shortening gives about the right centroid.
-        vec2 lit = HAS_VOLUMES && mixture.patchy > 0.0 ? mix(span, mixture.patchy_span, mixture.patchy / mixture.positive) : span;
-        float lit_m = (lit.y - lit.x) * inversesqrt(1.0 + optical_depth * optical_depth * 0.25);
-        lit.y = max(lit.x + lit_m, lit.x * 1.000001);
+        vec2 lit = lit_span(probe.ray, mixture, span, optical_depth);
         vec3 sunlight = mean_sunlight(probe, lit);
         stretch.scattering += scattering;
         stretch.sunlight += dot(scattering, sunlight);
@@ -107,7 +124,8 @@ void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, vec2 sp
     }
 }
 
-const float THICK_SLAB = 1.0;
+// Coarser slices put up with more, or they would cut ordinary mist.
+#define THICK_SLAB (48.0 / float(brume_frame.slice_count))
 
 // `span` is cut, up to `max_cuts` times, at the edges of volumes whose optical depth in it is above
 // `thick`, since those hide what lies behind them.

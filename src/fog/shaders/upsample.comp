@@ -2,15 +2,13 @@
 // Applies the marched rays to the target. Each pixel blends the four rays around it, by their
 // bilinear weights and by how alike their depths are to its own.
 
-#include "target.glsl"
-
-layout(local_size_x = 16, local_size_y = 16) in;
+#include "quads.glsl"
 
 layout(set = 1, binding = 12) uniform sampler2D ray_fog;
 layout(set = 1, binding = 13) uniform sampler2D ray_nearness;
 
 // Depths that differ by less than this share count as alike.
-const float ALIKE = 0.03;
+const float ALIKE = 0.08;
 
 // In rays, where a ray's centre is a whole number.
 vec2 position_of(ivec2 pixel) {
@@ -22,7 +20,7 @@ vec4 weigh_by_depth(vec2 position, float nearness) {
     vec4 sum = vec4(0.0);
     float total = 0.0;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        ivec2 offset = ivec2(i & 1, i >> 1);
+        ivec2 offset = quad_offset(i);
         ivec2 ray = min(ivec2(position) + offset, ivec2(pass.ray_count) - 1);
         float unlike = max(abs(texelFetch(ray_nearness, ray, 0).r - nearness) / (ALIKE * nearness) - 1.0, 0.0);
         vec2 bilinear = mix(1.0 - far_side, far_side, vec2(offset));
@@ -34,28 +32,25 @@ vec4 weigh_by_depth(vec2 position, float nearness) {
 }
 
 void main() {
-    ivec2 corner = 2 * ivec2(gl_GlobalInvocationID.xy);
-    if (!is_in_viewport(corner)) {
-        return;
-    }
-    Quad quad = read_quad(corner);
+    ivec2 square = ivec2(gl_WorkGroupID.xy);
+    ivec2 corner = quad_corner(square);
+    vec4 texels = quad_depth(corner);
 
     // Where all depths are alike, the weights are the bilinear ones, which the sampler applies.
     vec2 texel_size = 1.0 / vec2(textureSize(ray_fog, 0));
-    vec4 fog[4];
     uvec2 ray_range = uvec2(BRUME_NONE, 0u);
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        vec2 uv = (position_of(pixel_in(quad, i)) + 0.5) * texel_size;
-        fog[i] = textureLod(ray_fog, uv, 0.0);
+        vec2 uv = (position_of(corner + quad_offset(i)) + 0.5) * texel_size;
+        set_quad_fog(i, textureLod(ray_fog, uv, 0.0));
         ray_range = range_of(ray_range, range_of(textureGather(ray_nearness, uv)));
     }
-    vec4 ends = vec4(uintBitsToFloat(ray_range), nearness_of(range_of(quad.depth_texels), vec2(corner)));
-    vec2 all = uintBitsToFloat(range_of(ends));
-    if (!(all.y <= all.x * (1.0 + ALIKE))) {
-        [[unroll]] for (int i = 0; i < 4; ++i) {
-            ivec2 pixel = pixel_in(quad, i);
-            fog[i] = weigh_by_depth(position_of(pixel), nearness_of(quad.depth_texels[i], vec2(pixel)));
+    vec2 ends = uintBitsToFloat(range_of(vec4(uintBitsToFloat(ray_range), nearness_of(range_of(texels), vec2(corner)))));
+    if (!(ends.y <= ends.x * (1.0 + ALIKE))) {
+        [[dont_unroll]] for (int i = 0; i < 4; ++i, texels = texels.yzwx) {
+            ivec2 pixel = corner + quad_offset(i);
+            set_quad_fog(i, weigh_by_depth(position_of(pixel), nearness_of(texels.x, vec2(pixel))));
         }
     }
-    write_quad(quad, fog);
+    spare_sky_in_quad(corner);
+    write_square(square);
 }

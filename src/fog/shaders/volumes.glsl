@@ -126,7 +126,7 @@ float built_in_profile(Volume volume, float height, float sdf, vec3 uvw) {
     return profile;
 }
 
-// `amount` is the volume's integral over `inside`.
+// Asks for a cut at a volume's edge if `amount`, its integral over `inside`, is above `thick`.
 void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, float thick) {
     if (abs(amount) * brume_frame.extinction_scale > thick) {
         // An edge at the span's start is the one that it was cut at.
@@ -136,7 +136,19 @@ void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, flo
     }
 }
 
-void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes, float thick) {
+// Asks for a cut between two patches that look different, since the nearer dims the farther.
+void note_order(inout Mixture mixture, Volume volume, float amount, vec2 inside, float thick) {
+    vec2 shared_part = brume_overlap(inside, mixture.patchy_span);
+    if (mixture.patchy > 0.0 && shared_part.y <= shared_part.x) {
+        bool glows = brume_brightness(mixture.emission + volume.emission) > 0.0 || volume.shader != BRUME_NONE;
+        float contrast = glows ? 1.0 : min(distance(volume.albedo, mixture.scattering / mixture.positive), 1.0);
+        if (max(amount, mixture.patchy) * contrast * brume_frame.extinction_scale > 0.55 * thick) {
+            mixture.first_edge_m = min(mixture.first_edge_m, shared_part.y);
+        }
+    }
+}
+
+void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes, float thick, bool near_lamps) {
     LocalRay local = to_local(volume, ray);
     vec2 inside = span_in_volume(volume, local, span);
     float length_m = inside.y - inside.x;
@@ -144,6 +156,10 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         return;
     }
 
+    // A lamp lights a thin sheet quite differently from the fog around it.
+    if (near_lamps && -2.0 / volume.edge_scale < 0.25 * (span.y - span.x)) {
+        thick *= 0.02;
+    }
     float half_sizes = volume.shape == SHAPE_WORLD ? 0.0 : length_m * length(local.direction / volume.half_size);
     float panels = clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0);
     if (HAS_FOG_SHADERS && volume.shader != BRUME_NONE) {
@@ -151,6 +167,7 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         float cell_m = brume_frame.cell_pixels * dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
         panels = max(panels, min(ceil(min(16.0 * half_sizes / pass.volume_panel_width, length_m / cell_m)), 3.0));
         float panel_m = length_m / panels;
+        note_order(mixture, volume, 0.0, inside, thick);
         float before = mixture.positive + mixture.negative;
         [[dont_unroll]] for (float start = 0.0; start < panels; start += 0.5) {
             float distance_m = inside.x + (floor(start) + nodes.x) * panel_m;
@@ -180,6 +197,7 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         }
     }
     float density = volume.density * profile / (2.0 * panels);
+    note_order(mixture, volume, density * length_m, inside, thick);
     add_to(mixture, density, inside, inside == span, volume.albedo, volume.emission);
     note_edges(mixture, density * length_m, inside, span, thick);
 }

@@ -62,7 +62,7 @@ Ball bounds_within(const glsl::BrumeLight& lamp, float reach_m) {
 template <typename Position>
 void sort_if_long(std::vector<Placed>& objects, const glm::vec3& forward,
                   const Position& position_of) {
-    constexpr std::size_t long_list = 1024;
+    constexpr std::size_t long_list = 384;
     if (objects.size() > long_list) {
         std::ranges::sort(objects, {}, [&](const Placed& placed) {
             return glm::dot(forward, position_of(placed.object));
@@ -123,7 +123,7 @@ void FrameData::describe_fog(const Scene& scene, const Settings& settings,
 
     // Slices are about even up to the knee, and then grow with distance as cells do. A long lens
     // keeps things large for longer, and an orthographic view for ever.
-    constexpr float knee_m_at_one_radian = 10;
+    constexpr float knee_m_at_one_radian = 6;
     const glm::vec2 footprint = frame.pixel_footprint;
     const float range_m = frame.max_distance - frame.start_distance;
     const float view_radians = footprint.y * static_cast<float>(viewport.extent.height);

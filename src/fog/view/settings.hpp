@@ -12,7 +12,7 @@ class Context;
 struct Preset {
     std::uint32_t grid_rows;
     std::uint32_t grid_slices;
-    std::uint32_t sun_tap_groups; // Four shadow taps each, for every slice.
+    std::uint32_t sun_tap_groups; // Five shadow taps each, for every slice.
     // The radius of a lamp's core. A spot's is larger, since its cone has edges.
     float point_core_cells;
     float spot_core_cells;
