@@ -61,6 +61,9 @@ typedef enum brume_feature {
     BRUME_FEATURE_LAMPS = 1 << 4,   /* Point and spot lights. */
     BRUME_FEATURE_VOLUMES = 1 << 5,
     BRUME_FEATURE_COLOR_SHADOW_MAPS = 1 << 6, /* Shadow maps in colour formats. */
+    BRUME_FEATURE_SELF_SHADOW = 1 << 7,       /* brume_fog::self_shadow. */
+    BRUME_FEATURE_COOKIES = 1 << 8,           /* brume_light::cookie. */
+    BRUME_FEATURE_SHAPED_AMBIENT = 1 << 9,    /* brume_fog::sky_harmonics and ambient_texture. */
     BRUME_FEATURE_MAX_ENUM = 0x7FFFFFFF
 } brume_feature;
 
@@ -82,7 +85,8 @@ typedef struct brume_context_desc {
     VkPhysicalDevice physical_device;
     VkDevice device;
     uint32_t frames_in_flight; /* 1 to 8; see brume_begin_frame. Default 2. */
-    uint32_t features;         /* brume_feature bits. Default: all but REFERENCE and INSPECT. */
+    /* brume_feature bits. Default: FROXEL, MARCH, LAMPS, VOLUMES and COLOR_SHADOW_MAPS. */
+    uint32_t features;
     brume_image_slots image_slots;
     VkBool32
         debug_labels; /* Label passes; the instance must have VK_EXT_debug_utils. Default no. */
@@ -250,12 +254,22 @@ typedef struct brume_frame {
 BRUME_API brume_result brume_record(brume_view* view, VkCommandBuffer commands,
                                     const brume_frame* frame, brume_error* error);
 
+/* brume_record in two halves, for a host that lights its surfaces with brume_sun_transmittance or
+ * brume_cookie_at. After the first half and a barrier, those two can use the lookup set. Depth, the
+ * target and shadow maps need be ready only for the second half, which may be left out, and may go
+ * in a later command buffer. No brume_set_scene or brume_update_view may come between them. */
+BRUME_API brume_result brume_record_light(brume_view* view, VkCommandBuffer commands,
+                                          const brume_frame* frame, brume_error* error);
+BRUME_API brume_result brume_record_fog(brume_view* view, VkCommandBuffer commands,
+                                        brume_error* error);
+
 /* The layout of the set that <brume/lookup.glsl> reads, for all shader stages. The context owns it.
  */
 BRUME_API VkDescriptorSetLayout brume_get_lookup_layout(const brume_context* context);
 
-/* The set for this frame, after brume_record has built a grid; otherwise null. It names the scene's
- * shadow maps, so they must keep their layouts while it is in use. */
+/* The set for this frame, after brume_record has built a grid; otherwise null. A context with
+ * SELF_SHADOW or COOKIES has one without a grid too, for all but brume_fog_at. It names the scene's
+ * shadow maps and cookies, so they must keep their layouts while it is in use. */
 BRUME_API VkDescriptorSet brume_get_lookup_set(const brume_view* view);
 
 #define BRUME_MAX_PASSES 12

@@ -17,6 +17,13 @@ extern "C" {
 
 typedef struct brume_pack brume_pack; /* Fog shaders, compiled into brume's kernels. */
 
+typedef struct brume_texture {
+    VkImageView view;          /* SAMPLED usage, filterable. Null: no texture. */
+    VkImageView srgb_view;     /* Optional: the same texels decoded as sRGB, for source_color. */
+    VkImageViewType view_type; /* 2D, 3D, 2D_ARRAY or CUBE, to match its use. */
+    VkImageLayout layout;      /* UNDEFINED, or 0, stands for SHADER_READ_ONLY_OPTIMAL. */
+} brume_texture;
+
 /* The fog that fills the world, and what holds for volumes too. */
 typedef struct brume_fog {
     uint32_t struct_size;
@@ -32,6 +39,20 @@ typedef struct brume_fog {
     float max_distance;   /* No fog farther than this, along the ray. Default 64. */
     float extinction_scale; /* Scales dimming but not scattering. Default 1. */
     float sky_affect;       /* 0 to 1: how much fog shows where no surface is hit. Default 1. */
+
+    /* Fog dims light on its way in, too. Needs BRUME_FEATURE_SELF_SHADOW. Default no. */
+    VkBool32 self_shadow;
+
+    /* The rest needs BRUME_FEATURE_SHAPED_AMBIENT. First the sky's radiance, added to `ambient`:
+     * RGB coefficients of the orthonormal real spherical harmonics of a world direction towards the
+     * sky. They go as 1, y, z, x, xy, yz, 3zz - 1, xz and xx - yy, all with positive factors, and
+     * are not convolved with a cosine. Default 0. */
+    float sky_harmonics[9][3];
+    /* 3D. Inside its box, its colour times ambient_intensity takes the place of `ambient` and the
+     * sky, as far as its alpha says. Default none. */
+    brume_texture ambient_texture;
+    float world_from_ambient[16]; /* Places its box, the cube from -0.5 to 0.5. Default identity. */
+    float ambient_intensity;      /* Default 1. */
 } brume_fog;
 
 typedef enum brume_depth_encoding {
@@ -95,14 +116,15 @@ typedef struct brume_light {
      * `light`. Defaults: no, and 0. */
     VkBool32 host_visibility;
     uint32_t visibility_id;
-} brume_light;
 
-typedef struct brume_texture {
-    VkImageView view;          /* SAMPLED usage, filterable. Null: no texture. */
-    VkImageView srgb_view;     /* Optional: the same texels decoded as sRGB, for source_color. */
-    VkImageViewType view_type; /* 2D, 3D, 2D_ARRAY or CUBE, to match its use. */
-    VkImageLayout layout;      /* UNDEFINED, or 0, stands for SHADER_READ_ONLY_OPTIMAL. */
-} brume_texture;
+    /* 2D; it multiplies the light's colour. A spot's spans its outer cone. A point light's is a
+     * panorama with `direction` at its bottom. A directional light's repeats, centred on
+     * `position`. It needs BRUME_FEATURE_COOKIES, and takes one of image_slots.shadow_2d. Default
+     * none. */
+    brume_texture cookie;
+    float cookie_up[3]; /* Where the picture's top points, or a panorama's middle. Default +Y. */
+    float cookie_size;  /* The side of a directional light's tile. Default 10. */
+} brume_light;
 
 /* A value for a shader's uniform: numbers or textures, as its type needs. Doubles hold every bool,
  * int, uint and float exactly. An array may be given in part; the rest keeps its default. */

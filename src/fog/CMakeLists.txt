@@ -1,14 +1,14 @@
 brume_add_public_library(brume
     api/api.cpp api/defaults.cpp api/refusal.cpp
     context/bindings.cpp context/context.cpp context/kernels.cpp
-    scene/lights.cpp scene/scene.cpp scene/volumes.cpp
-    view/bins.cpp view/camera.cpp view/descriptors.cpp view/frame_data.cpp view/passes.cpp
-    view/settings.cpp view/timer.cpp view/view.cpp
+    scene/ambient.cpp scene/cookies.cpp scene/lights.cpp scene/scene.cpp scene/volumes.cpp
+    view/bins.cpp view/camera.cpp view/descriptors.cpp view/fog_maps.cpp view/frame_data.cpp
+    view/passes.cpp view/settings.cpp view/timer.cpp view/view.cpp
     $<TARGET_OBJECTS:brume_gpu> $<TARGET_OBJECTS:brume_pack>)
 add_library(brume::brume ALIAS brume)
 target_link_libraries(brume PUBLIC Vulkan::Headers PRIVATE $<BUILD_INTERFACE:glm::glm>)
 
-foreach(kernel froxel march reference inspect resolve_depth)
+foreach(kernel froxel march reference inspect self_shadow resolve_depth)
     brume_add_shader(brume shaders/${kernel}.comp ${kernel})
 endforeach()
 

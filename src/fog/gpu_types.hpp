@@ -24,7 +24,9 @@ using uint = std::uint32_t;
 // std140 and std430 round a struct up to a whole vec4.
 static_assert(sizeof(BrumeFrame) % 16 == 0);
 static_assert(sizeof(BrumeSun) == 64);
-static_assert(sizeof(BrumeLight) == 80);
+static_assert(sizeof(BrumeLight) == 96);
+static_assert(sizeof(BrumeCookie) == 64);
+static_assert(sizeof(BrumeFogMap) == 96);
 static_assert(sizeof(BrumeShadowMap) == 144);
 static_assert(sizeof(BrumeColumn) == 48);
 static_assert(sizeof(Volume) == 128);

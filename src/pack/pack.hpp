@@ -15,10 +15,11 @@
 
 namespace brume::pack {
 
-enum class Kernel : std::uint8_t { froxel, march, reference, inspect };
+enum class Kernel : std::uint8_t { froxel, march, reference, inspect, self_shadow };
 
 // By Kernel. Each is compiled from src/fog/shaders/NAME.comp.
-inline constexpr std::array kernel_names = {"froxel", "march", "reference", "inspect"};
+inline constexpr std::array kernel_names = {"froxel", "march", "reference", "inspect",
+                                            "self_shadow"};
 
 inline constexpr std::uint32_t max_shaders = 256;
 // The most 32-bit words that one shader's uniforms may take.

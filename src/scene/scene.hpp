@@ -145,7 +145,7 @@ struct Camera {
 
 enum class Sky : std::uint8_t { color, gradient, panorama };
 
-// What a ray that hits nothing sees, times `intensity`. It lights nothing. With d the unit ray:
+// What a ray that hits nothing sees, times `intensity`. With d the unit ray:
 //   gradient: d.y >= 0 ? mix(horizon, zenith, 1 - (1 - d.y)^4)
 //                      : mix(horizon, ground, 1 - (1 + d.y)^16)
 //   panorama: u = 0.5 + (atan2(d.x, -d.z) + rotation) / 2 pi, v = acos(d.y) / pi
@@ -177,6 +177,12 @@ struct Fog {
     float extinction_scale = 1;
     float sky_affect = 1;
     bool self_shadow = false;
+    float sky_ambient = 0;          // The background lights the fog, times this.
+    TexturePtr ambient_texture;     // A volume texture, sRGB if rgba8; or null.
+    glm::dvec3 ambient_position{0}; // The centre of its box.
+    glm::dvec3 ambient_rotation_degrees{0};
+    glm::dvec3 ambient_size{10};
+    float ambient_intensity = 1;
     bool legacy_blending = false; // pixel = surface * T + L * (1 - T), as in Godot before 4.6.
     Source source;
 };
@@ -199,6 +205,9 @@ struct Light {
     float cone_falloff = 1;
     bool shadows = false;
     float shadow_strength = 1;
+    TexturePtr cookie; // Flat, and sRGB if rgba8; or null.
+    glm::dvec3 cookie_up{0, 1, 0};
+    float cookie_size = 10;
     Motion motion;
     Source source;
 };

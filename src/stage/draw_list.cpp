@@ -109,8 +109,10 @@ double DrawList::add_parts(const scene::Scene& scene, const scene::Pose& pose, c
 void DrawList::add_lights(const scene::Scene& scene, const scene::Pose& pose, const View& view,
                           float pre_exposure) {
     const Frustum frustum(view.widened().clip_from_world());
+    std::uint32_t cookie_count = 0;
     for (std::size_t i = 0; i < scene.lights.size(); ++i) {
         const scene::Light& light = scene.lights[i];
+        const std::uint32_t cookie = light.cookie ? cookie_count++ : records::no_cookie;
         const glm::dvec3 position = pose.lights[i].position - view.origin;
         if (light.type == scene::LightType::directional) {
             ++sun_count;
@@ -129,7 +131,8 @@ void DrawList::add_lights(const scene::Scene& scene, const scene::Pose& pose, co
                           .shadow_strength = light.shadow_strength,
                           .type = static_cast<std::uint32_t>(light.type),
                           .first_map = shadows.runs[i].first,
-                          .map_count = shadows.runs[i].count});
+                          .map_count = shadows.runs[i].count,
+                          .cookie = cookie});
     }
     std::ranges::stable_partition(lights, [](const records::Light& light) {
         return light.type == records::light_directional;

@@ -58,6 +58,9 @@ FogNeeds FogNeeds::of(const scene::Scene& scene, const ShaderPack& pack, bool lo
     need(BRUME_FEATURE_LAMPS, std::ranges::any_of(scene.lights, [](const scene::Light& light) {
              return light.type != scene::LightType::directional;
          }));
+    need(BRUME_FEATURE_SELF_SHADOW, scene.fog.self_shadow);
+    need(BRUME_FEATURE_COOKIES, needs.slots.shadow_2d > 0);
+    need(BRUME_FEATURE_SHAPED_AMBIENT, scene.fog.sky_ambient > 0 || scene.fog.ambient_texture);
     // blend.frag is compiled for one slot.
     const bool shadows = lookup || std::ranges::any_of(scene.lights, &scene::Light::shadows);
     needs.slots.shadow_2d_array = shadows ? 1 : 0;
@@ -67,9 +70,9 @@ FogNeeds FogNeeds::of(const scene::Scene& scene, const ShaderPack& pack, bool lo
 bool FogNeeds::cover(const FogNeeds& other) const {
     using Slots = brume_image_slots;
     return (other.features & ~features) == 0 &&
-           std::ranges::all_of(std::array{&Slots::shadow_2d_array, &Slots::texture_2d,
-                                          &Slots::texture_3d, &Slots::texture_2d_array,
-                                          &Slots::texture_cube},
+           std::ranges::all_of(std::array{&Slots::shadow_2d, &Slots::shadow_2d_array,
+                                          &Slots::texture_2d, &Slots::texture_3d,
+                                          &Slots::texture_2d_array, &Slots::texture_cube},
                                [&](auto count) { return slots.*count >= other.slots.*count; });
 }
 
@@ -146,9 +149,33 @@ void Fog::record(const scene::Scene& scene, VkCommandBuffer commands, const brum
     full_barrier(device_, commands);
 }
 
+void Fog::record_around(const scene::Scene& scene, Frame& frame, const brume_frame& desc,
+                        const Progress& progress, const std::function<void()>& light_surfaces) {
+    brume_error error{};
+    {
+        const Stopwatch watch(costs_.back()->cpu_us);
+        check(brume_record_light(view_, frame.commands(), &desc, &error), scene, error);
+    }
+    full_barrier(device_, frame.commands());
+    light_surfaces();
+    if (takes_strips(desc)) {
+        frame.flush();
+        begin_frame(costs_.back());
+        record(scene, frame, desc, progress);
+        return;
+    }
+    const Stopwatch watch(costs_.back()->cpu_us);
+    check(brume_record_fog(view_, frame.commands(), &error), scene, error);
+    full_barrier(device_, frame.commands());
+}
+
+bool Fog::takes_strips(const brume_frame& desc) const {
+    return view_desc_.method == BRUME_METHOD_REFERENCE && desc.inspect == BRUME_INSPECT_NONE;
+}
+
 void Fog::record(const scene::Scene& scene, Frame& frame, brume_frame desc,
                  const Progress& progress) {
-    if (view_desc_.method == BRUME_METHOD_REFERENCE && desc.inspect == BRUME_INSPECT_NONE) {
+    if (takes_strips(desc)) {
         // Strips are sized by the clock, to stay far below the two seconds after which a desktop
         // resets its GPU. Rows differ in cost, so there is a cap as well.
         using Clock = std::chrono::steady_clock;

@@ -22,6 +22,10 @@ struct FogNeeds {
     static FogNeeds of(const scene::Scene& scene, const ShaderPack& pack, bool lookup,
                        bool inspect);
     [[nodiscard]] bool cover(const FogNeeds& other) const;
+    // Whether the light on surfaces needs the lookup set.
+    [[nodiscard]] bool filter_light() const {
+        return (features & (BRUME_FEATURE_SELF_SHADOW | BRUME_FEATURE_COOKIES)) != 0;
+    }
 
     std::uint32_t features = 0;
     brume_image_slots slots{};
@@ -58,6 +62,9 @@ public:
     // The same, but the reference method is spread over submissions of `frame`, and waited for.
     void record(const scene::Scene& scene, Frame& frame, brume_frame desc,
                 const Progress& progress);
+    // The same again, with surfaces lit through the lookup set before the fog goes over them.
+    void record_around(const scene::Scene& scene, Frame& frame, const brume_frame& desc,
+                       const Progress& progress, const std::function<void()>& light_surfaces);
 
     [[nodiscard]] VkDescriptorSetLayout lookup_layout() const;
     [[nodiscard]] VkDescriptorSet lookup_set() const;
@@ -66,6 +73,8 @@ private:
     struct DestroyContext {
         void operator()(brume_context* context) const { brume_destroy_context(context); }
     };
+
+    [[nodiscard]] bool takes_strips(const brume_frame& desc) const;
 
     const gpu::Device& device_;
     std::unique_ptr<brume_context, DestroyContext> context_; // It owns the two below.

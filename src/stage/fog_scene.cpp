@@ -47,6 +47,27 @@ brume_texture texture_of(const scene::TexturePtr& texture, Reading reading, Text
             .view_type = view_type_of(texture->kind)};
 }
 
+// libbrume's limit. Asking for no more lets it name the light that has one too many.
+constexpr std::uint32_t max_cookies = 12;
+constexpr Reading as_color{.plain = false, .srgb = true};
+
+void add_shaped_ambient(const scene::Scene& scene, const glm::dvec3& origin, Textures& textures,
+                        brume_fog& fog) {
+    const scene::Fog& from = scene.fog;
+    if (from.sky_ambient > 0) {
+        const auto harmonics = textures.sky_light.harmonics(scene.background);
+        for (std::size_t i = 0; i < harmonics.size(); ++i) {
+            store(fog.sky_harmonics[i], harmonics[i] * from.sky_ambient);
+        }
+    }
+    fog.ambient_texture = texture_of(from.ambient_texture, as_color, textures);
+    const scene::Transform box{.position = from.ambient_position - origin,
+                               .rotation_degrees = from.ambient_rotation_degrees,
+                               .scale = from.ambient_size};
+    store(fog.world_from_ambient, box.matrix());
+    fog.ambient_intensity = from.ambient_intensity;
+}
+
 brume_fog fog_of(const scene::Fog& from) {
     brume_fog fog = brume_default_fog();
     fog.density = from.enabled ? from.density : 0;
@@ -60,6 +81,7 @@ brume_fog fog_of(const scene::Fog& from) {
     fog.max_distance = from.max_distance;
     fog.extinction_scale = from.extinction_scale;
     fog.sky_affect = from.sky_affect;
+    fog.self_shadow = from.self_shadow ? VK_TRUE : VK_FALSE;
     return fog;
 }
 
@@ -106,8 +128,16 @@ brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pac
         }
     }
     add_all(scene.globals, pack.shaders());
+    add(scene.fog.ambient_texture, as_color);
+    std::set<const scene::Texture*> cookies;
+    for (const scene::Light& light : scene.lights) {
+        if (light.cookie) {
+            cookies.insert(light.cookie.get());
+        }
+    }
 
-    brume_image_slots slots{};
+    brume_image_slots slots{.shadow_2d =
+                                std::min(static_cast<std::uint32_t>(cookies.size()), max_cookies)};
     for (const auto& [texture, srgb] : views) {
         const std::array counts{&slots.texture_2d, &slots.texture_3d, &slots.texture_2d_array,
                                 &slots.texture_cube}; // As scene::TextureKind.
@@ -124,14 +154,15 @@ FogScene::FogScene(const scene::Scene& scene, double time, const scene::Pose& po
     for (int axis = 0; axis < 3; ++axis) {
         desc_.origin[axis] = origin[axis];
     }
-    add_lights(scene, pose, origin);
+    add_shaped_ambient(scene, origin, textures, fog_);
+    add_lights(scene, pose, origin, textures);
     add_volumes(scene, pose, origin, pack.shaders(), textures);
     desc_.globals = add_uniforms(scene.globals, pack.shaders(), textures);
     desc_.global_count = static_cast<std::uint32_t>(scene.globals.size());
 }
 
 void FogScene::add_lights(const scene::Scene& scene, const scene::Pose& pose,
-                          const glm::dvec3& origin) {
+                          const glm::dvec3& origin, Textures& textures) {
     lights_.assign(scene.lights.size(), brume_default_light());
     for (std::size_t i = 0; i < lights_.size(); ++i) {
         const scene::Light& from = scene.lights[i];
@@ -148,6 +179,9 @@ void FogScene::add_lights(const scene::Scene& scene, const scene::Pose& pose,
         light.outer_angle = glm::radians(from.outer_angle_degrees);
         light.cone_falloff = from.cone_falloff;
         light.shadow_strength = from.shadow_strength;
+        light.cookie = texture_of(from.cookie, as_color, textures);
+        store(light.cookie_up, from.cookie_up);
+        light.cookie_size = from.cookie_size;
     }
     desc_.lights = lights_.data();
     desc_.light_count = static_cast<std::uint32_t>(lights_.size());

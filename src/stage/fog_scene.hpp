@@ -22,7 +22,7 @@ void store(std::span<float> numbers, const Value& value) {
 // libbrume's refusal, at the place where the value was written. `index` counts the scene's items.
 scene::Error refusal(const scene::Scene& scene, const brume_error& error, int index);
 
-// How many views of each type of texture FogScene will name. The shadow slots are left at 0.
+// How many views of each type of texture FogScene will name. shadow_2d counts cookies.
 brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pack);
 
 // Owns all that its brume_scene points to, but for the names and numbers of the scene's uniforms.
@@ -46,7 +46,8 @@ public:
 private:
     using Shaders = std::span<const brume_shader_info* const>;
 
-    void add_lights(const scene::Scene& scene, const scene::Pose& pose, const glm::dvec3& origin);
+    void add_lights(const scene::Scene& scene, const scene::Pose& pose, const glm::dvec3& origin,
+                    Textures& textures);
     void add_volumes(const scene::Scene& scene, const scene::Pose& pose, const glm::dvec3& origin,
                      Shaders shaders, Textures& textures);
     const brume_uniform_value* add_uniforms(const std::vector<scene::Uniform>& uniforms,

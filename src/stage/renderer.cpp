@@ -118,7 +118,8 @@ Renderer::Renderer(const GpuDevice& device, const scene::Scene& scene, ShaderPac
       needs_(
           FogNeeds::of(scene, pack_, has_lookup_, inspect_for(options.show) != BRUME_INSPECT_NONE)),
       textures_(device), fog_(device, scene, pack_, needs_),
-      surfaces_(device, textures_, format_, has_lookup_ ? fog_.lookup_layout() : VK_NULL_HANDLE),
+      surfaces_(device, textures_, format_,
+                {fog_.lookup_layout(), has_lookup_, needs_.filter_light(), needs_.slots.shadow_2d}),
       post_(device.gpu()), frames_{Frame(device), Frame(device)} {}
 
 Renderer::~Renderer() {
@@ -190,7 +191,7 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& scene,
     if (request.blend != Blend::mean || request.number == 0) {
         surfaces_.draw_shadows(frame, list);
     }
-    surfaces_.draw_opaque(frame, list, combine ? unfogged_ : color_);
+    surfaces_.draw_opaque(frame, list);
 
     brume_frame desc = brume_default_frame();
     store(desc.camera.view_from_world, view.view_from_world);
@@ -210,7 +211,14 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& scene,
     if (combine) {
         discard_to_general(frame.commands(), fog_image_);
     }
-    fog_.record(scene, frame, desc, request.progress);
+    const gpu::Image& lit = combine ? unfogged_ : color_;
+    if (needs_.filter_light()) {
+        fog_.record_around(scene, frame, desc, request.progress,
+                           [&] { surfaces_.shade(frame, lit, fog_.lookup_set()); });
+    } else {
+        surfaces_.shade(frame, lit, VK_NULL_HANDLE);
+        fog_.record(scene, frame, desc, request.progress);
+    }
     if (combine) {
         post_.combine(frame, unfogged_, fog_image_, surfaces_.depth(),
                       {glm::inverse(view.lens.clip_from_view()), *combine}, color_);

@@ -28,6 +28,9 @@ constexpr std::uint32_t blend_frag[] = {
 constexpr std::uint32_t shade_comp[] = {
 #include "shade.comp.spv.inc"
 };
+constexpr std::uint32_t shade_filtered_comp[] = {
+#include "shade_filtered.comp.spv.inc"
+};
 
 constexpr VkFormat albedo_format = VK_FORMAT_R16G16B16A16_SFLOAT;
 constexpr VkFormat normal_format = VK_FORMAT_A2B10G10R10_UNORM_PACK32;
@@ -75,7 +78,7 @@ std::vector<std::uint32_t> select_visible(const DrawList& list, bool blended) {
 } // namespace
 
 Surfaces::Surfaces(const GpuDevice& device, Textures& textures, VkFormat color_format,
-                   VkDescriptorSetLayout lookup_layout)
+                   const LookupUse& lookup)
     : device_(device), textures_(textures), color_format_(color_format),
       nearest_sampler_(make_nearest_sampler(device.gpu())) {
     for (const VkSamplerAddressMode u : wrap_modes) {
@@ -89,10 +92,10 @@ Surfaces::Surfaces(const GpuDevice& device, Textures& textures, VkFormat color_f
                                       .compareEnable = VK_TRUE,
                                       .compareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
     shadow_sampler_ = make(device.gpu(), compare, vkCreateSampler, vkDestroySampler);
-    make_pipelines(lookup_layout);
+    make_pipelines(lookup);
 }
 
-void Surfaces::make_pipelines(VkDescriptorSetLayout lookup_layout) {
+void Surfaces::make_pipelines(const LookupUse& lookup) {
     const gpu::Device& gpu = device_.gpu();
     constexpr VkDescriptorType buffer = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     constexpr VkDescriptorType texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
@@ -101,12 +104,16 @@ void Surfaces::make_pipelines(VkDescriptorSetLayout lookup_layout) {
     material_set_layout_ = make_layout(gpu, {texture});
     shade_set_layout_ =
         make_layout(gpu, {texture, texture, texture, texture, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE});
-    const std::array sets{surface_set_layout_.get(), material_set_layout_.get(), lookup_layout};
+    const std::array sets{surface_set_layout_.get(), material_set_layout_.get(), lookup.layout};
     draw_layout_ = gpu::make_pipeline_layout(gpu, std::span(sets).first(2),
                                              VK_SHADER_STAGE_VERTEX_BIT, sizeof(glm::mat4));
+    const std::array shade_sets{surface_set_layout_.get(), shade_set_layout_.get(), lookup.layout};
     shade_layout_ = gpu::make_pipeline_layout(
-        gpu, std::array{surface_set_layout_.get(), shade_set_layout_.get()}, 0, 0);
-    shade_pipeline_ = gpu::make_compute_pipeline(gpu, shade_layout_.get(), shade_comp);
+        gpu, std::span(shade_sets).first(lookup.filters_light ? 3 : 2), 0, 0);
+    shade_pipeline_ = gpu::make_compute_pipeline(
+        gpu, shade_layout_.get(),
+        lookup.filters_light ? gpu::Spirv(shade_filtered_comp) : gpu::Spirv(shade_comp),
+        std::array{lookup.cookie_slots});
 
     opaque_pass_ = make_render_pass(gpu, std::array{color_format_, albedo_format, normal_format},
                                     Contents::cleared);
@@ -122,18 +129,20 @@ void Surfaces::make_pipelines(VkDescriptorSetLayout lookup_layout) {
         opaque_pipelines_[detailed] = make_raster_pipeline(gpu, opaque);
     }
 
-    if (lookup_layout != VK_NULL_HANDLE) {
+    if (lookup.blends) {
         blend_layout_ =
             gpu::make_pipeline_layout(gpu, sets, VK_SHADER_STAGE_VERTEX_BIT, sizeof(glm::mat4));
         blend_pass_ = make_render_pass(gpu, std::array{color_format_}, Contents::kept);
-        blend_pipeline_ = make_raster_pipeline(gpu, {.pass = blend_pass_.get(),
-                                                     .layout = blend_layout_.get(),
-                                                     .vertex = blend_vert,
-                                                     .fragment = blend_frag,
-                                                     .vertex_bytes = sizeof(Meshes::Vertex),
-                                                     .attributes = Meshes::attributes(),
-                                                     .color_count = 1,
-                                                     .blend = true});
+        blend_pipeline_ = make_raster_pipeline(
+            gpu, {.pass = blend_pass_.get(),
+                  .layout = blend_layout_.get(),
+                  .vertex = blend_vert,
+                  .fragment = blend_frag,
+                  .fragment_constant = lookup.filters_light ? VK_TRUE : VK_FALSE,
+                  .vertex_bytes = sizeof(Meshes::Vertex),
+                  .attributes = Meshes::attributes(),
+                  .color_count = 1,
+                  .blend = true});
     }
 }
 
@@ -303,25 +312,29 @@ void Surfaces::draw_shadows(Frame& frame, const DrawList& list) const {
     }
 }
 
-void Surfaces::draw_opaque(Frame& frame, const DrawList& list, const gpu::Image& target) const {
+void Surfaces::draw_opaque(Frame& frame, const DrawList& list) const {
     VkCommandBuffer commands = frame.commands();
     begin_pass(commands, opaque_pass_.get(), opaque_framebuffer_.get(), extent_);
     start_drawing(commands, draw_layout_.get());
     draw(commands, list, draw_layout_.get(), clip_from_world_, select_visible(list, false),
          [&](const Batch& batch) { return opaque_pipelines_[batch.detailed ? 1 : 0].get(); });
     vkCmdEndRenderPass(commands);
+}
 
+void Surfaces::shade(Frame& frame, const gpu::Image& target, VkDescriptorSet lookup) const {
+    VkCommandBuffer commands = frame.commands();
     VkSampler nearest = nearest_sampler_.get();
     const std::array sets{
         surface_set_,
         frame.make_set(shade_set_layout_.get(),
                        {sampled(glow_.view(), nearest), sampled(albedo_.view(), nearest),
                         sampled(normal_.view(), nearest),
-                        sampled(depth_.view(), nearest, depth_layout), storage(target)})};
+                        sampled(depth_.view(), nearest, depth_layout), storage(target)}),
+        lookup};
     discard_to_general(commands, target);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, shade_pipeline_.get());
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, shade_layout_.get(), 0,
-                            sets.size(), sets.data(), 0, nullptr);
+                            lookup != VK_NULL_HANDLE ? 3 : 2, sets.data(), 0, nullptr);
     vkCmdDispatch(commands, gpu::divide_up(extent_.width, shade_tile_pixels),
                   gpu::divide_up(extent_.height, shade_tile_pixels), 1);
     full_barrier(device_.gpu(), commands);

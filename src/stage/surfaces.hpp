@@ -14,11 +14,18 @@
 
 namespace brume::stage {
 
+// What surfaces need libbrume's lookup set for.
+struct LookupUse {
+    VkDescriptorSetLayout layout = VK_NULL_HANDLE;
+    bool blends = false;
+    bool filters_light = false; // By cookies, or by the fog on its way.
+    std::uint32_t cookie_slots = 0;
+};
+
 class Surfaces {
 public:
-    // `lookup_layout` is libbrume's, or null if nothing is blended.
     Surfaces(const GpuDevice& device, Textures& textures, VkFormat color_format,
-             VkDescriptorSetLayout lookup_layout);
+             const LookupUse& lookup);
 
     // `color` is where blended surfaces go, and gives the size. The GPU must be idle.
     void resize(const gpu::Image& color);
@@ -28,7 +35,9 @@ public:
                  const glm::dmat4& clip_from_view, float pre_exposure);
 
     void draw_shadows(Frame& frame, const DrawList& list) const;
-    void draw_opaque(Frame& frame, const DrawList& list, const gpu::Image& target) const;
+    void draw_opaque(Frame& frame, const DrawList& list) const;
+    // Lights what draw_opaque stored. `lookup` is needed only to filter light.
+    void shade(Frame& frame, const gpu::Image& target, VkDescriptorSet lookup) const;
     void draw_blended(Frame& frame, const DrawList& list, VkDescriptorSet lookup) const;
 
     [[nodiscard]] const gpu::Image& depth() const { return depth_; }
@@ -38,7 +47,7 @@ private:
     // For plain batches, then for those that need a texture or a test.
     using Pipelines = std::array<gpu::Owned<VkPipeline>, 2>;
 
-    void make_pipelines(VkDescriptorSetLayout lookup_layout);
+    void make_pipelines(const LookupUse& lookup);
     void make_shadow_pipelines(VkFormat format);
     void reserve_shadow_layers(const ShadowPlan& plan);
     void start_drawing(VkCommandBuffer commands, VkPipelineLayout layout) const;

@@ -4,6 +4,7 @@
 #include "gpu/resources.hpp"
 #include "scene/scene.hpp"
 #include "stage/gpu_device.hpp"
+#include "stage/sky_light.hpp"
 
 #include <map>
 
@@ -24,6 +25,8 @@ public:
     // A view with mipmaps, in the SHADER_READ_ONLY_OPTIMAL layout. The first call for a texture
     // uploads it and waits. `srgb` decodes 8-bit texels. Null stands for one white texel.
     VkImageView view(const scene::TexturePtr& texture, bool srgb);
+
+    SkyLight sky_light; // It keeps what it has worked out from a panorama.
 
 private:
     const GpuDevice& device_;

@@ -288,6 +288,12 @@ bool Document::adopt(const std::shared_ptr<const Loaded>& loaded) {
         merged.files = fresh.files;
         merged.notes = fresh.notes;
         merged.background.panorama = fresh.background.panorama;
+        merged.fog.ambient_texture = fresh.fog.ambient_texture;
+        for (std::size_t i = 0; i < merged.lights.size(); ++i) {
+            if (const std::optional<std::size_t> index = light_origins_[i].index) {
+                merged.lights[i].cookie = fresh.lights[*index].cookie;
+            }
+        }
         merged.globals =
             merge(fresh.globals, before.globals, scene_.globals, loaded->pack.shaders());
         for (std::size_t i = 0; i < merged.volumes.size(); ++i) {

@@ -32,6 +32,9 @@ constexpr std::array spans{Span{"density", 0, 10, true},
                            Span{"max_distance", 1, 10000, true},
                            Span{"extinction_scale", 0, 2},
                            Span{"sky_affect", 0, 1},
+                           Span{"sky_ambient", 0, 4},
+                           Span{"ambient_intensity", 0, 1000, true},
+                           Span{"cookie_size", 0.1F, 10000, true},
                            Span{"intensity", 0, 10000, true},
                            Span{"fog_intensity", 0, 100, true},
                            Span{"range", 0.1F, 1000, true},
@@ -265,15 +268,29 @@ bool edit_uniforms(std::span<const brume_shader_info* const> shaders, bool globa
     return changed;
 }
 
+bool edit_fog(scene::Fog& fog) {
+    return fog.ambient_texture ? edit_keys(fog)
+                               : edit_keys(fog, {"ambient_position", "ambient_rotation",
+                                                 "ambient_size", "ambient_intensity"});
+}
+
 bool edit_item(const Document& document, scene::Light& light, std::size_t index) {
     std::vector<std::string_view> hidden{"interpolation", "loop"};
     if (light.type != scene::LightType::spot) {
         hidden.insert(hidden.end(), {"inner_angle", "outer_angle", "cone_falloff"});
     }
     if (light.type == scene::LightType::directional) {
-        hidden.insert(hidden.end(), {"position", "range", "radius", "decay", "velocity"});
-    } else if (light.type == scene::LightType::point) {
-        hidden.emplace_back("direction");
+        hidden.insert(hidden.end(), {"range", "radius", "decay"});
+    } else {
+        hidden.emplace_back("cookie_size");
+    }
+    if (!light.cookie) {
+        hidden.insert(hidden.end(), {"cookie_up", "cookie_size"});
+        if (light.type == scene::LightType::directional) {
+            hidden.insert(hidden.end(), {"position", "velocity"});
+        } else if (light.type == scene::LightType::point) {
+            hidden.emplace_back("direction");
+        }
     }
     if (document.is_model_light(index)) {
         ImGui::TextWrapped(
@@ -370,7 +387,7 @@ bool edit_scene(Document& document, Selection& selection, double time) {
                                         10.0) /
                              10.0;
 
-    bool changed = section("Fog", true) && edit_keys(scene.fog);
+    bool changed = section("Fog", true) && edit_fog(scene.fog);
     if (section("Lights")) {
         changed |= edit_list(document, scene.lights, "light", selection.light,
                              {.type = scene::LightType::point, .position = ahead, .intensity = 30});

@@ -96,6 +96,9 @@ TEST_F(Refusals, NameEachFieldOfASceneAndKeepTheOldOne) {
     refuses.number("fog.max_distance", fog.max_distance, {-1});
     refuses.number("fog.extinction_scale", fog.extinction_scale, {-1});
     refuses.number("fog.sky_affect", fog.sky_affect, {-0.1F, 1.1F});
+    // The shared context has none of the optional kinds of light.
+    refuses("fog.self_shadow", fog.self_shadow, VK_TRUE);
+    refuses.number("fog.sky_harmonics", fog.sky_harmonics[8][2], {1});
 
     brume_light& spot = scene.lights[1];
     set(spot.direction, {0, -1, 0});
@@ -138,6 +141,10 @@ TEST_F(Refusals, NameEachFieldOfASceneAndKeepTheOldOne) {
     refuses.number(in_map + "bias", map.bias);
     refuses(in_map + "max_view_depth", map.max_view_depth, NAN);
     refuses("lights[0].shadow_maps.encoding", cascade.encoding, BRUME_DEPTH_RADIAL);
+    refuses("lights[1].cookie", spot.cookie,
+            {.view = map.view, .view_type = VK_IMAGE_VIEW_TYPE_2D});
+    refuses("fog.ambient_texture", fog.ambient_texture,
+            {.view = map.view, .view_type = VK_IMAGE_VIEW_TYPE_3D});
     refuses("lights[2].shadow_maps.view", map.view_type, VK_IMAGE_VIEW_TYPE_2D_ARRAY,
             BRUME_ERROR_LIMIT);
 
@@ -356,6 +363,28 @@ std::vector<std::byte> resized(const std::vector<T>& items, std::uint32_t size) 
         std::memcpy(&bytes[i * size], &size, sizeof size);
     }
     return bytes;
+}
+
+TEST_F(Refusals, TheSecondHalfOfAFrameNeedsTheFirstWithTheSameScene) {
+    const Scene scene = courtyard();
+    const brume_scene described = scene.describe();
+    const Shot shot = courtyard_shot(BRUME_METHOD_FROXEL, {18, 12});
+    const Picture expected = render(scene, shot);
+    const Rig rig(shot);
+    for (const bool changes_scene : {true, false}) {
+        brume_begin_frame(context());
+        device().run([&](VkCommandBuffer commands) {
+            EXPECT_EQ(brume_record_fog(rig.view(), commands, nullptr),
+                      BRUME_ERROR_INVALID_ARGUMENT);
+            must(brume_record_light(rig.view(), commands, &rig.shot.frame, &last_error()));
+            if (changes_scene) {
+                must(brume_set_scene(context(), &described, &last_error()));
+            }
+            EXPECT_EQ(brume_record_fog(rig.view(), commands, nullptr),
+                      changes_scene ? BRUME_ERROR_INVALID_ARGUMENT : BRUME_SUCCESS);
+        });
+    }
+    EXPECT_EQ(difference(rig.picture(), expected), 0);
 }
 
 TEST_F(Versions, ShorterAndLongerStructsDrawTheSameAndAreCopied) {

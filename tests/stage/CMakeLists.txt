@@ -8,6 +8,7 @@ endfunction()
 brume_add_test(stage_test SOURCES shadow_plan_test.cpp LIBRARIES brume_stage)
 brume_add_script_test(command_test)
 brume_add_script_test(faults_test)
+brume_add_script_test(light_test)
 
 if(BRUME_BUILD_VIEWER)
     target_sources(stage_test PRIVATE document_test.cpp)

@@ -25,6 +25,11 @@ layout(set = BRUME_SET, binding = 9) uniform texture2D brume_depth_2d[BRUME_SHAD
 layout(set = BRUME_SET, binding = 10) uniform texture2DArray brume_depth_array[BRUME_SHADOW_ARRAY_TABLE];
 layout(set = BRUME_SET, binding = 11) uniform texture2D brume_color_2d[BRUME_SHADOW_2D_TABLE];
 layout(set = BRUME_SET, binding = 12) uniform texture2DArray brume_color_array[BRUME_SHADOW_ARRAY_TABLE];
+layout(set = BRUME_SET, binding = 13, std430) restrict readonly buffer BrumeCookies { BrumeCookie brume_cookies[]; };
+layout(set = BRUME_SET, binding = 14, std430) restrict readonly buffer BrumeFogMaps { BrumeFogMap brume_fog_maps[]; };
+layout(set = BRUME_SET, binding = 15) uniform texture3D brume_fog_map_atlas;
+layout(set = BRUME_SET, binding = 16) uniform sampler brume_clamp_sampler;
+layout(set = BRUME_SET, binding = 17) uniform sampler brume_repeat_sampler;
 
 #define BRUME_COMPARE_2D(image, uv, layer, depth) \
     textureLod(sampler2DShadow(image, brume_compare_sampler), vec3(uv, depth), 0.0)
@@ -40,6 +45,9 @@ layout(set = BRUME_SET, binding = 12) uniform texture2DArray brume_color_array[B
 #define BRUME_GATHER_2D(image, uv, layer) textureGather(sampler2D(image, brume_nearest_sampler), uv)
 #define BRUME_GATHER_ARRAY(image, uv, layer) \
     textureGather(sampler2DArray(image, brume_nearest_sampler), vec3(uv, layer))
+#define BRUME_SAMPLE_2D(image, how, uv) textureLod(sampler2D(image, how), uv, 0.0)
+#define BRUME_SAMPLE_3D(image, how, uvw) textureLod(sampler3D(image, how), uvw, 0.0)
+#define BRUME_ATAN2 atan
 
 // Values past the largest half are held at it.
 uvec2 brume_pack_halves(vec4 value) {

@@ -18,6 +18,11 @@
 [[vk::binding(10, BRUME_SET)]] Texture2DArray<float> brume_depth_array[BRUME_SHADOW_ARRAY_TABLE];
 [[vk::binding(11, BRUME_SET)]] Texture2D<float4> brume_color_2d[BRUME_SHADOW_2D_TABLE];
 [[vk::binding(12, BRUME_SET)]] Texture2DArray<float4> brume_color_array[BRUME_SHADOW_ARRAY_TABLE];
+[[vk::binding(13, BRUME_SET)]] StructuredBuffer<BrumeCookie> brume_cookies;
+[[vk::binding(14, BRUME_SET)]] StructuredBuffer<BrumeFogMap> brume_fog_maps;
+[[vk::binding(15, BRUME_SET)]] Texture3D<float4> brume_fog_map_atlas;
+[[vk::binding(16, BRUME_SET)]] SamplerState brume_clamp_sampler;
+[[vk::binding(17, BRUME_SET)]] SamplerState brume_repeat_sampler;
 
 #define BRUME_COMPARE_2D(image, uv, layer, depth) \
     image.SampleCmpLevelZero(brume_compare_sampler, uv, depth)
@@ -25,6 +30,9 @@
     image.SampleCmpLevelZero(brume_compare_sampler, float3(uv, layer), depth)
 #define BRUME_GATHER_2D(image, uv, layer) image.GatherRed(brume_nearest_sampler, uv)
 #define BRUME_GATHER_ARRAY(image, uv, layer) image.GatherRed(brume_nearest_sampler, float3(uv, layer))
+#define BRUME_SAMPLE_2D(image, how, uv) image.SampleLevel(how, uv, 0.0)
+#define BRUME_SAMPLE_3D(image, how, uvw) image.SampleLevel(how, uvw, 0.0)
+#define BRUME_ATAN2 atan2
 
 uint2 brume_pack_halves(float4 value) {
     uint4 bits = f32tof16(min(value, 65504.0));

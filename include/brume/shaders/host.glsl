@@ -31,6 +31,29 @@ vec4 brume_fog_at(vec3 position) {
     return fog;
 }
 
+// The share of a directional light that gets through the fog to `position`, or 1 without self_shadow.
+// `sun` counts the scene's directional lights from 0. It holds for points in view, hidden or not.
+// The shade of volumes fades out over the last tenth of max_distance.
+float brume_sun_transmittance(uint sun, vec3 position) {
+    if (!brume_shadows_itself() || sun >= brume_frame.sun_count) {
+        return 1.0;
+    }
+    vec3 from_eye = position - brume_frame.eye;
+    float within_reach = clamp(10.0 - 10.0 * length(from_eye) / max(brume_frame.fog_map_reach, 1e-9), 0.0, 1.0);
+    float volume_factor = mix(1.0, brume_volume_factor_from_sun(brume_frame.suns[sun], from_eye), within_reach);
+    return brume_transmittance_from_sun(brume_frame.suns[sun], from_eye, volume_factor);
+}
+
+// The colour that a light's cookie sends to `position`. `cookie` counts the scene's lights that have
+// one from 0, and must be below their number.
+vec3 brume_cookie_at(uint cookie, vec3 position) {
+    if (!BRUME_COOKIES) {
+        return vec3(1.0, 1.0, 1.0);
+    }
+    return brume_cookie_color(brume_cookies[cookie], position - brume_frame.eye,
+                              brume_cookies[cookie].projection == BRUME_COOKIE_TILED);
+}
+
 // For an opaque surface, or one drawn with SRC_ALPHA, ONE_MINUS_SRC_ALPHA. Alpha is unchanged.
 vec3 brume_apply_fog(vec3 color, vec4 fog) {
     return color * fog.a + fog.rgb;

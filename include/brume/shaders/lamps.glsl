@@ -2,7 +2,8 @@
 #ifndef BRUME_LAMPS_GLSL
 #define BRUME_LAMPS_GLSL
 
-#include "medium.glsl"
+#include "cookies.glsl"
+#include "self_shadow.glsl"
 #include "shadows.glsl"
 
 // A lamp's light is split smoothly in two by distance from it. The core, too sharp for the grid,
@@ -105,6 +106,11 @@ vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, i
         vec2 axial = dot(lamp.direction, flyby.offset) + dot(lamp.direction, ray.direction) * x;
         light *= brume_cone_falloff(lamp, axial * inverse_distance);
     }
+    if (brume_shadows_itself()) {
+        vec2 distance_m = distance_squared * inverse_distance;
+        light *= vec2(brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.x, distance_m.x),
+                      brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.y, distance_m.y));
+    }
     if (brume_is_shadowed(lamp)) {
         vec2 distance_m = distance_squared * inverse_distance;
         BRUME_LOOP for (int i = 0; i < 2; ++i) {
@@ -122,8 +128,9 @@ float brume_asinh(float x) {
     return x < 0.0 ? -magnitude : magnitude;
 }
 
-// The integral over `span` of brume_lamp_light, and the distance of its centroid.
-vec2 brume_integrate_lamp(BrumeLight lamp, BrumeRay ray, vec2 span, BrumeLampRule rule) {
+// The integral over `span` of brume_lamp_light, and the distance of its centroid. A cookie's mean
+// colour there is multiplied into the lamp's.
+vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeLampRule rule) {
     BrumeFlyby flyby = brume_flyby(ray, lamp.position);
     float reach = rule.part == BRUME_CORE_ONLY ? min(lamp.core_radius, lamp.range) : lamp.range;
     vec2 lit = brume_overlap(span - flyby.closest_m, brume_span_in_ball(flyby, reach));
@@ -146,13 +153,15 @@ vec2 brume_integrate_lamp(BrumeLight lamp, BrumeRay ray, vec2 span, BrumeLampRul
     if (!is_even) {
         u = vec2(brume_asinh(u.x), brume_asinh(u.y));
     }
-    // Shadows have edges that the smooth factors do not.
-    float panel_width = brume_is_shadowed(lamp) ? (is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.4 : 0.2) * rule.panel_width : rule.panel_width;
+    // Shadows and cookies have edges that the smooth factors do not.
+    bool has_cookie = BRUME_COOKIES && lamp.cookie != BRUME_NONE;
+    float panel_width = brume_is_shadowed(lamp) || has_cookie ? (is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.4 : 0.2) * rule.panel_width : rule.panel_width;
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
     float panel_u = (u.y - u.x) / panels;
 
     float sum = 0.0;
     float moment = 0.0;
+    vec3 tinted = vec3(0.0, 0.0, 0.0);
     BRUME_LOOP for (float panel = 0.0; panel < panels; ++panel) {
         vec2 at = u.x + (panel + rule.nodes) * panel_u;
         vec2 x = scale * at;
@@ -169,6 +178,14 @@ vec2 brume_integrate_lamp(BrumeLight lamp, BrumeRay ray, vec2 span, BrumeLampRul
         vec2 light = weight * brume_lamp_light(lamp, ray, flyby, x, rule.part);
         sum += light.x + light.y;
         moment += dot(light, x);
+        if (has_cookie) {
+            vec3 closest = lamp.position + flyby.offset;
+            tinted += light.x * brume_cookie_color(brume_cookies[lamp.cookie], closest + ray.direction * x.x, false) +
+                      light.y * brume_cookie_color(brume_cookies[lamp.cookie], closest + ray.direction * x.y, false);
+        }
+    }
+    if (has_cookie) {
+        lamp.color *= tinted / max(sum, 1e-30);
     }
     return vec2(0.5 * sum * scale * panel_u, flyby.closest_m + moment / max(sum, 1e-30));
 }

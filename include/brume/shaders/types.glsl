@@ -27,7 +27,9 @@ struct BrumeSun {
     // Beyond view depth splits[i], none of the first i + 1 cascades applies.
     vec3 splits;
     uint first_shadow_map;
-    uvec3 padding;
+    uint cookie;        // Or BRUME_NONE.
+    uint first_fog_map; // Or BRUME_NONE.
+    uint padding;
     uint shadow_map_count;
 };
 
@@ -102,6 +104,17 @@ struct BrumeFrame {
     float octaves_per_slice;
 
     BrumeSun suns[BRUME_MAX_SUNS];
+
+    vec3 fog_map_texel; // 1 / the atlas's size.
+    uint self_shadow;
+    float fog_map_reach; // How far from the camera a sun's coarsest map holds.
+    float last_fog_map_level;
+    uint ambient_texture; // A slot, or BRUME_NONE.
+    float ambient_texture_scale;
+    vec4 ambient_rows[3]; // The texture's UVW.
+    vec4 sky[9];          // Harmonics times their constant factors, seen through the phase function.
+    uvec3 padding;
+    uint light_needs_steps; // Light varies along rays even where there are no shadows or lamps.
 };
 
 // A point or spot light.
@@ -120,6 +133,41 @@ struct BrumeLight {
     uint shadow_map_count;
     float shadow_strength;
     uint visibility_id; // For the host's visibility(), or BRUME_NONE.
+    uint cookie;        // Or BRUME_NONE.
+    uint fog_map;       // Or BRUME_NONE.
+    uvec2 padding;
+};
+
+#define BRUME_COOKIE_TILED 0u
+#define BRUME_COOKIE_SLIDE 1u
+#define BRUME_COOKIE_PANORAMA 2u
+
+struct BrumeCookie {
+    // Homogeneous coordinates from the picture's centre; for a panorama, the light's own axes.
+    vec4 u_row;
+    vec4 v_row;
+    vec4 w_row;
+    uint slot;
+    uint projection;
+    uvec2 padding;
+};
+
+// A block of the atlas that holds how much of a light the volumes let through.
+struct BrumeFogMap {
+    // A sun's texel coordinates, or a lamp's own axes.
+    vec4 u_row;
+    vec4 v_row;
+    vec4 w_row;
+    vec3 corner;  // In the atlas.
+    uint volumes; // Where brume_bins lists those that it may hold.
+    vec3 last_texel;
+    uint volume_count;
+    // Where brume_bins has, as floats, the distances that bound its steps; and then for each of a
+    // sun's layers, the index among those of the place max_distance nearer the sun.
+    uint edges;
+    uint step_count;
+    uint is_radial; // A lamp's.
+    uint padding;
 };
 
 #define BRUME_ENCODING_PROJECTED 0u

@@ -173,7 +173,25 @@ brume_result brume_record(brume_view* view, VkCommandBuffer commands, const brum
                           brume_error* error) {
     return guarded(desc_of(view), error, [&] {
         required(commands, "commands");
-        required(view, "view").view->record(commands, Checker("").sized(frame, brume_init_frame));
+        View& own = *required(view, "view").view;
+        own.record_light(commands, Checker("").sized(frame, brume_init_frame));
+        own.record_fog(commands, false);
+    });
+}
+
+brume_result brume_record_light(brume_view* view, VkCommandBuffer commands,
+                                const brume_frame* frame, brume_error* error) {
+    return guarded(desc_of(view), error, [&] {
+        required(commands, "commands");
+        required(view, "view")
+            .view->record_light(commands, Checker("").sized(frame, brume_init_frame));
+    });
+}
+
+brume_result brume_record_fog(brume_view* view, VkCommandBuffer commands, brume_error* error) {
+    return guarded(desc_of(view), error, [&] {
+        required(commands, "commands");
+        required(view, "view").view->record_fog(commands, true);
     });
 }
 

@@ -28,7 +28,9 @@ void brume_init_fog(brume_fog* fog, size_t size) {
           .up = {0, 1, 0},
           .max_distance = 64,
           .extinction_scale = 1,
-          .sky_affect = 1});
+          .sky_affect = 1,
+          .world_from_ambient = BRUME_IDENTITY,
+          .ambient_intensity = 1});
 }
 
 void brume_init_shadow_map(brume_shadow_map* map, size_t size) {
@@ -51,7 +53,9 @@ void brume_init_light(brume_light* light, size_t size) {
           .decay = 2,
           .outer_angle = std::numbers::pi_v<float> / 4,
           .cone_falloff = 1,
-          .shadow_strength = 1});
+          .shadow_strength = 1,
+          .cookie_up = {0, 1, 0},
+          .cookie_size = 10});
 }
 
 void brume_init_volume(brume_volume* volume, size_t size) {

@@ -78,11 +78,16 @@ Bindings::Bindings(const gpu::Device& device)
     add(LookupBinding::frame, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
     for (const LookupBinding binding :
          {LookupBinding::lights, LookupBinding::shadow_maps, LookupBinding::bins,
-          LookupBinding::columns, LookupBinding::grid, LookupBinding::scattering}) {
+          LookupBinding::columns, LookupBinding::grid, LookupBinding::scattering,
+          LookupBinding::cookies, LookupBinding::fog_maps}) {
         add(binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
     }
     add(LookupBinding::compare_sampler, VK_DESCRIPTOR_TYPE_SAMPLER, &compare);
     add(LookupBinding::nearest_sampler, VK_DESCRIPTOR_TYPE_SAMPLER, nearest);
+    add(LookupBinding::clamp_sampler, VK_DESCRIPTOR_TYPE_SAMPLER, &samplers[linear_bit]);
+    add(LookupBinding::repeat_sampler, VK_DESCRIPTOR_TYPE_SAMPLER,
+        &samplers[linear_bit | repeat_bit]);
+    add(LookupBinding::fog_map_atlas, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE);
     add_tables(LookupBinding::first_table, std::span(table_sizes).first(shadow_table_count));
     lookup_layout = gpu::make_set_layout(device, all);
 
@@ -93,8 +98,9 @@ Bindings::Bindings(const gpu::Device& device)
         add(binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, nearest);
     }
     add(PassBinding::ray_fog, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, &samplers[linear_bit]);
-    for (const PassBinding binding : {PassBinding::target, PassBinding::ray_fog_out,
-                                      PassBinding::ray_nearness_out, PassBinding::resolved_depth}) {
+    for (const PassBinding binding :
+         {PassBinding::target, PassBinding::ray_fog_out, PassBinding::ray_nearness_out,
+          PassBinding::resolved_depth, PassBinding::fog_map_atlas}) {
         add(binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
     }
     for (const PassBinding binding : {PassBinding::volumes, PassBinding::band,

@@ -21,6 +21,11 @@ enum class LookupBinding : std::uint8_t {
     compare_sampler,
     nearest_sampler,
     first_table,
+    cookies = 13,
+    fog_maps,
+    fog_map_atlas,
+    clamp_sampler,
+    repeat_sampler,
 };
 
 // Set 1.
@@ -40,6 +45,7 @@ enum class PassBinding : std::uint8_t {
     earlier_columns,
     depth_samples,
     resolved_depth,
+    fog_map_atlas,
 };
 
 // The fixed arrays of the host's images, in the order of their bindings.
@@ -47,7 +53,7 @@ enum class Table : std::uint8_t {
     depth_2d,
     depth_array,
     color_2d,
-    color_array, // Shadow maps, in set 0.
+    color_array, // Shadow maps, in set 0. Cookies go in color_2d.
     texture_2d,
     texture_3d,
     texture_array,
@@ -57,7 +63,7 @@ enum class Table : std::uint8_t {
 inline constexpr std::size_t table_count = 8;
 inline constexpr std::size_t shadow_table_count = 4;
 inline constexpr std::uint32_t max_table_size = 24;
-// With the other bindings these come to 116 resources, and some devices allow a stage only 128.
+// With the other bindings these come to 120 resources, and some devices allow a stage only 128.
 inline constexpr std::array<std::uint32_t, table_count> table_sizes = {BRUME_SHADOW_2D_TABLE,
                                                                        BRUME_SHADOW_ARRAY_TABLE,
                                                                        BRUME_SHADOW_2D_TABLE,

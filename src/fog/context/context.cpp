@@ -52,10 +52,11 @@ gpu::Device make_device(const brume_context_desc& desc) {
     }
     const VkPhysicalDeviceLimits& limits = device.properties.limits;
     need("maxComputeWorkGroupInvocations", limits.maxComputeWorkGroupInvocations, GROUP_THREADS);
-    need("maxComputeSharedMemorySize", limits.maxComputeSharedMemorySize, 16384);
-    need("maxPerStageDescriptorStorageBuffers", limits.maxPerStageDescriptorStorageBuffers, 10);
+    need("maxComputeSharedMemorySize", limits.maxComputeSharedMemorySize,
+         (desc.features & BRUME_FEATURE_SELF_SHADOW) != 0 ? 32768 : 16384);
+    need("maxPerStageDescriptorStorageBuffers", limits.maxPerStageDescriptorStorageBuffers, 12);
     need("maxPerStageDescriptorSampledImages", limits.maxPerStageDescriptorSampledImages,
-         std::accumulate(table_sizes.begin(), table_sizes.end(), 4U));
+         std::accumulate(table_sizes.begin(), table_sizes.end(), 5U));
     return device;
 }
 
@@ -77,6 +78,10 @@ Context::Context(const brume_context_desc& desc)
             instance_function<PFN_vkCmdEndDebugUtilsLabelEXT>(desc, "vkCmdEndDebugUtilsLabelEXT");
         Checker("").require(begin_label_ != nullptr && end_label_ != nullptr, "debug_labels",
                             "needs an instance with VK_EXT_debug_utils");
+    }
+    if (has(BRUME_FEATURE_SELF_SHADOW) && !can_store(fog_map_format)) {
+        Checker("").refuse("features", "has SELF_SHADOW, which needs RG16F storage images",
+                           BRUME_ERROR_LIMIT);
     }
     built_in_kernels_ = std::make_shared<const Kernels>(*this);
     set_scene(brume_default_scene(), nullptr);
@@ -103,6 +108,7 @@ void Context::set_scene(const brume_scene& given, std::shared_ptr<const Kernels>
     read_scene(given, desc_, kernels->pack(), spare_scene_);
     std::swap(scene_, spare_scene_);
     kernels_ = std::move(kernels);
+    ++scene_number_;
 }
 
 void Context::begin_frame() noexcept {

@@ -10,6 +10,8 @@
 
 namespace brume::fog {
 
+inline constexpr VkFormat fog_map_format = VK_FORMAT_R16G16_SFLOAT;
+
 class Context {
 public:
     explicit Context(const brume_context_desc& desc);
@@ -31,6 +33,7 @@ public:
     // Null kernels stand for the built-in ones.
     void set_scene(const brume_scene& given, std::shared_ptr<const Kernels> kernels);
     [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] std::uint64_t scene_number() const { return scene_number_; }
     [[nodiscard]] const std::shared_ptr<const Kernels>& kernels() const { return kernels_; }
 
     void begin_frame() noexcept;
@@ -58,6 +61,7 @@ private:
     std::shared_ptr<const Kernels> kernels_;
     Scene scene_;
     Scene spare_scene_; // A new scene is checked into this, so that a refusal changes nothing.
+    std::uint64_t scene_number_ = 0;
     std::uint64_t frame_ = 0;
     bool are_dummies_prepared_ = false;
     std::vector<std::vector<std::shared_ptr<const void>>> in_flight_; // By slot.

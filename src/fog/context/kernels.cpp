@@ -20,6 +20,9 @@ constexpr std::uint32_t reference[] = {
 constexpr std::uint32_t inspect[] = {
 #include "inspect.spv.inc"
 };
+constexpr std::uint32_t self_shadow[] = {
+#include "self_shadow.spv.inc"
+};
 constexpr std::uint32_t resolve_depth[] = {
 #include "resolve_depth.spv.inc"
 };
@@ -53,9 +56,10 @@ constexpr std::uint32_t apply_band_r11g11b10f[] = {
 // NOLINTEND(modernize-avoid-c-arrays)
 } // namespace spirv
 
-// By pack::Kernel.
-constexpr std::array kernel_features = {BRUME_FEATURE_FROXEL, BRUME_FEATURE_MARCH,
-                                        BRUME_FEATURE_REFERENCE, BRUME_FEATURE_INSPECT};
+// What a context must have for each pack::Kernel to be of use.
+constexpr std::array<std::uint32_t, pack::kernel_names.size()> kernel_features = {
+    BRUME_FEATURE_FROXEL, BRUME_FEATURE_MARCH, BRUME_FEATURE_REFERENCE, BRUME_FEATURE_INSPECT,
+    BRUME_FEATURE_SELF_SHADOW | BRUME_FEATURE_VOLUMES};
 
 // With the constant ids of kernel.glsl, target.glsl and materials/texture_tables.glsl.
 gpu::Owned<VkPipeline> specialised(const Context& context, VkPipelineLayout layout, gpu::Spirv code,
@@ -67,6 +71,9 @@ gpu::Owned<VkPipeline> specialised(const Context& context, VkPipelineLayout layo
         slots.shadow_2d_array,
         static_cast<std::uint32_t>(context.has(BRUME_FEATURE_COLOR_SHADOW_MAPS))};
     constants[5] = static_cast<std::uint32_t>(output == BRUME_OUTPUT_FOG_IMAGE);
+    constants[6] = static_cast<std::uint32_t>(context.has(BRUME_FEATURE_SELF_SHADOW));
+    constants[7] = static_cast<std::uint32_t>(context.has(BRUME_FEATURE_COOKIES));
+    constants[8] = static_cast<std::uint32_t>(context.has(BRUME_FEATURE_SHAPED_AMBIENT));
     constants[10] = slots.texture_2d;
     constants[11] = slots.texture_3d;
     constants[12] = slots.texture_2d_array;
@@ -77,7 +84,9 @@ gpu::Owned<VkPipeline> specialised(const Context& context, VkPipelineLayout layo
 } // namespace
 
 Kernels::Kernels(const Context& context) {
-    build(context, {spirv::froxel, spirv::march, spirv::reference, spirv::inspect}, VK_NULL_HANDLE);
+    build(context,
+          {spirv::froxel, spirv::march, spirv::reference, spirv::inspect, spirv::self_shadow},
+          VK_NULL_HANDLE);
 }
 
 Kernels::Kernels(const Context& context, const brume_pack_desc& desc) {
@@ -98,7 +107,7 @@ void Kernels::build(const Context& context, const Codes& codes,
                     VkDescriptorSetLayout visibility_layout) {
     layout_ = context.make_pipeline_layout(visibility_layout);
     for (std::size_t kernel = 0; kernel < codes.size(); ++kernel) {
-        if (context.has(kernel_features[kernel])) {
+        if ((kernel_features[kernel] & ~context.desc().features) == 0) {
             pipelines_[kernel] = specialised(context, layout(), codes[kernel]);
         }
     }

@@ -175,6 +175,8 @@ glsl::BrumeSun make_sun(const glsl::BrumeLight& light, std::span<const ShadowMap
                        .visibility_id = light.visibility_id,
                        .splits = glm::vec3(max_magnitude),
                        .first_shadow_map = light.first_shadow_map,
+                       .cookie = light.cookie,
+                       .first_fog_map = BRUME_NONE,
                        .shadow_map_count = light.shadow_map_count};
     float deepest = 0;
     for (int i = 0; i < 3 && i < static_cast<int>(sun.shadow_map_count); ++i) {
@@ -192,6 +194,7 @@ void read_lights(const brume_scene& given, const brume_context_desc& context,
     scene.suns.clear();
     scene.lamps.clear();
     scene.shadow_maps.clear();
+    scene.cookies.clear();
     for (std::uint32_t i = 0; i < given.light_count; ++i) {
         const Checker check("lights", static_cast<std::int32_t>(i));
         const brume_light source = check.sized(given.lights, brume_init_light, i);
@@ -216,7 +219,9 @@ void read_lights(const brume_scene& given, const brume_context_desc& context,
             .first_shadow_map = static_cast<std::uint32_t>(scene.shadow_maps.size()),
             .shadow_map_count = asks_host ? 0 : source.shadow_map_count,
             .shadow_strength = check.within("shadow_strength", source.shadow_strength, 0, 1),
-            .visibility_id = asks_host ? source.visibility_id : BRUME_NONE};
+            .visibility_id = asks_host ? source.visibility_id : BRUME_NONE,
+            .cookie = read_cookie(source, context.features, check, scene),
+            .fog_map = BRUME_NONE};
         const Checker check_map("lights.shadow_maps", static_cast<std::int32_t>(i));
         for (std::uint32_t map = 0; map < light.shadow_map_count; ++map) {
             scene.shadow_maps.push_back(read_shadow_map(
@@ -231,7 +236,8 @@ void read_lights(const brume_scene& given, const brume_context_desc& context,
             if (!is_dark) {
                 scene.lamps.push_back(lamp);
             }
-        } else if (!is_dark) {
+        } else if (!is_dark || scene.fog.self_shadow != VK_FALSE) {
+            // A sun that the fog does not scatter may still light surfaces through it.
             if (scene.suns.size() == BRUME_MAX_DIRECTIONAL_LIGHTS) {
                 check.refuse("type",
                              "makes one directional light more than the limit of " +

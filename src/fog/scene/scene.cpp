@@ -81,6 +81,10 @@ void read_scene(const brume_scene& given, const brume_context_desc& context, con
                   "visibility_set", "is required, since the pack was compiled with visibility()");
     scene.visibility_set = pack.has_host_visibility ? given.visibility_set : VK_NULL_HANDLE;
     scene.images.reset(context.image_slots);
+    Checker("fog").require(scene.fog.self_shadow == VK_FALSE ||
+                               (context.features & BRUME_FEATURE_SELF_SHADOW) != 0,
+                           "self_shadow", "needs a context with BRUME_FEATURE_SELF_SHADOW");
+    scene.ambient = read_ambient(scene.fog, context.features, scene.images);
     read_lights(given, context, pack, scene);
     read_volumes(given, context, pack, scene);
 }

@@ -9,6 +9,9 @@ layout(constant_id = 1) const bool HAS_VOLUMES = true;
 layout(constant_id = 2) const int SHADOW_2D_SLOTS = 0;
 layout(constant_id = 3) const int SHADOW_ARRAY_SLOTS = 0;
 layout(constant_id = 4) const bool COLOR_SHADOW_MAPS = true;
+layout(constant_id = 6) const bool HAS_SELF_SHADOW = false;
+layout(constant_id = 7) const bool HAS_COOKIES = false;
+layout(constant_id = 8) const bool HAS_SHAPED_AMBIENT = false;
 
 #define BRUME_SET 0
 #define BRUME_IN_KERNEL
@@ -18,6 +21,8 @@ layout(constant_id = 4) const bool COLOR_SHADOW_MAPS = true;
 #define BRUME_SHADOW_2D_SLOTS SHADOW_2D_SLOTS
 #define BRUME_SHADOW_ARRAY_SLOTS SHADOW_ARRAY_SLOTS
 #define BRUME_COLOR_SHADOW_MAPS COLOR_SHADOW_MAPS
+#define BRUME_SELF_SHADOW HAS_SELF_SHADOW
+#define BRUME_COOKIES HAS_COOKIES
 
 #include <brume/shaders/bindings.glsl>
 #include <brume/shaders/rays.glsl>

@@ -63,7 +63,7 @@ vec4 march_global_fog(Probe probe, float end_m) {
     float amount = brume_global_amount(probe.ray, end_m);
     float optical_depth = amount * brume_frame.extinction_scale;
     float weight = amount * brume_mean_decay(optical_depth);
-    vec3 light = brume_frame.ambient;
+    vec3 light = open_air_ambient(probe.ray.direction);
     for (uint i = 0u; i < brume_frame.sun_count; ++i) {
         BrumeSun sun = brume_frame.suns[i];
         light += sun.color * (sun_phase(sun, probe.ray) * visibility_in_global_fog(sun, probe, end_m));
@@ -104,7 +104,7 @@ void main() {
     uint volume;
     Cursor cursor = CURSOR_START;
     bool meets_volumes = HAS_VOLUMES && next_candidate(tile.volumes, whole_ray_rows(), cursor, volume);
-    vec4 fog = meets_volumes ? march_volumes(probe, end_m) : march_global_fog(probe, end_m);
+    vec4 fog = meets_volumes || light_needs_steps() ? march_volumes(probe, end_m) : march_global_fog(probe, end_m);
     imageStore(ray_fog, ivec2(ray), bounded(fog, HALF_MAX));
     imageStore(ray_nearness, ivec2(ray), vec4(nearness));
 }

@@ -9,6 +9,8 @@
 #define TILE_COLUMNS_Y 4
 #define RAY_TILE 16 // March, reference and inspect work on squares of this many rays.
 #define MASK_WORDS 640
+#define FOG_MAP_TILE 4 // A group fills a square of this many rays from a light.
+#define FOG_MAP_MAX_STEPS 240
 
 #define SHAPE_BOX 0u
 #define SHAPE_ELLIPSOID 1u
@@ -60,7 +62,7 @@ struct Pass {
 
     uvec2 ray_count;
     vec2 pixels_per_ray;
-    uint first_row;
+    uint first_row; // Or the first fog map.
     uint inspect;
     float inspect_distance;
 

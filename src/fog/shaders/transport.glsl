@@ -12,6 +12,7 @@
 #include "volumes.glsl"
 #include "culling.glsl"
 #include "suns.glsl"
+#include "lighting.glsl"
 
 // A ray, and how a method samples it. It is used front to back.
 struct Probe {
@@ -31,9 +32,14 @@ Probe make_probe(Tile tile, vec2 pixel, int lamp_part, int sun_taps, float jitte
     return Probe(tile, ray, pixel, sun_phase(brume_frame.suns[0], ray), NO_CASCADE_YET, lamp_part, sun_taps, jitter, nodes);
 }
 
+// `global` is the integral of the global fog's density over `span`.
+Mixture global_mixture(float global, vec2 span) {
+    return Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0, EMPTY_SPAN, 0.0, EMPTY_SPAN, span.y);
+}
+
 Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
     float global = brume_mean_global_density(probe.ray, span) * (span.y - span.x);
-    Mixture mixture = Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0, EMPTY_SPAN, 0.0, EMPTY_SPAN, span.y);
+    Mixture mixture = global_mixture(global, span);
     if (HAS_VOLUMES) {
         uint volume;
         for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.volumes, rows, cursor, volume);) {
@@ -60,6 +66,7 @@ vec3 mean_sunlight(inout Probe probe, vec2 span) {
         }
         BrumeSun sun = brume_frame.suns[i];
         float phase = i == 0u ? probe.first_sun_phase : sun_phase(sun, probe.ray);
+        sun.color *= sun_filter(sun, probe.ray, span, probe.sun_taps, probe.jitter);
         light += sun.color * (phase * sun_visibility(sun, probe.ray, span, probe.sun_taps, probe.jitter, probe.cascade));
     }
     return light;
@@ -72,7 +79,8 @@ vec3 integrate_lamps(Probe probe, vec2 span, uvec2 rows, bool in_global_fog) {
         uint index;
         for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.lamps, rows, cursor, index);) {
             BrumeLight lamp = brume_lights[index];
-            light += lamp.color * brume_integrate_lamp(lamp, probe.ray, span, rule).x;
+            float integral = brume_integrate_lamp(lamp, probe.ray, span, rule).x;
+            light += lamp.color * integral;
         }
     }
     return light;
@@ -120,7 +128,7 @@ void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, vec2 sp
         stretch.scattering += scattering;
         stretch.sunlight += dot(scattering, sunlight);
         vec3 lamplight = integrate_lamps(probe, lit, rows, false) / max(lit.y - lit.x, 1e-30);
-        stretch.fog.rgb += scattering * max(brume_frame.ambient + sunlight + lamplight, 0.0);
+        stretch.fog.rgb += scattering * max(mean_ambient(probe.ray, lit, probe.jitter) + sunlight + lamplight, 0.0);
     }
 }
 

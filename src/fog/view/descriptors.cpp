@@ -40,6 +40,12 @@ void DescriptorWriter::image(PassBinding binding, VkDescriptorType type, VkImage
     }
 }
 
+void DescriptorWriter::image(LookupBinding binding, const VkDescriptorImageInfo& info) {
+    images_[image_count_] = info;
+    add(0, static_cast<std::uint32_t>(binding), VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1).pImageInfo =
+        &images_[image_count_++];
+}
+
 void DescriptorWriter::table(Table table, std::span<const VkDescriptorImageInfo> images,
                              std::uint32_t count, const VkDescriptorImageInfo& dummy) {
     if (count == 0) {
@@ -65,11 +71,12 @@ void DescriptorWriter::apply(const gpu::Device& device) const {
 void FrameSlot::upload(const Context& context, const FrameData& data, const glsl::History& history,
                        DescriptorWriter& writer) {
     const auto bytes = [](const auto& items) { return std::as_bytes(std::span(items)); };
-    const std::array<std::span<const std::byte>, 7> parts = {
+    const std::array<std::span<const std::byte>, 9> parts = {
         bytes(std::span(&data.frame, 1)), bytes(data.lights),
         bytes(data.shadow_maps),          bytes(data.bins),
         bytes(std::span(&history, 1)),    bytes(data.volumes),
-        bytes(data.uniform_words)};
+        bytes(data.uniform_words),        bytes(data.cookies),
+        bytes(data.fog_maps.maps)};
     // Vulkan allows no larger alignment, and no empty range.
     constexpr std::size_t alignment = 256;
     std::array<VkDescriptorBufferInfo, parts.size()> ranges{};
@@ -96,6 +103,8 @@ void FrameSlot::upload(const Context& context, const FrameData& data, const glsl
     writer.buffer(PassBinding::history, ranges[4]);
     writer.buffer(PassBinding::volumes, ranges[5]);
     writer.buffer(PassBinding::uniform_words, ranges[6]);
+    writer.buffer(LookupBinding::cookies, ranges[7]);
+    writer.buffer(LookupBinding::fog_maps, ranges[8]);
 
     // Slots that an earlier scene filled go back to dummies, since its images may be gone.
     for (std::size_t i = 0; i < table_count; ++i) {

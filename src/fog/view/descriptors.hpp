@@ -17,6 +17,7 @@ public:
     // A null view is skipped: no kernel that is dispatched then uses the binding.
     void image(PassBinding binding, VkDescriptorType type, VkImageView view,
                VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL);
+    void image(LookupBinding binding, const VkDescriptorImageInfo& info);
     // Fills the first `count` slots with `images` and then with `dummy`.
     void table(Table table, std::span<const VkDescriptorImageInfo> images, std::uint32_t count,
                const VkDescriptorImageInfo& dummy);
@@ -28,7 +29,7 @@ private:
     void add_buffer(std::size_t set, std::uint32_t binding, bool is_uniform,
                     const VkDescriptorBufferInfo& info);
 
-    static constexpr std::size_t max_writes = 32;
+    static constexpr std::size_t max_writes = 36;
     std::array<VkDescriptorSet, 2> sets_;
     std::array<VkWriteDescriptorSet, max_writes> writes_{};
     std::array<VkDescriptorBufferInfo, max_writes> buffers_{};

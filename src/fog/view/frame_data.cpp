@@ -76,12 +76,18 @@ void FrameData::build(const Scene& scene, const Settings& settings, const brume_
     describe_fog(scene, settings, given);
     const Frustum frustum(frame);
     gather_volumes(scene, frustum);
-    frame.is_clear = frame.density == 0 && volumes.empty() ? 1 : 0;
+    const bool has_range = scene.fog.max_distance > scene.fog.start_distance;
+    frame.self_shadow = scene.fog.self_shadow != VK_FALSE && has_range ? 1 : 0;
+    // Volumes out of view can still shade the surfaces in it.
+    const bool casts_shade = frame.self_shadow != 0 && !scene.volumes.empty();
+    frame.is_clear = frame.density == 0 && volumes.empty() && !casts_shade ? 1 : 0;
     gather_lights(scene, frustum,
                   settings.builds_grid()
                       ? glm::vec2(settings.preset.point_core_cells, settings.preset.spot_core_cells)
                       : glm::vec2(0));
     bins.clear();
+    describe_light(scene);
+    fog_maps.plan(scene, settings.fog_map_side(), settings.max_atlas_side, *this);
     if (settings.builds_grid()) {
         plan_grid(settings, given);
     }
@@ -211,6 +217,29 @@ void FrameData::gather_lights(const Scene& scene, const Frustum& frustum, glm::v
                  [&](std::uint32_t lamp) { return lights[lamp].position; });
 }
 
+void FrameData::describe_light(const Scene& scene) {
+    scene.ambient.describe(eye_, frame);
+    frame.ambient_texture_scale = scene.fog.ambient_intensity * frame.pre_exposure;
+    cookies.clear();
+    for (const Cookie& cookie : scene.cookies) {
+        cookies.push_back(cookie.seen_from(eye_));
+    }
+    const bool suns_vary = std::ranges::any_of(scene.suns, [&](const glsl::BrumeSun& sun) {
+        return frame.self_shadow != 0 || sun.cookie != BRUME_NONE;
+    });
+    frame.light_needs_steps = suns_vary || frame.ambient_texture != BRUME_NONE ? 1 : 0;
+}
+
+std::uint32_t FrameData::add_volume(const Scene& scene, const Volume& source) {
+    glsl::Volume& volume = volumes.emplace_back(source.volume);
+    volume.center = glm::dvec3(volume.center) - eye_;
+    const auto words =
+        std::span(scene.uniform_words).subspan(volume.uniforms, source.uniform_count);
+    volume.uniforms = static_cast<std::uint32_t>(uniform_words.size());
+    uniform_words.insert(uniform_words.end(), words.begin(), words.end());
+    return static_cast<std::uint32_t>(volumes.size() - 1);
+}
+
 void FrameData::gather_volumes(const Scene& scene, const Frustum& frustum) {
     volumes.clear();
     placed_volumes_.clear();
@@ -220,7 +249,8 @@ void FrameData::gather_volumes(const Scene& scene, const Frustum& frustum) {
     if (scene.fog.max_distance <= scene.fog.start_distance) {
         return;
     }
-    for (const auto& [source, uniform_count] : scene.volumes) {
+    for (const Volume& entry : scene.volumes) {
+        const glsl::Volume& source = entry.volume;
         const glm::vec3 center = glm::dvec3(source.center) - eye_;
         const auto rect = source.shape == SHAPE_WORLD
                               ? frustum.everywhere()
@@ -228,13 +258,8 @@ void FrameData::gather_volumes(const Scene& scene, const Frustum& frustum) {
         if (!rect) {
             continue;
         }
-        placed_volumes_.push_back({*rect, static_cast<std::uint32_t>(volumes.size())});
-        glsl::Volume& volume = volumes.emplace_back(source);
-        volume.center = center;
-        volume.uniforms = static_cast<std::uint32_t>(uniform_words.size());
-        const auto words = std::span(scene.uniform_words).subspan(source.uniforms, uniform_count);
-        uniform_words.insert(uniform_words.end(), words.begin(), words.end());
-        has_shaders = has_shaders || volume.shader != BRUME_NONE;
+        placed_volumes_.push_back({*rect, add_volume(scene, entry)});
+        has_shaders = has_shaders || source.shader != BRUME_NONE;
     }
     frame.volume_count = static_cast<std::uint32_t>(volumes.size());
     sort_if_long(placed_volumes_, frame.forward,
@@ -320,8 +345,8 @@ void FrameData::plan_pixels(const Settings& settings, const brume_frame& given) 
     constants.pixels_per_ray = pixels_per_ray;
     constants.jitter = golden_sequence(given.sample_index);
     // Even fog with no lights is a single slab, whose integral is exact.
-    const bool is_one_slab =
-        frame.height_falloff == 0 && volumes.empty() && lights.empty() && frame.sun_count == 0;
+    const bool is_one_slab = frame.height_falloff == 0 && volumes.empty() && lights.empty() &&
+                             frame.sun_count == 0 && frame.light_needs_steps == 0;
     const std::uint32_t reference_steps = is_one_slab ? 1 : settings.preset.reference_steps;
     constants.step_count = marches ? settings.preset.march_steps : reference_steps;
     constexpr float finest = 0.125F;

@@ -27,12 +27,12 @@ std::uint32_t steps_per_dispatch(std::uint32_t candidates, bool has_shaders) {
 } // namespace
 
 void View::dispatch(VkCommandBuffer commands, VkPipeline pipeline, const glsl::Pass& constants,
-                    glm::uvec2 groups) const {
+                    glm::uvec2 groups, std::uint32_t group_layers) const {
     const gpu::Functions& vk = context_.device().vk;
     vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vk.CmdPushConstants(commands, context_.pipeline_layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
                         sizeof constants, &constants);
-    vk.CmdDispatch(commands, groups.x, groups.y, 1);
+    vk.CmdDispatch(commands, groups.x, groups.y, group_layers);
 }
 
 void View::barrier(VkCommandBuffer commands) const {
@@ -47,10 +47,16 @@ void View::pass(VkCommandBuffer commands, const char* name, const Work& work) {
     timer_.finish_pass(commands, context_.slot(), name);
 }
 
-void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
+void View::bind_sets(VkCommandBuffer commands) const {
+    const std::array<VkDescriptorSet, 2>& own_sets = slots_[context_.slot()].sets;
+    const std::array sets = {own_sets[0], own_sets[1], context_.scene().visibility_set};
+    context_.device().vk.CmdBindDescriptorSets(
+        commands, VK_PIPELINE_BIND_POINT_COMPUTE, context_.kernels()->layout(), 0,
+        sets[2] != VK_NULL_HANDLE ? 3 : 2, sets.data(), 0, nullptr);
+}
+
+void View::record_light_passes(VkCommandBuffer commands, bool fills_fog_maps) {
     const gpu::Device& device = context_.device();
-    const brume_view_desc& desc = settings_.desc;
-    const Kernels& kernels = *context_.kernels();
     context_.prepare(commands);
     if (!std::exchange(are_images_prepared_, true)) {
         for (const gpu::Image* image : {&ray_fog_, &ray_nearness_, &resolved_depth_}) {
@@ -64,7 +70,29 @@ void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
                         {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_SHADER_WRITE_BIT},
                         compute_uses);
     timer_.start(commands, context_.slot());
+    if (!fills_fog_maps) {
+        return;
+    }
+    pass(commands, "self shadow", [&] {
+        // All that is read is written first, so the last frame's contents can go.
+        gpu::image_barrier(device, commands, *fog_map_atlas_,
+                           {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT}, compute_uses);
+        bind_sets(commands);
+        for (const auto& [first, groups] : data_.fog_maps.batches) {
+            if (groups.z > 0) {
+                dispatch(
+                    commands, context_.kernels()->pipeline(pack::Kernel::self_shadow),
+                    {.volume_panel_width = settings_.preset.volume_panel_width, .first_row = first},
+                    groups, groups.z);
+            }
+        }
+        barrier(commands);
+    });
+}
 
+void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
+    const brume_view_desc& desc = settings_.desc;
+    const Kernels& kernels = *context_.kernels();
     const bool has_target = given.target != VK_NULL_HANDLE;
     const bool inspects = has_target && given.inspect != BRUME_INSPECT_NONE;
     if (data_.frame.is_clear != 0 && !inspects &&
@@ -73,10 +101,7 @@ void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
     }
 
     context_.begin_label(commands, "brume");
-    const std::array<VkDescriptorSet, 2>& own_sets = slots_[context_.slot()].sets;
-    const std::array sets = {own_sets[0], own_sets[1], context_.scene().visibility_set};
-    device.vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernels.layout(), 0,
-                                    sets[2] != VK_NULL_HANDLE ? 3 : 2, sets.data(), 0, nullptr);
+    bind_sets(commands);
     const glm::uvec2 quad_groups = groups_for(data_.size(), BRUME_CORE_BIN_PIXELS);
 
     if (resolve_depth_pipeline_ != VK_NULL_HANDLE && given.depth.view != VK_NULL_HANDLE) {

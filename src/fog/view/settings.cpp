@@ -71,7 +71,8 @@ GridShape nearest_grid(glm::uvec2 size, std::uint32_t rows) {
 
 } // namespace
 
-Settings::Settings(const Context& context, const brume_view_desc& given) : desc(given) {
+Settings::Settings(const Context& context, const brume_view_desc& given)
+    : desc(given), max_atlas_side(context.device().properties.limits.maxImageDimension3D) {
     const Checker check("");
     const VkPhysicalDeviceLimits& limits = context.device().properties.limits;
     check.require(desc.max_extent.width > 0 && desc.max_extent.height > 0, "max_extent",
@@ -126,6 +127,12 @@ GridShape Settings::grid_for(glm::uvec2 size) const {
 
 glm::uvec2 Settings::rays_for(glm::uvec2 size) const {
     return glm::ceil(glm::vec2(size) * preset.march_scale);
+}
+
+std::uint32_t Settings::fog_map_side() const {
+    constexpr std::array<std::uint32_t, 3> by_quality = {48, 72, 144};
+    constexpr std::array<std::uint32_t, 3> for_reference = {96, 192, 256};
+    return (desc.method == BRUME_METHOD_REFERENCE ? for_reference : by_quality)[desc.quality];
 }
 
 std::uint32_t Settings::band_rows() const {

@@ -48,9 +48,12 @@ struct Settings {
     [[nodiscard]] glm::uvec2 rays_for(glm::uvec2 size) const;
     // Reference and inspect take this many rows at a time.
     [[nodiscard]] std::uint32_t band_rows() const;
+    // The most texels across a sun's fog map.
+    [[nodiscard]] std::uint32_t fog_map_side() const;
 
     brume_view_desc desc;
     Preset preset{};
+    std::uint32_t max_atlas_side;
 };
 
 } // namespace brume::fog

@@ -42,11 +42,12 @@ void PassTimer::read(std::uint32_t slot, brume_view_stats& stats) const {
         return;
     }
     const float us_per_tick = device_->properties.limits.timestampPeriod / 1000;
-    stats.pass_count = passes.count;
     for (std::uint32_t i = 0; i < passes.count; ++i) {
-        stats.passes[i] = {passes.names[i],
-                           static_cast<float>(ticks[i + 1] - ticks[i]) * us_per_tick};
-        stats.gpu_us += stats.passes[i].gpu_us;
+        if (passes.names[i] != nullptr) {
+            const float gpu_us = static_cast<float>(ticks[i + 1] - ticks[i]) * us_per_tick;
+            stats.passes[stats.pass_count++] = {passes.names[i], gpu_us};
+            stats.gpu_us += gpu_us;
+        }
     }
 }
 

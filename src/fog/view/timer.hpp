@@ -14,6 +14,7 @@ public:
     PassTimer(const gpu::Device& device, std::uint32_t slot_count);
 
     void start(VkCommandBuffer commands, std::uint32_t slot);
+    // With no name, the time since the last stamp is the host's, and is not counted.
     void finish_pass(VkCommandBuffer commands, std::uint32_t slot, const char* name);
     // The GPU must have finished the slot's frame.
     void read(std::uint32_t slot, brume_view_stats& stats) const;

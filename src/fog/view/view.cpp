@@ -77,7 +77,23 @@ void View::make_resources() {
     }
 }
 
-void View::record(VkCommandBuffer commands, const brume_frame& given) {
+void View::fit_fog_map_atlas() {
+    if (data_.fog_maps.maps.empty()) {
+        return;
+    }
+    const glm::uvec3 size = data_.fog_maps.atlas_size;
+    if (fog_map_atlas_ == nullptr || fog_map_atlas_->desc().extent.height != size.y) {
+        fog_map_atlas_ = std::make_shared<const gpu::Image>(
+            context_.device(),
+            gpu::ImageDesc{.format = fog_map_format,
+                           .extent = {size.x, size.y, size.z},
+                           .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
+                           .view_type = VK_IMAGE_VIEW_TYPE_3D});
+    }
+    context_.keep_alive(fog_map_atlas_);
+}
+
+void View::record_light(VkCommandBuffer commands, const brume_frame& given) {
     const Checker check("");
     FrameSlot& slot = slots_[context_.slot()];
     check.require(slot.frame != context_.frame(), "view",
@@ -89,10 +105,31 @@ void View::record(VkCommandBuffer commands, const brume_frame& given) {
     data_.build(context_.scene(), settings_, given);
     context_.keep_alive(shared_from_this());
     context_.keep_alive(context_.kernels());
+    fit_fog_map_atlas();
     write_descriptors(slot, given, reproject(given));
 
     slot.frame = context_.frame();
-    record_passes(commands, given);
+    // The later strips of a reference picture use the fog maps of its first.
+    const bool is_later_strip = given.first_row > 0 &&
+                                mapped_scene_number_ == context_.scene_number() &&
+                                std::ranges::equal(std::as_bytes(std::span(&mapped_frame_, 1)),
+                                                   std::as_bytes(std::span(&data_.frame, 1)));
+    record_light_passes(commands, !data_.fog_maps.maps.empty() && !is_later_strip);
+    mapped_scene_number_ = context_.scene_number();
+    mapped_frame_ = data_.frame;
+    pending_ = {given, context_.frame(), context_.scene_number()};
+}
+
+void View::record_fog(VkCommandBuffer commands, bool resumes) {
+    const std::optional<Pending> pending = std::exchange(pending_, std::nullopt);
+    if (!pending || pending->frame != context_.frame() ||
+        pending->scene_number != context_.scene_number()) {
+        Checker("").refuse("view", "needs a brume_record_light first, with this frame and scene");
+    }
+    if (resumes) {
+        timer_.finish_pass(commands, context_.slot(), nullptr);
+    }
+    record_passes(commands, pending->given);
     if (settings_.keeps_history()) {
         std::swap(columns_[0], columns_[1]);
         earlier_ = data_.frame.is_clear == 0
@@ -138,6 +175,13 @@ void View::write_descriptors(FrameSlot& slot, const brume_frame& given,
     writer.image(PassBinding::ray_nearness_out, stored, ray_nearness_.view());
     writer.image(PassBinding::ray_fog, sampled, ray_fog_.view());
     writer.image(PassBinding::ray_nearness, sampled, ray_nearness_.view());
+    if (data_.fog_maps.maps.empty()) {
+        writer.image(LookupBinding::fog_map_atlas, context_.bindings().dummy(Table::texture_3d));
+    } else {
+        writer.image(LookupBinding::fog_map_atlas,
+                     {VK_NULL_HANDLE, fog_map_atlas_->view(), VK_IMAGE_LAYOUT_GENERAL});
+        writer.image(PassBinding::fog_map_atlas, stored, fog_map_atlas_->view());
+    }
     if (given.depth.view == VK_NULL_HANDLE) {
         const VkDescriptorImageInfo dummy = context_.bindings().dummy(Table::texture_2d);
         writer.image(PassBinding::depth, sampled, dummy.imageView, dummy.imageLayout);
@@ -154,7 +198,9 @@ void View::write_descriptors(FrameSlot& slot, const brume_frame& given,
 VkDescriptorSet View::lookup_set() const {
     const FrameSlot& slot = slots_[context_.slot()];
     const bool is_recorded = slot.frame != 0 && slot.frame == context_.frame();
-    return is_recorded && settings_.builds_grid() ? slot.sets[0] : VK_NULL_HANDLE;
+    const bool is_of_use = settings_.builds_grid() || context_.has(BRUME_FEATURE_SELF_SHADOW) ||
+                           context_.has(BRUME_FEATURE_COOKIES);
+    return is_recorded && is_of_use ? slot.sets[0] : VK_NULL_HANDLE;
 }
 
 brume_view_stats View::stats() const {
@@ -162,7 +208,8 @@ brume_view_stats View::stats() const {
     stats.memory_bytes = columns_[0].memory_bytes() + columns_[1].memory_bytes() +
                          grid_.memory_bytes() + scattering_.memory_bytes() + band_.memory_bytes() +
                          ray_fog_.memory_bytes() + ray_nearness_.memory_bytes() +
-                         resolved_depth_.memory_bytes();
+                         resolved_depth_.memory_bytes() +
+                         (fog_map_atlas_ != nullptr ? fog_map_atlas_->memory_bytes() : 0);
     for (const FrameSlot& slot : slots_) {
         stats.memory_bytes += slot.buffer.memory_bytes();
     }

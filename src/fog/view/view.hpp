@@ -15,7 +15,9 @@ public:
     View(Context& context, const brume_view_desc& desc);
 
     // Whatever can fail comes before the first command.
-    void record(VkCommandBuffer commands, const brume_frame& given);
+    void record_light(VkCommandBuffer commands, const brume_frame& given);
+    // `resumes`: the host may have recorded work of its own since record_light.
+    void record_fog(VkCommandBuffer commands, bool resumes);
     [[nodiscard]] VkDescriptorSet lookup_set() const;
     [[nodiscard]] brume_view_stats stats() const;
 
@@ -26,15 +28,25 @@ private:
         glm::dvec3 eye_in_world;
     };
 
+    // A frame whose light has been recorded and whose fog has not.
+    struct Pending {
+        brume_frame given;
+        std::uint64_t frame;
+        std::uint64_t scene_number;
+    };
+
     void make_resources();
+    void fit_fog_map_atlas();
     glsl::History reproject(const brume_frame& given);
     void write_descriptors(FrameSlot& slot, const brume_frame& given, const glsl::History& history);
 
     // In passes.cpp.
+    void record_light_passes(VkCommandBuffer commands, bool fills_fog_maps);
+    void bind_sets(VkCommandBuffer commands) const;
     void record_passes(VkCommandBuffer commands, const brume_frame& given);
     void record_bands(VkCommandBuffer commands, const brume_frame& given);
     void dispatch(VkCommandBuffer commands, VkPipeline pipeline, const glsl::Pass& constants,
-                  glm::uvec2 groups) const;
+                  glm::uvec2 groups, std::uint32_t group_layers = 1) const;
     void barrier(VkCommandBuffer commands) const;
     template <typename Work>
     void pass(VkCommandBuffer commands, const char* name, const Work& work);
@@ -53,6 +65,8 @@ private:
     gpu::Image ray_fog_;
     gpu::Image ray_nearness_;
     gpu::Image resolved_depth_;
+    std::shared_ptr<const gpu::Image>
+        fog_map_atlas_; // Made when needed; frames in flight share it.
     bool are_images_prepared_ = false;
 
     gpu::Owned<VkDescriptorPool> descriptor_pool_;
@@ -60,6 +74,10 @@ private:
     PassTimer timer_;
     FrameData data_;
     std::optional<Earlier> earlier_;
+    std::optional<Pending> pending_;
+    // What the fog maps were last filled for.
+    std::uint64_t mapped_scene_number_ = 0;
+    glsl::BrumeFrame mapped_frame_{};
 };
 
 } // namespace brume::fog

@@ -209,6 +209,12 @@ Keys keys_of(Fog& fog) {
             {"extinction_scale", &fog.extinction_scale},
             {"sky_affect", &fog.sky_affect},
             {"self_shadow", &fog.self_shadow},
+            {"sky_ambient", &fog.sky_ambient, Range::not_negative},
+            {"ambient_texture"},
+            {"ambient_position", &fog.ambient_position, Range::finite},
+            {"ambient_rotation", &fog.ambient_rotation_degrees, Range::finite},
+            {"ambient_size", &fog.ambient_size, Range::positive},
+            {"ambient_intensity", &fog.ambient_intensity, Range::not_negative},
             {"legacy_blending", &fog.legacy_blending}};
 }
 
@@ -227,7 +233,10 @@ Keys keys_of(Light& light) {
                         {"outer_angle", &light.outer_angle_degrees},
                         {"cone_falloff", &light.cone_falloff},
                         {"shadows", &light.shadows},
-                        {"shadow_strength", &light.shadow_strength}},
+                        {"shadow_strength", &light.shadow_strength},
+                        {"cookie"},
+                        {"cookie_up", &light.cookie_up, Range::finite},
+                        {"cookie_size", &light.cookie_size, Range::positive}},
                        light.motion);
 }
 

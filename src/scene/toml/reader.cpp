@@ -113,7 +113,12 @@ public:
                 named_textures_[table.key] = texture_from_table(table);
             }
         }
-        read_table("fog", scene_.fog);
+        if (const Value* table = read_table("fog", scene_.fog)) {
+            if (const Value* value = table->find("ambient_texture")) {
+                scene_.fog.ambient_texture =
+                    as_volume_texture(loading_, texture(*value, true), value->location());
+            }
+        }
         read_table("render", scene_.render);
         read_table("post", scene_.post);
         if (const Value* table = read_table("background", scene_.background)) {
@@ -201,6 +206,9 @@ private:
         read_keys(table, "[[light]]", keys_of(light), light.source);
         if (is_new && table.find("type") == nullptr) {
             table.fail("a light needs a \"type\": directional, point or spot");
+        }
+        if (const Value* value = table.find("cookie")) {
+            light.cookie = flat_color_texture(*value);
         }
         read_keyframes(table, {Channel::position, Channel::direction}, light.motion);
     }

@@ -194,7 +194,8 @@ public:
     std::vector<std::pair<std::string, std::string>> files() {
         write_settings();
         for (const Light& light : scene_.lights) {
-            table("[[light]]", lines(light, {"type"}) + keyframe_lines(light.motion));
+            table("[[light]]", lines(light, {"type"}) + texture_line("cookie", light.cookie) +
+                                   keyframe_lines(light.motion));
         }
         for (const Volume& volume : scene_.volumes) {
             write_volume(volume);
@@ -239,19 +240,20 @@ private:
               lines(scene_.camera, {"position"}) + keyframe_lines(scene_.camera.motion));
         const Background& background = scene_.background;
         table("[background]",
-              lines(background, {"sky"}) +
-                  (background.panorama ? line("panorama", texture_name(background.panorama)) : ""));
-        table("[fog]", lines(scene_.fog));
+              lines(background, {"sky"}) + texture_line("panorama", background.panorama));
+        table("[fog]",
+              lines(scene_.fog) + texture_line("ambient_texture", scene_.fog.ambient_texture));
         table("[render]", lines(scene_.render));
         table("[post]", lines(scene_.post));
         table("[globals]", uniform_lines(scene_.globals, ""));
     }
 
+    std::string texture_line(std::string_view key, const TexturePtr& texture) {
+        return texture ? line(key, texture_name(texture)) : "";
+    }
+
     void write_volume(const Volume& volume) {
-        std::string body = lines(volume);
-        if (volume.density_texture) {
-            body += line("density_texture", texture_name(volume.density_texture));
-        }
+        std::string body = lines(volume) + texture_line("density_texture", volume.density_texture);
         if (volume.shader) {
             const Shader& shader = scene_.shaders.at(*volume.shader);
             body += shader.code ? line("shader_code", R"(""")"

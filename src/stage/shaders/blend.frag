@@ -1,9 +1,13 @@
 #version 460
 // A see-through surface over the fogged picture, with the fog in front of it looked up.
+layout(constant_id = 0) const bool filters_light = false;
 #define BRUME_SET 2
 #define BRUME_SHADOW_2D_SLOTS 0
 #define BRUME_SHADOW_ARRAY_SLOTS 1
 #define BRUME_COLOR_SHADOW_MAPS false
+#define BRUME_SELF_SHADOW filters_light
+#define BRUME_COOKIES filters_light
+#define BRUME_COOKIE_SLOTS BRUME_SHADOW_2D_TABLE
 #include <brume/lookup.glsl>
 
 #include "material.glsl"
@@ -22,7 +26,7 @@ void main() {
     vec3 light = globals.ambient;
     for (uint i = 0; i < instances[instance_index].light_count; ++i) {
         uint index = light_indices[instances[instance_index].first_light + i];
-        light += reflected(lights[index], world_position, towards_viewer(normal));
+        light += reflected(index, world_position, towards_viewer(normal));
     }
     vec3 glow;
     vec3 albedo;

@@ -36,8 +36,23 @@ float cone_factor(Light light, float cosine) {
     return 1.0 - pow(max(1.0 - t, 1e-20), light.cone_falloff);
 }
 
+// What a light's cookie, and for a sun the fog, let through. Suns keep the scene's order.
+vec3 filtered(uint index, vec3 position) {
+    vec3 share = vec3(1.0);
+#ifdef BRUME_LOOKUP_GLSL
+    if (BRUME_COOKIES && lights[index].cookie != no_cookie) {
+        share = brume_cookie_at(lights[index].cookie, position);
+    }
+    if (index < globals.sun_count) {
+        share *= brume_sun_transmittance(index, position);
+    }
+#endif
+    return share;
+}
+
 // The radiance that a white surface reflects.
-vec3 reflected(Light light, vec3 position, vec3 normal) {
+vec3 reflected(uint index, vec3 position, vec3 normal) {
+    Light light = lights[index];
     vec3 to_light = -light.direction;
     float share = 1.0;
     if (light.type != light_directional) {
@@ -55,5 +70,5 @@ vec3 reflected(Light light, vec3 position, vec3 normal) {
         return vec3(0.0);
     }
     float visibility = mix(1.0, unblocked(light, position, normal, to_light), light.shadow_strength);
-    return light.intensity * (share * visibility);
+    return light.intensity * filtered(index, position) * (share * visibility);
 }

@@ -46,6 +46,7 @@ struct Instance {
 
 const uint light_directional = 0; // As scene::LightType.
 const uint light_spot = 2;
+const uint no_cookie = 0xFFFFFFFFU;
 
 struct Light {
     vec3 position;
@@ -61,7 +62,7 @@ struct Light {
     uint type;
     uint first_map;
     uint map_count;
-    uint padding;
+    uint cookie; // For brume_cookie_at, or no_cookie.
 };
 
 struct ShadowMap {

@@ -1,6 +1,13 @@
 #version 460
 // Lights the opaque surfaces and draws the sky. Each tile tests the lamps against the box round its
 // surfaces, a thread to a lamp, so a pixel pays only for the lamps near it.
+#ifdef FILTERED
+layout(constant_id = 0) const int cookie_slots = 0;
+#define BRUME_SET 2
+#define BRUME_COOKIE_SLOTS cookie_slots
+#include <brume/lookup.glsl>
+#endif
+
 #include "surface_set.glsl"
 
 #include "lighting.glsl"
@@ -74,7 +81,7 @@ vec3 lamp_light(bool lit, vec3 view_position, vec3 position, vec3 normal) {
         barrier();
         for (uint word = 0; lit && word < lamp_bits.length(); ++word) {
             for (uint bits = lamp_bits[word]; bits != 0; bits &= bits - 1) {
-                sum += reflected(lights[first + 32 * word + findLSB(bits)], position, normal);
+                sum += reflected(first + 32 * word + findLSB(bits), position, normal);
             }
         }
         barrier();
@@ -97,7 +104,7 @@ void main() {
 
     vec3 light = globals.ambient;
     for (uint sun = 0; lit && sun < globals.sun_count; ++sun) {
-        light += reflected(lights[sun], position, normal);
+        light += reflected(sun, position, normal);
     }
     if (globals.light_count > globals.sun_count) {
         light += lamp_light(lit, view_position, position, normal);
