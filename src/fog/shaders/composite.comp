@@ -17,7 +17,9 @@ bool is_on_plane(BrumeCell cell, vec2 centre, float spread, uvec2 depth_range) {
     vec2 rows = mix(nearness.xz, nearness.yw, place.x);
     float expected = mix(rows.x, rows.y, place.y);
     vec2 miss = abs(nearness_of(depth_range, centre) - expected);
-    return max(miss.x, miss.y) <= brume_same_surface_within(expected) + spread * (abs(first.y) + abs(first.z));
+    // A blend of two surfaces can match a third by chance, but not the first one's own slope too.
+    float bend = 0.25 * abs(first.x + dot(first.yz, centre - cell.corner) - expected);
+    return max(max(miss.x, miss.y), bend) <= brume_same_surface_within(expected) + spread * (abs(first.y) + abs(first.z));
 }
 
 mat4 surface_fog(BrumeCell cell) {

@@ -156,8 +156,9 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         return;
     }
 
-    // A lamp lights a thin sheet quite differently from the fog around it.
-    if (near_lamps && -2.0 / volume.edge_scale < 0.25 * (span.y - span.x)) {
+    // Where a faint volume lies still matters in thick global fog, and for a thin sheet near a lamp.
+    float span_m = span.y - span.x;
+    if (3.0 * brume_frame.density * span_m > thick || (near_lamps && -2.0 / volume.edge_scale < 0.25 * span_m)) {
         thick *= 0.02;
     }
     float half_sizes = volume.shape == SHAPE_WORLD ? 0.0 : length_m * length(local.direction / volume.half_size);
