@@ -111,8 +111,9 @@ class SelfShadow(Light):
 
     def test_shade_stays_put_as_the_camera_moves(self) -> None:
         scene = self.WALL + "position = [0.3, 3, -3]\nsize = [1, 1, 1]\nedge_fade = 1\ndensity = 3\n"
-        here = self.render(CAMERA + scene)
-        there = self.render(CAMERA + "position = [0.25, 0, 0]\n" + scene)
+        # From 7 m the wall is all in one of the nested maps; nearer, two would be cross-fading.
+        here = self.render(CAMERA + "position = [0, 0, 1]\n" + scene)
+        there = self.render(CAMERA + "position = [0.25, 0, 1]\n" + scene)
         self.assertLess(here(1), 0.5 * here(-6))
         for right in range(-4, 5):
             self.assert_near(there(right - 1), here(right), 0.004)
