@@ -309,9 +309,6 @@ void FrameData::plan_grid(const Settings& settings, const brume_frame& given) {
     constants.jitter = 0.5F;
     if (settings.keeps_history()) {
         constants.jitter = golden_sequence(given.sample_index);
-        // A pair that is symmetric stays right for a density that changes steadily.
-        const float inset = 0.5F * golden_sequence(given.sample_index + 1);
-        constants.nodes = {inset, 1 - inset};
     }
     if (placed_cores_.empty()) {
         return;

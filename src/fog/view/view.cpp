@@ -143,7 +143,7 @@ glsl::History View::reproject(const brume_frame& given) {
         earlier_->frame.last_pixel != data_.frame.last_pixel) {
         return {};
     }
-    constexpr float history_weight = 0.75F;
+    constexpr float history_weight = 0.6F;
     data_.grid_pass.constants.history_weight = history_weight;
     const glm::vec4 moved(data_.eye_in_world - earlier_->eye_in_world, 1);
     const auto from_new_eye = [&](const glm::vec4& row) {
