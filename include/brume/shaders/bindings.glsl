@@ -9,24 +9,44 @@
 #define BRUME_GRID_ACCESS readonly
 #endif
 
-layout(set = BRUME_SET, binding = 0, std140) uniform BrumeFrameBlock { BrumeFrame brume_frame; };
-layout(set = BRUME_SET, binding = 1, std430) restrict readonly buffer BrumeLights { BrumeLight brume_lights[]; };
-layout(set = BRUME_SET, binding = 2, std430) restrict readonly buffer BrumeShadowMaps { BrumeShadowMap brume_shadow_maps[]; };
+layout(set = BRUME_SET, binding = 0, std140) uniform BrumeFrameBlock {
+    BrumeFrame brume_frame;
+};
+layout(set = BRUME_SET, binding = 1, std430) restrict readonly buffer BrumeLights {
+    BrumeLight brume_lights[];
+};
+layout(set = BRUME_SET, binding = 2, std430) restrict readonly buffer BrumeShadowMaps {
+    BrumeShadowMap brume_shadow_maps[];
+};
 // Tables of objects by place on screen: entries i and i + 1 of a table bound bin i's list.
-layout(set = BRUME_SET, binding = 3, std430) restrict readonly buffer BrumeBins { uint brume_bins[]; };
-layout(set = BRUME_SET, binding = 4, std430) restrict BRUME_GRID_ACCESS buffer BrumeColumns { BrumeColumn brume_columns[]; };
+layout(set = BRUME_SET, binding = 3, std430) restrict readonly buffer BrumeBins {
+    uint brume_bins[];
+};
+layout(set = BRUME_SET, binding = 4, std430) restrict BRUME_GRID_ACCESS buffer BrumeColumns {
+    BrumeColumn brume_columns[];
+};
 // For each slice boundary and column, the light and transmittance so far, as four halves.
-layout(set = BRUME_SET, binding = 5, std430) restrict BRUME_GRID_ACCESS buffer BrumeGrid { uvec2 brume_grid[]; };
+layout(set = BRUME_SET, binding = 5, std430) restrict BRUME_GRID_ACCESS buffer BrumeGrid {
+    uvec2 brume_grid[];
+};
 // For each slice and column, the mean of transmittance times scattering, for lamp cores.
-layout(set = BRUME_SET, binding = 6, std430) restrict BRUME_GRID_ACCESS buffer BrumeScattering { uint brume_scattering[]; };
+layout(set = BRUME_SET, binding = 6, std430) restrict BRUME_GRID_ACCESS buffer BrumeScattering {
+    uint brume_scattering[];
+};
 layout(set = BRUME_SET, binding = 7) uniform samplerShadow brume_compare_sampler;
 layout(set = BRUME_SET, binding = 8) uniform sampler brume_nearest_sampler;
 layout(set = BRUME_SET, binding = 9) uniform texture2D brume_depth_2d[BRUME_SHADOW_2D_TABLE];
-layout(set = BRUME_SET, binding = 10) uniform texture2DArray brume_depth_array[BRUME_SHADOW_ARRAY_TABLE];
+layout(set = BRUME_SET,
+       binding = 10) uniform texture2DArray brume_depth_array[BRUME_SHADOW_ARRAY_TABLE];
 layout(set = BRUME_SET, binding = 11) uniform texture2D brume_color_2d[BRUME_SHADOW_2D_TABLE];
-layout(set = BRUME_SET, binding = 12) uniform texture2DArray brume_color_array[BRUME_SHADOW_ARRAY_TABLE];
-layout(set = BRUME_SET, binding = 13, std430) restrict readonly buffer BrumeCookies { BrumeCookie brume_cookies[]; };
-layout(set = BRUME_SET, binding = 14, std430) restrict readonly buffer BrumeFogMaps { BrumeFogMap brume_fog_maps[]; };
+layout(set = BRUME_SET,
+       binding = 12) uniform texture2DArray brume_color_array[BRUME_SHADOW_ARRAY_TABLE];
+layout(set = BRUME_SET, binding = 13, std430) restrict readonly buffer BrumeCookies {
+    BrumeCookie brume_cookies[];
+};
+layout(set = BRUME_SET, binding = 14, std430) restrict readonly buffer BrumeFogMaps {
+    BrumeFogMap brume_fog_maps[];
+};
 layout(set = BRUME_SET, binding = 15) uniform texture3D brume_fog_map_atlas;
 layout(set = BRUME_SET, binding = 16) uniform sampler brume_clamp_sampler;
 layout(set = BRUME_SET, binding = 17) uniform sampler brume_repeat_sampler;
@@ -39,8 +59,9 @@ layout(set = BRUME_SET, binding = 17) uniform sampler brume_repeat_sampler;
 #define BRUME_COMPARE_ARRAY(image, uv, layer, depth) \
     texture(sampler2DArrayShadow(image, brume_compare_sampler), vec4(uv, layer, depth))
 #else
-#define BRUME_COMPARE_ARRAY(image, uv, layer, depth) \
-    textureGrad(sampler2DArrayShadow(image, brume_compare_sampler), vec4(uv, layer, depth), vec2(0.0), vec2(0.0))
+#define BRUME_COMPARE_ARRAY(image, uv, layer, depth)                                        \
+    textureGrad(sampler2DArrayShadow(image, brume_compare_sampler), vec4(uv, layer, depth), \
+                vec2(0.0), vec2(0.0))
 #endif
 #define BRUME_GATHER_2D(image, uv, layer) textureGather(sampler2D(image, brume_nearest_sampler), uv)
 #define BRUME_GATHER_ARRAY(image, uv, layer) \

@@ -29,7 +29,8 @@
 #define BRUME_COMPARE_ARRAY(image, uv, layer, depth) \
     image.SampleCmpLevelZero(brume_compare_sampler, float3(uv, layer), depth)
 #define BRUME_GATHER_2D(image, uv, layer) image.GatherRed(brume_nearest_sampler, uv)
-#define BRUME_GATHER_ARRAY(image, uv, layer) image.GatherRed(brume_nearest_sampler, float3(uv, layer))
+#define BRUME_GATHER_ARRAY(image, uv, layer) \
+    image.GatherRed(brume_nearest_sampler, float3(uv, layer))
 #define BRUME_SAMPLE_2D(image, how, uv) image.SampleLevel(how, uv, 0.0)
 #define BRUME_SAMPLE_3D(image, how, uvw) image.SampleLevel(how, uvw, 0.0)
 #define BRUME_ATAN2 atan2
@@ -40,7 +41,8 @@ uint2 brume_pack_halves(float4 value) {
 }
 
 float4 brume_unpack_halves(uint2 bits) {
-    return float4(f16tof32(bits.x), f16tof32(bits.x >> 16), f16tof32(bits.y), f16tof32(bits.y >> 16));
+    return float4(f16tof32(bits.x), f16tof32(bits.x >> 16), f16tof32(bits.y),
+                  f16tof32(bits.y >> 16));
 }
 
 #endif

@@ -26,16 +26,15 @@
 // The colour that a cookie lets through to a point. A directional light's repeats.
 vec3 brume_cookie_color(BrumeCookie cookie, vec3 position, bool repeats) {
     vec4 point_h = vec4(position, 1.0);
-    vec3 local = vec3(dot(cookie.u_row, point_h), dot(cookie.v_row, point_h), dot(cookie.w_row, point_h));
+    vec3 local =
+        vec3(dot(cookie.u_row, point_h), dot(cookie.v_row, point_h), dot(cookie.w_row, point_h));
     vec2 uv = 0.5 + local.xy / max(local.z, 1e-9);
     if (!repeats && cookie.projection == BRUME_COOKIE_PANORAMA) {
         uv = vec2(0.5 + 0.15915494 * BRUME_ATAN2(local.x, 1e-20 - local.y),
                   0.31830989 * BRUME_ATAN2(length(local.xy) + 1e-20, -local.z));
     }
     vec3 color = vec3(1.0, 1.0, 1.0);
-    switch (int(cookie.slot)) {
-        BRUME_EACH_2D_SLOT(BRUME_COOKIE_CASE)
-    }
+    switch (int(cookie.slot)) { BRUME_EACH_2D_SLOT(BRUME_COOKIE_CASE) }
     return color;
 }
 

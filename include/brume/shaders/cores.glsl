@@ -21,9 +21,12 @@ vec3 brume_scattering_at(BrumeRay ray, vec2 pixel, float distance_m, float end_m
         float limit = slice < surface + BRUME_SKIN_SLICES ? surface : brume_slice_at(end_m);
         float last = max(ceil(limit - shift - 1e-3) - 1.0, 0.0);
         float index = clamp(slice - shift - 0.5, 0.0, last);
-        sum += weights.x * mix(brume_unpack_scattering(brume_scattering[brume_grid_address(column, uint(index))]),
-                                brume_unpack_scattering(brume_scattering[brume_grid_address(column, uint(ceil(index)))]),
-                                index - floor(index));
+        sum +=
+            weights.x *
+            mix(brume_unpack_scattering(brume_scattering[brume_grid_address(column, uint(index))]),
+                brume_unpack_scattering(
+                    brume_scattering[brume_grid_address(column, uint(ceil(index)))]),
+                index - floor(index));
         weights = weights.yzwx;
     }
     return sum;

@@ -19,8 +19,10 @@ struct BrumeCorners {
 vec4 brume_blend(BrumeCorners corners, vec4 weights) {
     weights = (weights + 1e-4) * corners.trust;
     weights /= weights.x + weights.y + weights.z + weights.w;
-    return brume_unpack_halves(corners.fog[0]) * weights.x + brume_unpack_halves(corners.fog[1]) * weights.y +
-           brume_unpack_halves(corners.fog[2]) * weights.z + brume_unpack_halves(corners.fog[3]) * weights.w;
+    return brume_unpack_halves(corners.fog[0]) * weights.x +
+           brume_unpack_halves(corners.fog[1]) * weights.y +
+           brume_unpack_halves(corners.fog[2]) * weights.z +
+           brume_unpack_halves(corners.fog[3]) * weights.w;
 }
 
 // Just behind a column's surface there may be a different world, such as daylight outside a dark
@@ -50,9 +52,11 @@ BrumeCorners brume_read_corners(BrumeCell cell, BrumeRay ray, vec2 pixel, float 
     float end_m = brume_fog_end(ray, nearness);
     float slice = brume_slice_at(end_m);
     float slices_per_metre = end_m < brume_frame.max_distance
-        ? 1.442695 * brume_frame.slices_per_octave / (end_m - brume_frame.start_distance + brume_frame.slice_knee)
-        : 0.0;
-    vec2 slices_per_pixel = corners.slope * (-slices_per_metre * ray.stretch / (nearness * nearness));
+                                 ? 1.442695 * brume_frame.slices_per_octave /
+                                       (end_m - brume_frame.start_distance + brume_frame.slice_knee)
+                                 : 0.0;
+    vec2 slices_per_pixel =
+        corners.slope * (-slices_per_metre * ray.stretch / (nearness * nearness));
     // The grid is built half a slice beyond any pixel that reads it.
     float deepest = min(slice + 0.5, brume_frame.last_slice);
 
@@ -69,14 +73,17 @@ BrumeCorners brume_read_corners(BrumeCell cell, BrumeRay ray, vec2 pixel, float 
         // In front of its plane yet farther away: the two surfaces meet in an inside corner.
         bool stays_in_front = past_skin < 0.0 || clearance.x > 0.0;
         float doubt = stays_in_front ? max(past_skin, 0.0) : 0.0;
-        float index = max(ceil((stays_in_front ? min(wanted, surface) : wanted) - shift - 1.001), 0.0);
+        float index =
+            max(ceil((stays_in_front ? min(wanted, surface) : wanted) - shift - 1.001), 0.0);
 
         uint address = brume_grid_address(brume_column_of(cell, k), uint(index));
         vec4 before = brume_unpack_halves(brume_grid[address]);
-        vec4 change = brume_unpack_halves(brume_grid[address + brume_frame.columns_per_slice]) - before;
+        vec4 change =
+            brume_unpack_halves(brume_grid[address + brume_frame.columns_per_slice]) - before;
         float first = max(index + shift, 0.0);
         float last = min(index + shift + 1.0, brume_frame.last_slice);
-        vec4 fog = before + change * clamp((wanted - first) / (last - first + 1e-6), 0.0, 1.0 + BRUME_SKIN_SLICES);
+        vec4 fog = before + change * clamp((wanted - first) / (last - first + 1e-6), 0.0,
+                                           1.0 + BRUME_SKIN_SLICES);
 
         // Where the fog changes many times over within a slice, the reading may be of what lies
         // behind the point.
@@ -108,7 +115,8 @@ float brume_halo_gain(BrumeCell cell, vec2 pixel) {
         blended_phase += phase;
         from_suns += phase * brume_columns[column].sun_share;
     }
-    return 1.0 + from_suns / blended_phase * (brume_sun_phase(brume_ray_through(pixel)) / blended_phase - 1.0);
+    return 1.0 + from_suns / blended_phase *
+                     (brume_sun_phase(brume_ray_through(pixel)) / blended_phase - 1.0);
 }
 
 #endif

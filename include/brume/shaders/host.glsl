@@ -13,15 +13,17 @@ vec4 brume_fog_at(vec3 position) {
         return vec4(0.0, 0.0, 0.0, 1.0);
     }
     vec4 point_h = vec4(position - brume_frame.eye, 1.0);
-    vec2 pixel = vec2(dot(brume_frame.pixel_x_row, point_h), dot(brume_frame.pixel_y_row, point_h)) /
-                 max(dot(brume_frame.pixel_w_row, point_h), 1e-9);
+    vec2 pixel =
+        vec2(dot(brume_frame.pixel_x_row, point_h), dot(brume_frame.pixel_y_row, point_h)) /
+        max(dot(brume_frame.pixel_w_row, point_h), 1e-9);
     float depth = max(dot(brume_frame.forward, point_h.xyz), 1e-6);
     float nearness = max(1.0 / (depth + brume_frame.nearness_bias), brume_frame.least_nearness);
     pixel = clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel));
 
     BrumeRay ray = brume_ray_through(pixel);
     BrumeCell cell = brume_cell_at(pixel);
-    vec4 fog = brume_blend(brume_read_corners(cell, ray, pixel, nearness), brume_corner_weights(cell, pixel));
+    vec4 fog = brume_blend(brume_read_corners(cell, ray, pixel, nearness),
+                           brume_corner_weights(cell, pixel));
     if (brume_frame.has_sharp_phase != 0u) {
         fog.rgb *= brume_halo_gain(cell, pixel);
     }
@@ -31,21 +33,23 @@ vec4 brume_fog_at(vec3 position) {
     return fog;
 }
 
-// The share of a directional light that gets through the fog to `position`, or 1 without self_shadow.
-// `sun` counts the scene's directional lights from 0. It holds for points in view, hidden or not.
-// The shade of volumes fades out over the last tenth of max_distance.
+// The share of a directional light that gets through the fog to `position`, or 1 without
+// self_shadow. `sun` counts the scene's directional lights from 0. It holds for points in view,
+// hidden or not. The shade of volumes fades out over the last tenth of max_distance.
 float brume_sun_transmittance(uint sun, vec3 position) {
     if (!brume_shadows_itself() || sun >= brume_frame.sun_count) {
         return 1.0;
     }
     vec3 from_eye = position - brume_frame.eye;
-    float within_reach = clamp(10.0 - 10.0 * length(from_eye) / max(brume_frame.fog_map_reach, 1e-9), 0.0, 1.0);
-    float volume_factor = mix(1.0, brume_volume_factor_from_sun(brume_frame.suns[sun], from_eye), within_reach);
+    float within_reach =
+        clamp(10.0 - 10.0 * length(from_eye) / max(brume_frame.fog_map_reach, 1e-9), 0.0, 1.0);
+    float volume_factor =
+        mix(1.0, brume_volume_factor_from_sun(brume_frame.suns[sun], from_eye), within_reach);
     return brume_transmittance_from_sun(brume_frame.suns[sun], from_eye, volume_factor);
 }
 
-// The colour that a light's cookie sends to `position`. `cookie` counts the scene's lights that have
-// one from 0, and must be below their number.
+// The colour that a light's cookie sends to `position`. `cookie` counts the scene's lights that
+// have one from 0, and must be below their number.
 vec3 brume_cookie_at(uint cookie, vec3 position) {
     if (!BRUME_COOKIES) {
         return vec3(1.0, 1.0, 1.0);

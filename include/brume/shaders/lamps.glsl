@@ -16,9 +16,9 @@
 #define BRUME_GAUSS_NODES vec2(0.2113249, 0.7886751)
 
 struct BrumeLampRule {
-    int part;          // BRUME_WHOLE_LAMP, BRUME_OUTSIDE_CORE or BRUME_CORE_ONLY.
-    float panel_width; // A pair of samples spans at most this times its distance from the lamp.
-    vec2 nodes;        // Where in its panel each of the pair lies.
+    int part;           // BRUME_WHOLE_LAMP, BRUME_OUTSIDE_CORE or BRUME_CORE_ONLY.
+    float panel_width;  // A pair of samples spans at most this times its distance from the lamp.
+    vec2 nodes;         // Where in its panel each of the pair lies.
     bool in_global_fog; // Weigh each sample by brume_global_weight.
 };
 
@@ -52,13 +52,15 @@ vec2 brume_span_in_cone(BrumeFlyby flyby, vec3 direction, vec3 axis, float cosin
         return vec2(BRUME_FAR, -BRUME_FAR); // It can only meet the cone's mirror image.
     }
     return brume_span_in_quadric(a, -axial * axial_rate,
-                                 cosine * cosine * flyby.miss_squared - axial * axial, axial_rate > 0.0);
+                                 cosine * cosine * flyby.miss_squared - axial * axial,
+                                 axial_rate > 0.0);
 }
 
 float brume_lamp_falloff(BrumeLight lamp, float distance_squared) {
     float reach_squared = distance_squared / (lamp.range * lamp.range);
     float window = clamp(1.0 - reach_squared * reach_squared, 0.0, 1.0);
-    return window * window * exp2(min(-lamp.half_decay * log2(max(distance_squared, lamp.radius_squared)), 60.0));
+    return window * window *
+           exp2(min(-lamp.half_decay * log2(max(distance_squared, lamp.radius_squared)), 60.0));
 }
 
 vec2 brume_cone_falloff(BrumeLight lamp, vec2 cos_from_axis) {
@@ -108,13 +110,15 @@ vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, i
     }
     if (brume_shadows_itself()) {
         vec2 distance_m = distance_squared * inverse_distance;
-        light *= vec2(brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.x, distance_m.x),
-                      brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.y, distance_m.y));
+        light *= vec2(
+            brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.x, distance_m.x),
+            brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.y, distance_m.y));
     }
     if (brume_is_shadowed(lamp)) {
         vec2 distance_m = distance_squared * inverse_distance;
         BRUME_LOOP for (int i = 0; i < 2; ++i) {
-            light.x *= brume_lamp_visibility(lamp, flyby.offset + ray.direction * x.x, distance_m.x);
+            light.x *=
+                brume_lamp_visibility(lamp, flyby.offset + ray.direction * x.x, distance_m.x);
             light = light.yx;
             x = x.yx;
             distance_m = distance_m.yx;
@@ -135,18 +139,21 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
     float reach = rule.part == BRUME_CORE_ONLY ? min(lamp.core_radius, lamp.range) : lamp.range;
     vec2 lit = brume_overlap(span - flyby.closest_m, brume_span_in_ball(flyby, reach));
     if (lamp.cos_outer > 0.0 && lit.x < lit.y) {
-        lit = brume_overlap(lit, brume_span_in_cone(flyby, ray.direction, lamp.direction, lamp.cos_outer));
+        lit = brume_overlap(
+            lit, brume_span_in_cone(flyby, ray.direction, lamp.direction, lamp.cos_outer));
     }
     if (!(lit.x < lit.y)) {
         return vec2(0.0, 0.0);
     }
 
-    // Substituting x = scale * sinh(u) spaces samples in proportion to their distance from the lamp,
-    // which leaves a smooth integrand for any decay. A slice outside the core is too short to need it.
+    // Substituting x = scale * sinh(u) spaces samples in proportion to their distance from the
+    // lamp, which leaves a smooth integrand for any decay. A slice outside the core is too short to
+    // need it.
     bool is_even = rule.part == BRUME_OUTSIDE_CORE;
     float nearest_x = is_even ? clamp(0.0, lit.x, lit.y) : 0.0;
     float softening = is_even ? 0.25 * lamp.core_radius * lamp.core_radius : 0.0;
-    float scale_squared = max(flyby.miss_squared + nearest_x * nearest_x + softening, lamp.radius_squared);
+    float scale_squared =
+        max(flyby.miss_squared + nearest_x * nearest_x + softening, lamp.radius_squared);
     float inverse_scale = inversesqrt(scale_squared);
     float scale = scale_squared * inverse_scale;
     vec2 u = lit * inverse_scale;
@@ -155,7 +162,12 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
     }
     // Shadows and cookies have edges that the smooth factors do not.
     bool has_cookie = BRUME_COOKIES && lamp.cookie != BRUME_NONE;
-    float panel_width = brume_is_shadowed(lamp) || has_cookie ? (is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.4 : 0.2) * rule.panel_width : rule.panel_width;
+    float panel_width = brume_is_shadowed(lamp) || has_cookie
+                            ? (is_even                        ? 0.8
+                               : rule.part == BRUME_CORE_ONLY ? 0.4
+                                                              : 0.2) *
+                                  rule.panel_width
+                            : rule.panel_width;
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
     float panel_u = (u.y - u.x) / panels;
 
@@ -173,15 +185,18 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
             weight = growth + shrink;
         }
         if (rule.in_global_fog) {
-            weight *= vec2(brume_global_weight(ray, flyby.closest_m + x.x), brume_global_weight(ray, flyby.closest_m + x.y));
+            weight *= vec2(brume_global_weight(ray, flyby.closest_m + x.x),
+                           brume_global_weight(ray, flyby.closest_m + x.y));
         }
         vec2 light = weight * brume_lamp_light(lamp, ray, flyby, x, rule.part);
         sum += light.x + light.y;
         moment += dot(light, x);
         if (has_cookie) {
             vec3 closest = lamp.position + flyby.offset;
-            tinted += light.x * brume_cookie_color(brume_cookies[lamp.cookie], closest + ray.direction * x.x, false) +
-                      light.y * brume_cookie_color(brume_cookies[lamp.cookie], closest + ray.direction * x.y, false);
+            tinted += light.x * brume_cookie_color(brume_cookies[lamp.cookie],
+                                                   closest + ray.direction * x.x, false) +
+                      light.y * brume_cookie_color(brume_cookies[lamp.cookie],
+                                                   closest + ray.direction * x.y, false);
         }
     }
     if (has_cookie) {

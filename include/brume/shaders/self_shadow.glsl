@@ -23,30 +23,37 @@ float brume_global_transmittance(vec3 origin, vec3 direction, float length_m) {
     ray.origin = origin;
     ray.direction = direction;
     ray.stretch = 1.0;
-    return exp(-brume_frame.extinction_scale * length_m * brume_mean_global_density(ray, vec2(0.0, length_m)));
+    return exp(-brume_frame.extinction_scale * length_m *
+               brume_mean_global_density(ray, vec2(0.0, length_m)));
 }
 
 float brume_read_fog_map(BrumeFogMap map, vec3 texel) {
     // The inset keeps the filter off the neighbouring blocks.
     vec3 inside = clamp(texel, vec3(0.01, 0.01, 0.01), map.last_texel - 0.01);
     // Texels hold the factor times a weight, and the weight.
-    vec2 weighted = BRUME_SAMPLE_3D(brume_fog_map_atlas, brume_clamp_sampler, (map.corner + inside + 0.5) * brume_frame.fog_map_texel).rg;
+    vec2 weighted = BRUME_SAMPLE_3D(brume_fog_map_atlas, brume_clamp_sampler,
+                                    (map.corner + inside + 0.5) * brume_frame.fog_map_texel)
+                        .rg;
     return weighted.x / weighted.y;
 }
 
-// Folds directions over the square from -1 to 1, or back: an octahedron's far half covers the corners.
+// Folds directions over the square from -1 to 1, or back: an octahedron's far half covers the
+// corners.
 vec2 brume_fold_octahedron(vec2 place) {
     return (1.0 - abs(place.yx)) * vec2(place.x < 0.0 ? -1.0 : 1.0, place.y < 0.0 ? -1.0 : 1.0);
 }
 
 float brume_transmittance_from_lamp(BrumeLight lamp, vec3 from_lamp, float distance_m) {
-    float transmittance = brume_global_transmittance(lamp.position, from_lamp / distance_m, distance_m);
+    float transmittance =
+        brume_global_transmittance(lamp.position, from_lamp / distance_m, distance_m);
     if (BRUME_HAS_VOLUMES && lamp.fog_map != BRUME_NONE) {
         BrumeFogMap map = brume_fog_maps[lamp.fog_map];
-        vec3 local = vec3(dot(map.u_row.xyz, from_lamp), dot(map.v_row.xyz, from_lamp), dot(map.w_row.xyz, from_lamp));
+        vec3 local = vec3(dot(map.u_row.xyz, from_lamp), dot(map.v_row.xyz, from_lamp),
+                          dot(map.w_row.xyz, from_lamp));
         vec2 place = local.xy / (abs(local.x) + abs(local.y) + abs(local.z) + 1e-20);
         place = local.z < 0.0 ? brume_fold_octahedron(place) : place;
-        transmittance *= brume_read_fog_map(map, vec3(0.5 + 0.5 * place, sqrt(distance_m / lamp.range)) * map.last_texel);
+        transmittance *= brume_read_fog_map(
+            map, vec3(0.5 + 0.5 * place, sqrt(distance_m / lamp.range)) * map.last_texel);
     }
     return min(transmittance, 1.0);
 }
@@ -54,7 +61,8 @@ float brume_transmittance_from_lamp(BrumeLight lamp, vec3 from_lamp, float dista
 float brume_read_sun_map(uint index, vec3 position) {
     BrumeFogMap map = brume_fog_maps[index];
     vec4 point_h = vec4(position, 1.0);
-    return brume_read_fog_map(map, vec3(dot(map.u_row, point_h), dot(map.v_row, point_h), dot(map.w_row, point_h)));
+    return brume_read_fog_map(
+        map, vec3(dot(map.u_row, point_h), dot(map.v_row, point_h), dot(map.w_row, point_h)));
 }
 
 // A sun's maps are nested about the camera, each reaching half as far as the one before.
@@ -62,18 +70,23 @@ float brume_volume_factor_from_sun(BrumeSun sun, vec3 position) {
     if (!BRUME_HAS_VOLUMES || sun.first_fog_map == BRUME_NONE) {
         return 1.0;
     }
-    float octaves = -0.5 * log2(dot(position, position) / (brume_frame.fog_map_reach * brume_frame.fog_map_reach) + 1e-12);
+    float octaves = -0.5 * log2(dot(position, position) /
+                                    (brume_frame.fog_map_reach * brume_frame.fog_map_reach) +
+                                1e-12);
     float level = clamp(floor(octaves), 0.0, brume_frame.last_fog_map_level);
     float factor = brume_read_sun_map(sun.first_fog_map + uint(level), position);
     float own_share = (octaves - level) / BRUME_FOG_MAP_BLEND;
     if (own_share < 1.0 && level > 0.0) {
-        factor = mix(brume_read_sun_map(sun.first_fog_map + uint(level) - 1u, position), factor, own_share);
+        factor = mix(brume_read_sun_map(sun.first_fog_map + uint(level) - 1u, position), factor,
+                     own_share);
     }
     return factor;
 }
 
 float brume_transmittance_from_sun(BrumeSun sun, vec3 position, float volume_factor) {
-    return min(volume_factor * brume_global_transmittance(position, -sun.direction, brume_frame.max_distance), 1.0);
+    return min(volume_factor *
+                   brume_global_transmittance(position, -sun.direction, brume_frame.max_distance),
+               1.0);
 }
 
 #endif

@@ -18,21 +18,21 @@
 #define BRUME_EACH_2D_SLOT(X) BRUME_EACH_ARRAY_SLOT(X) X(8) X(9) X(10) X(11)
 
 // The taps are inside each case so that they are in flight together.
-#define BRUME_COMPARE_CASE(label, in_use, compare, image)                              \
-    case label:                                                                        \
-        if (in_use) {                                                                  \
-            for (int i = 0; i < count; ++i) {                                          \
-                vec3 at = first + float(i) * stride;                                   \
+#define BRUME_COMPARE_CASE(label, in_use, compare, image)                                \
+    case label:                                                                          \
+        if (in_use) {                                                                    \
+            for (int i = 0; i < count; ++i) {                                            \
+                vec3 at = first + float(i) * stride;                                     \
                 float depth = clamp(at.z, map.reference_range.x, map.reference_range.y); \
-                sum += compare(image, at.xy, map.layer, depth);                        \
-            }                                                                          \
-        }                                                                              \
+                sum += compare(image, at.xy, map.layer, depth);                          \
+            }                                                                            \
+        }                                                                                \
         break;
 #define BRUME_COMPARE_2D_CASE(k) \
     BRUME_COMPARE_CASE(k, k < BRUME_SHADOW_2D_SLOTS, BRUME_COMPARE_2D, brume_depth_2d[k])
-#define BRUME_COMPARE_ARRAY_CASE(k)                                                        \
-    BRUME_COMPARE_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, BRUME_COMPARE_ARRAY, \
-                       brume_depth_array[k])
+#define BRUME_COMPARE_ARRAY_CASE(k)                                             \
+    BRUME_COMPARE_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, \
+                       BRUME_COMPARE_ARRAY, brume_depth_array[k])
 
 float brume_lit_in_depth_map(BrumeShadowImage map, vec3 first, vec3 stride, int count) {
     float sum = 0.0;
@@ -52,7 +52,7 @@ float brume_lit_in_depth_map(BrumeShadowImage map, vec3 first, vec3 stride, int 
         break;
 #define BRUME_GATHER_2D_CASE(k) \
     BRUME_GATHER_CASE(k, k < BRUME_SHADOW_2D_SLOTS, BRUME_GATHER_2D, brume_color_2d[k])
-#define BRUME_GATHER_ARRAY_CASE(k)                                                       \
+#define BRUME_GATHER_ARRAY_CASE(k)                                                                 \
     BRUME_GATHER_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, BRUME_GATHER_ARRAY, \
                       brume_color_array[k])
 
@@ -71,8 +71,10 @@ float brume_lit_in_color_map(BrumeShadowImage map, vec3 at) {
         BRUME_EACH_2D_SLOT(BRUME_GATHER_2D_CASE)
         BRUME_EACH_ARRAY_SLOT(BRUME_GATHER_ARRAY_CASE)
     }
-    float upper = mix(brume_lit_by_texel(map, at.z, texels.w), brume_lit_by_texel(map, at.z, texels.z), blend.x);
-    float lower = mix(brume_lit_by_texel(map, at.z, texels.x), brume_lit_by_texel(map, at.z, texels.y), blend.x);
+    float upper = mix(brume_lit_by_texel(map, at.z, texels.w),
+                      brume_lit_by_texel(map, at.z, texels.z), blend.x);
+    float lower = mix(brume_lit_by_texel(map, at.z, texels.x),
+                      brume_lit_by_texel(map, at.z, texels.y), blend.x);
     return mix(upper, lower, blend.y);
 }
 
@@ -104,7 +106,8 @@ float brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, float distance_m) {
             found = lamp.first_shadow_map + i;
             at.z = map.encoding == BRUME_ENCODING_RADIAL
                        ? map.depth_row.x * biased_m + map.depth_row.w
-                       : dot(map.depth_row, point_h) / (map.encoding == BRUME_ENCODING_LINEAR ? 1.0 : w);
+                       : dot(map.depth_row, point_h) /
+                             (map.encoding == BRUME_ENCODING_LINEAR ? 1.0 : w);
         }
     }
     if (found == BRUME_NONE) {

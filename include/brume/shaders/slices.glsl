@@ -38,7 +38,8 @@ vec4 brume_corner_weights(BrumeCell cell, vec2 pixel) {
 }
 
 float brume_same_surface_within(float nearness) {
-    return nearness * (brume_frame.nearness_tolerance.x + brume_frame.nearness_tolerance.y * nearness);
+    return nearness *
+           (brume_frame.nearness_tolerance.x + brume_frame.nearness_tolerance.y * nearness);
 }
 
 // Boundary i of a column is at slice coordinate i plus this, which is from -1 to 0.
@@ -52,7 +53,8 @@ vec3 brume_unpack_scattering(uint bits) {
 }
 
 uint brume_pack_scattering(vec3 value) {
-    float exponent = clamp(floor(log2(max(max(max(value.r, value.g), value.b), 1e-30))) + 25.0, 0.0, 31.0);
+    float exponent =
+        clamp(floor(log2(max(max(max(value.r, value.g), value.b), 1e-30))) + 25.0, 0.0, 31.0);
     uvec3 mantissas = uvec3(clamp(value * exp2(33.0 - exponent) + 0.5, 0.0, 511.0));
     return mantissas.r | (mantissas.g << 9) | (mantissas.b << 18) | (uint(exponent) << 27);
 }

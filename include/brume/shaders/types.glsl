@@ -112,7 +112,7 @@ struct BrumeFrame {
     uint ambient_texture; // A slot, or BRUME_NONE.
     float ambient_texture_scale;
     vec4 ambient_rows[3]; // The texture's UVW.
-    vec4 sky[9];          // Harmonics times their constant factors, seen through the phase function.
+    vec4 sky[9]; // Harmonics times their constant factors, seen through the phase function.
     uvec3 padding;
     uint light_needs_steps; // Light varies along rays even where there are no shadows or lamps.
 };
@@ -185,7 +185,8 @@ struct BrumeShadowImage {
 };
 
 struct BrumeShadowMap {
-    // Homogeneous coordinates in the whole image. For radial maps depth_row is (scale, 0, 0, offset).
+    // Homogeneous coordinates in the whole image. For radial maps depth_row is (scale, 0, 0,
+    // offset).
     vec4 u_row;
     vec4 v_row;
     vec4 depth_row;

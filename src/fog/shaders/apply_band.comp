@@ -8,6 +8,7 @@ void main() {
     ivec2 pixel = ivec2(band_pixel());
     if (is_in_band(band_pixel())) {
         vec4 fog = bounded(band[band_index(band_pixel())], BRUME_FAR);
-        write_target(pixel, read_target(pixel), pass.inspect != 0u ? fog : with_sky_spared(fog, depth_texel(pixel)));
+        write_target(pixel, read_target(pixel),
+                     pass.inspect != 0u ? fog : with_sky_spared(fog, depth_texel(pixel)));
     }
 }

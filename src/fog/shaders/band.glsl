@@ -4,7 +4,9 @@
 
 layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
 
-layout(set = 1, binding = 3, std430) restrict buffer Band { vec4 band[]; };
+layout(set = 1, binding = 3, std430) restrict buffer Band {
+    vec4 band[];
+};
 
 // Groups stay aligned to the picture's tiles, wherever the band starts.
 uvec2 band_tile() {

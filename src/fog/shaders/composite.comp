@@ -12,19 +12,22 @@
 bool is_on_plane(BrumeCell cell, vec2 centre, float spread, uvec2 depth_range) {
     vec4 first = brume_columns[cell.first_column].plane;
     vec4 nearness = vec4(first.x, brume_columns[brume_column_of(cell, 1)].plane.x,
-                         brume_columns[brume_column_of(cell, 2)].plane.x, brume_columns[brume_column_of(cell, 3)].plane.x);
+                         brume_columns[brume_column_of(cell, 2)].plane.x,
+                         brume_columns[brume_column_of(cell, 3)].plane.x);
     vec2 place = (centre - cell.corner) / cell.size;
     vec2 rows = mix(nearness.xz, nearness.yw, place.x);
     float expected = mix(rows.x, rows.y, place.y);
     vec2 miss = abs(nearness_of(depth_range, centre) - expected);
     // A blend of two surfaces can match a third by chance, but not the first one's own slope too.
     float bend = 0.25 * abs(first.x + dot(first.yz, centre - cell.corner) - expected);
-    return max(max(miss.x, miss.y), bend) <= brume_same_surface_within(expected) + spread * (abs(first.y) + abs(first.z));
+    return max(max(miss.x, miss.y), bend) <=
+           brume_same_surface_within(expected) + spread * (abs(first.y) + abs(first.z));
 }
 
 mat4 surface_fog(BrumeCell cell) {
     return mat4(brume_columns[cell.first_column].fog, brume_columns[brume_column_of(cell, 1)].fog,
-                brume_columns[brume_column_of(cell, 2)].fog, brume_columns[brume_column_of(cell, 3)].fog);
+                brume_columns[brume_column_of(cell, 2)].fog,
+                brume_columns[brume_column_of(cell, 3)].fog);
 }
 
 // Bilinear blends of a cell's four corners, at the four pixels of a quad. `place` is the first and
@@ -48,10 +51,9 @@ vec4 place_in_cell(ivec2 corner, BrumeCell cell) {
 // its pixels: what the turns could share would take more registers than all the rest.
 void fog_off_plane(ivec2 corner, vec4 texels) {
     vec4 nearness;
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        nearness[i] = nearness_of(texels[i], vec2(corner));
-    }
-    int left = (corner.x < brume_frame.last_pixel.x ? 15 : 5) & (corner.y < brume_frame.last_pixel.y ? 15 : 3);
+    [[unroll]] for (int i = 0; i < 4; ++i) { nearness[i] = nearness_of(texels[i], vec2(corner)); }
+    int left = (corner.x < brume_frame.last_pixel.x ? 15 : 5) &
+               (corner.y < brume_frame.last_pixel.y ? 15 : 3);
     [[dont_unroll]] do {
         int first = findLSB(left);
         ivec2 own = corner + quad_offset(first);
@@ -60,11 +62,13 @@ void fog_off_plane(ivec2 corner, vec4 texels) {
         vec2 pair = first < 2 ? nearness.xy : nearness.zw;
         float surface = (first & 1) == 0 ? pair.x : pair.y;
         BrumeCorners corners = brume_read_corners(cell, brume_ray_through(pixel), pixel, surface);
-        float tolerance = brume_same_surface_within(surface) + abs(corners.slope.x) + abs(corners.slope.y);
+        float tolerance =
+            brume_same_surface_within(surface) + abs(corners.slope.x) + abs(corners.slope.y);
         [[unroll]] for (int i = 0; i < 4; ++i) {
             if ((left & 1 << i) != 0 && (i == first || abs(nearness[i] - surface) <= tolerance)) {
                 left &= ~(1 << i);
-                set_quad_fog(i, brume_blend(corners, brume_corner_weights(cell, vec2((own & ~1) + quad_offset(i)))));
+                set_quad_fog(i, brume_blend(corners, brume_corner_weights(
+                                                         cell, vec2((own & ~1) + quad_offset(i)))));
             }
         }
     } while (left != 0);
@@ -94,7 +98,8 @@ void main() {
         uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
         if (group < 4u * pass.core_tile_count) {
             uint tile = brume_bins[pass.core_tiles + group / 4u];
-            uvec2 corner = uvec2(tile & 0xFFFFu, tile >> 16) * BRUME_CORE_BIN_PIXELS + uvec2(group & 1u, group >> 1 & 1u) * 16u;
+            uvec2 corner = uvec2(tile & 0xFFFFu, tile >> 16) * BRUME_CORE_BIN_PIXELS +
+                           uvec2(group & 1u, group >> 1 & 1u) * 16u;
             ivec2 pixel = ivec2(corner) + place_in_group();
             if (is_in_viewport(pixel)) {
                 composite_with_cores(pixel);
@@ -114,9 +119,7 @@ void main() {
     vec4 texels = quad_depth(corner);
     BrumeCell cell = brume_cell_at(vec2(corner));
     mat4 fog = blend_for_quad(surface_fog(cell), place_in_cell(corner, cell));
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        set_quad_fog(i, fog[i]);
-    }
+    [[unroll]] for (int i = 0; i < 4; ++i) { set_quad_fog(i, fog[i]); }
     if (!is_on_plane(cell, vec2(corner) + 0.5, 0.5, range_of(texels))) {
         fog_off_plane(corner, texels);
     }

@@ -63,12 +63,14 @@ BinList bin_list(bool is_used, uint table, uint first_word, uint word_count, uve
 // The first step; a barrier must follow it.
 Tile begin_tile(uvec2 tile) {
     if (HAS_LAMPS || HAS_VOLUMES) {
-        [[dont_unroll]] for (uint i = gl_LocalInvocationIndex; i < mask_row(brume_frame.slice_count + 1u); i += CULLING_THREADS) {
+        [[dont_unroll]] for (uint i = gl_LocalInvocationIndex;
+                             i < mask_row(brume_frame.slice_count + 1u); i += CULLING_THREADS) {
             masks[i] = 0u;
         }
     }
     return Tile(bin_list(HAS_LAMPS, pass.lamp_bins, 0u, pass.lamp_mask_words, tile),
-                bin_list(HAS_VOLUMES, pass.volume_bins, pass.lamp_mask_words, pass.volume_mask_words, tile));
+                bin_list(HAS_VOLUMES, pass.volume_bins, pass.lamp_mask_words,
+                         pass.volume_mask_words, tile));
 }
 
 // At distance d, every ray of the bundle is within radius + spread * d of its axis at distance d.
@@ -86,7 +88,8 @@ Bundle bundle_between(vec2 first_pixel, vec2 last_pixel) {
 
 // How much to grow something within a ball so that the axis meets it wherever any ray does.
 float margin_for(Bundle bundle, vec3 center, float radius) {
-    float farthest = min(distance(center, bundle.axis.origin) + radius + bundle.radius, brume_frame.max_distance);
+    float farthest = min(distance(center, bundle.axis.origin) + radius + bundle.radius,
+                         brume_frame.max_distance);
     return bundle.radius + (bundle.spread + 1e-5) * farthest;
 }
 
@@ -98,7 +101,9 @@ vec2 lamp_span(BrumeLight lamp, Bundle bundle) {
         // Moving a cone's apex back moves its side out.
         float setback = margin * inversesqrt(max(1.0 - lamp.cos_outer * lamp.cos_outer, 1e-8));
         flyby = brume_flyby(bundle.axis, lamp.position - lamp.direction * setback);
-        span = brume_overlap(span, brume_span_in_cone(flyby, bundle.axis.direction, lamp.direction, lamp.cos_outer) + flyby.closest_m);
+        span = brume_overlap(
+            span, brume_span_in_cone(flyby, bundle.axis.direction, lamp.direction, lamp.cos_outer) +
+                      flyby.closest_m);
     }
     return span;
 }
@@ -107,8 +112,10 @@ vec2 volume_span(Volume volume, Bundle bundle) {
     if (volume.shape == SHAPE_WORLD) {
         return vec2(0.0, BRUME_FAR);
     }
-    vec3 local_per_metre = vec3(length(volume.local_x), length(volume.local_y), length(volume.local_z));
-    vec3 h = volume.half_size + margin_for(bundle, volume.center, volume.bounding_radius) * local_per_metre;
+    vec3 local_per_metre =
+        vec3(length(volume.local_x), length(volume.local_y), length(volume.local_z));
+    vec3 h = volume.half_size +
+             margin_for(bundle, volume.center, volume.bounding_radius) * local_per_metre;
     LocalRay local = to_local(volume, bundle.axis);
     return brume_span_in_box(local.origin, local.direction, -h, h);
 }
@@ -132,13 +139,16 @@ void mark(vec2 span, BinList list, uint entry, uint lag) {
 // the group take the first entries, and leave the first threads free for other work.
 void cull(Tile tile, vec2 first_pixel, vec2 last_pixel, uint lag) {
     uint entry = CULLING_THREADS - 1u - gl_LocalInvocationIndex;
-    [[dont_unroll]] for (; entry < tile.lamps.count + tile.volumes.count; entry += CULLING_THREADS) {
+    [[dont_unroll]] for (; entry < tile.lamps.count + tile.volumes.count;
+                         entry += CULLING_THREADS) {
         Bundle bundle = bundle_between(first_pixel, last_pixel);
         if (entry < tile.lamps.count) {
-            mark(lamp_span(brume_lights[brume_bins[tile.lamps.first + entry]], bundle), tile.lamps, entry, lag);
+            mark(lamp_span(brume_lights[brume_bins[tile.lamps.first + entry]], bundle), tile.lamps,
+                 entry, lag);
         } else if (HAS_VOLUMES) {
             uint own = entry - tile.lamps.count;
-            mark(volume_span(volumes[brume_bins[tile.volumes.first + own]], bundle), tile.volumes, own, lag);
+            mark(volume_span(volumes[brume_bins[tile.volumes.first + own]], bundle), tile.volumes,
+                 own, lag);
         }
     }
 }

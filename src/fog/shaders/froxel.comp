@@ -21,7 +21,7 @@ const uint THREADS_PER_COLUMN = GRID_THREADS / COLUMNS;
 const int SUN_TAPS = 5; // In flight at once.
 const uint BATCH = 40u; // Slices that shared memory holds at once.
 const uint ENTRIES = BATCH * COLUMNS;
-const uint RUN_TOTALS = ENTRIES;                    // Then an entry for each thread,
+const uint RUN_TOTALS = ENTRIES;                  // Then an entry for each thread,
 const uint BEFORE_BATCH = ENTRIES + GRID_THREADS; // and one for each column.
 
 shared uint farthest_nearness_bits; // Positive floats order as their bits do.
@@ -56,14 +56,16 @@ ivec2 pixel_of(uvec2 column) {
     return min(ivec2(column) * int(brume_frame.cell_pixels), brume_frame.last_pixel);
 }
 
-// This thread's part in finding the farthest surface among the pixels that read the group's columns.
+// This thread's part in finding the farthest surface among the pixels that read the group's
+// columns.
 float farthest_nearness(vec2 first_pixel, vec2 last_pixel) {
     if (brume_frame.has_depth == 0u) {
         return brume_frame.least_nearness;
     }
     // The corners of the first and last quads of pixels.
     vec2 first = max(first_pixel - brume_frame.cell_pixels, 0.0);
-    vec2 last = max(min(last_pixel + brume_frame.cell_pixels - 1.0, vec2(brume_frame.last_pixel)) - 1.0, 0.0);
+    vec2 last = max(
+        min(last_pixel + brume_frame.cell_pixels - 1.0, vec2(brume_frame.last_pixel)) - 1.0, 0.0);
     vec2 texel_size = depth_texel_size();
     vec2 to_uv = (vec2(brume_frame.depth_offset) + 1.0) * texel_size;
     vec2 quads = ceil(0.5 * (last - first)) + 1.0;
@@ -74,11 +76,13 @@ float farthest_nearness(vec2 first_pixel, vec2 last_pixel) {
         [[unroll]] for (int i = 0; i < at_once; ++i, quad += float(GRID_THREADS)) {
             float row = floor((quad + 0.5) / quads.x);
             vec2 corner = min(first + 2.0 * vec2(quad - row * quads.x, row), last);
-            range = range_of(range, range_of(textureGather(depth_image, corner * texel_size + to_uv)));
+            range =
+                range_of(range, range_of(textureGather(depth_image, corner * texel_size + to_uv)));
         }
     } while (quad < quads.x * quads.y);
     // With an oblique near plane, the same texel lies farthest off in one corner.
-    vec2 ends = nearness_of(range, mix(first, last + 1.0, lessThan(brume_frame.depth_numerator.yz, vec2(0.0))));
+    vec2 ends = nearness_of(
+        range, mix(first, last + 1.0, lessThan(brume_frame.depth_numerator.yz, vec2(0.0))));
     return min(ends.x, ends.y);
 }
 
@@ -137,7 +141,8 @@ void evaluate_slices(inout Probe probe, Column column, Batch batch) {
         uint entry = i * COLUMNS + column.lane;
         store_sum(entry, Sum(vec4(stretch.fog.rgb, stretch.sunlight), stretch.fog.a));
         if (stores_scattering()) {
-            slice_scattering[entry] = brume_pack_scattering(stretch.scattering / max(span.y - span.x, 1e-20));
+            slice_scattering[entry] =
+                brume_pack_scattering(stretch.scattering / max(span.y - span.x, 1e-20));
         }
     }
 }
@@ -146,7 +151,8 @@ void write_surface(Probe probe, Column column, Sum sum) {
     vec3 light = with_history(probe.ray, cross_nearness[0][column.lane], sum.light.rgb);
     brume_columns[column.index].fog = vec4(min(light, HALF_MAX), sum.transmittance);
     if (brume_frame.has_sharp_phase != 0u) {
-        brume_columns[column.index].sun_share = clamp(sum.light.a / max(brume_brightness(sum.light.rgb), 1e-20), 0.0, 1.0);
+        brume_columns[column.index].sun_share =
+            clamp(sum.light.a / max(brume_brightness(sum.light.rgb), 1e-20), 0.0, 1.0);
         brume_columns[column.index].sun_phase = brume_sun_phase(probe.ray);
     }
 }
@@ -171,15 +177,18 @@ Sum write_slices(Probe probe, Column column, Batch batch) {
         uint slice = batch.first_slice + i;
         if (stores_scattering()) {
             vec3 scattering = brume_unpack_scattering(slice_scattering[entry]);
-            brume_scattering[brume_grid_address(column.index, slice)] = brume_pack_scattering(scattering * sum.transmittance);
+            brume_scattering[brume_grid_address(column.index, slice)] =
+                brume_pack_scattering(scattering * sum.transmittance);
         }
         sum = followed_by(sum, load_sum(entry));
-        brume_grid[brume_grid_address(column.index, slice + 1u)] = brume_pack_halves(vec4(sum.light.rgb, sum.transmittance));
+        brume_grid[brume_grid_address(column.index, slice + 1u)] =
+            brume_pack_halves(vec4(sum.light.rgb, sum.transmittance));
         if (slice < column.surface_boundary) {
             at_surface = sum;
         }
     }
-    if (column.surface_boundary - 1u - batch.first_slice - batch.run.x < batch.run.y - batch.run.x) {
+    if (column.surface_boundary - 1u - batch.first_slice - batch.run.x <
+        batch.run.y - batch.run.x) {
         write_surface(probe, column, at_surface);
     }
     return sum;
@@ -210,10 +219,13 @@ void main() {
     barrier();
 
     atomicMin(farthest_nearness_bits, floatBitsToUint(farthest));
-    Probe probe = make_probe(tile, vec2(pixel), BRUME_OUTSIDE_CORE, SUN_TAPS, pass.jitter, pass.nodes);
-    float surface_slice = max(brume_slice_at(brume_fog_end(probe.ray, cross_nearness[0][lane])), 1e-5);
+    Probe probe =
+        make_probe(tile, vec2(pixel), BRUME_OUTSIDE_CORE, SUN_TAPS, pass.jitter, pass.nodes);
+    float surface_slice =
+        max(brume_slice_at(brume_fog_end(probe.ray, cross_nearness[0][lane])), 1e-5);
     if (thread == 0u && exists) {
-        brume_columns[index].plane = vec4(cross_nearness[0][lane], surface_slope(pixel, lane), surface_slice);
+        brume_columns[index].plane =
+            vec4(cross_nearness[0][lane], surface_slope(pixel, lane), surface_slice);
         brume_grid[brume_grid_address(index, 0u)] = brume_pack_halves(NO_FOG);
     }
     cull(tile, first_pixel, last_pixel, 1u); // A shifted slice reaches into the row before.
@@ -221,8 +233,10 @@ void main() {
 
     // As deep as the farthest surface would lie along the longest ray, and half a slice more.
     BrumeRay longest = brume_ray_through(0.5 * (first_pixel + last_pixel));
-    longest.stretch += (0.5 * length(vec2(TILE_COLUMNS)) + 1.0) * brume_frame.cell_pixels * brume_frame.pixel_footprint.y;
-    float deepest = brume_slice_at(brume_fog_end(longest, uintBitsToFloat(farthest_nearness_bits))) + 0.501;
+    longest.stretch += (0.5 * length(vec2(TILE_COLUMNS)) + 1.0) * brume_frame.cell_pixels *
+                       brume_frame.pixel_footprint.y;
+    float deepest =
+        brume_slice_at(brume_fog_end(longest, uintBitsToFloat(farthest_nearness_bits))) + 0.501;
     deepest = min(deepest, brume_frame.last_slice);
     float shift = brume_slice_shift(surface_slice);
     Column column = Column(lane, index, shift, uint(ceil(surface_slice)),

@@ -3,8 +3,12 @@
 #ifndef BRUME_HISTORY_GLSL
 #define BRUME_HISTORY_GLSL
 
-layout(set = 1, binding = 14, std140) uniform HistoryBlock { History history; };
-layout(set = 1, binding = 15, std430) restrict readonly buffer EarlierColumns { BrumeColumn earlier_columns[]; };
+layout(set = 1, binding = 14, std140) uniform HistoryBlock {
+    History history;
+};
+layout(set = 1, binding = 15, std430) restrict readonly buffer EarlierColumns {
+    BrumeColumn earlier_columns[];
+};
 
 // History may move the light by no more than this share of it, so nothing can leave a trail.
 const float HISTORY_REACH = 0.04;
@@ -14,14 +18,18 @@ vec3 with_history(BrumeRay ray, float nearness, vec3 light) {
     if (pass.history_weight == 0.0) {
         return light;
     }
-    vec4 point_h = vec4(ray.origin + ray.direction * (1.0 / nearness - brume_frame.nearness_bias) * ray.stretch, 1.0);
+    vec4 point_h = vec4(ray.origin + ray.direction * (1.0 / nearness - brume_frame.nearness_bias) *
+                                         ray.stretch,
+                        1.0);
     float w = dot(history.pixel_w_row, point_h);
     vec2 pixel = vec2(dot(history.pixel_x_row, point_h), dot(history.pixel_y_row, point_h)) / w;
-    if (!(w > 0.0 && distance(pixel, clamp(pixel, vec2(0.0), vec2(brume_frame.last_pixel))) < 0.5)) {
+    if (!(w > 0.0 &&
+          distance(pixel, clamp(pixel, vec2(0.0), vec2(brume_frame.last_pixel))) < 0.5)) {
         return light;
     }
     pixel = clamp(pixel, vec2(0.0), vec2(brume_frame.last_pixel));
-    float expected = max(1.0 / (dot(history.depth_row, point_h) + brume_frame.nearness_bias), brume_frame.least_nearness);
+    float expected = max(1.0 / (dot(history.depth_row, point_h) + brume_frame.nearness_bias),
+                         brume_frame.least_nearness);
     BrumeCell cell = brume_cell_at(pixel);
     vec4 weights = brume_corner_weights(cell, pixel);
     vec3 earlier = vec3(0.0);

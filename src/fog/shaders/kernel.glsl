@@ -29,7 +29,9 @@ layout(constant_id = 8) const bool HAS_SHAPED_AMBIENT = false;
 
 #include "pass_types.glsl"
 
-layout(push_constant) uniform PassBlock { Pass pass; };
+layout(push_constant) uniform PassBlock {
+    Pass pass;
+};
 layout(set = 1, binding = 0) uniform sampler2D depth_image;
 
 const float HALF_MAX = 65504.0;
@@ -51,7 +53,8 @@ bool is_surface(float texel) {
 
 float nearness_of(float texel, vec2 pixel) {
     // A surface behind an orthographic camera's plane is as near as can be.
-    float nearness = (brume_frame.depth_numerator.x * texel + dot(brume_frame.depth_numerator.yzw, vec3(pixel, 1.0))) /
+    float nearness = (brume_frame.depth_numerator.x * texel +
+                      dot(brume_frame.depth_numerator.yzw, vec3(pixel, 1.0))) /
                      max(dot(brume_frame.depth_denominator, vec2(texel, 1.0)), 1e-9);
     return is_surface(texel) ? max(nearness, brume_frame.least_nearness)
                              : brume_frame.least_nearness;
@@ -59,7 +62,9 @@ float nearness_of(float texel, vec2 pixel) {
 
 // A frame without depth is given a range of surface_texels that holds nothing.
 float depth_texel(ivec2 pixel) {
-    return brume_frame.has_depth != 0u ? texelFetch(depth_image, pixel + brume_frame.depth_offset, 0).r : 0.0;
+    return brume_frame.has_depth != 0u
+               ? texelFetch(depth_image, pixel + brume_frame.depth_offset, 0).r
+               : 0.0;
 }
 
 float nearness_at(ivec2 pixel) {
@@ -78,7 +83,8 @@ vec4 depth_quad(ivec2 pixel, vec2 texel_size) {
 // Depth is never negative, so its bits order as it does, and put a NaN above every surface.
 uvec2 range_of(vec4 values) {
     uvec4 bits = floatBitsToUint(values);
-    return uvec2(min(min(min(bits.x, bits.y), bits.z), bits.w), max(max(max(bits.x, bits.y), bits.z), bits.w));
+    return uvec2(min(min(min(bits.x, bits.y), bits.z), bits.w),
+                 max(max(max(bits.x, bits.y), bits.z), bits.w));
 }
 
 uvec2 range_of(uvec2 one, uvec2 other) {
@@ -87,7 +93,8 @@ uvec2 range_of(uvec2 one, uvec2 other) {
 
 // The nearness of a range's two ends, in either order.
 vec2 nearness_of(uvec2 range, vec2 pixel) {
-    return vec2(nearness_of(uintBitsToFloat(range.x), pixel), nearness_of(uintBitsToFloat(range.y), pixel));
+    return vec2(nearness_of(uintBitsToFloat(range.x), pixel),
+                nearness_of(uintBitsToFloat(range.y), pixel));
 }
 
 #endif

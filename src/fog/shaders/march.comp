@@ -30,12 +30,15 @@ struct Steps {
 
 Steps steps_to(float end_m, uint count) {
     float pivot_m = brume_frame.start_distance - 2.0 * brume_frame.slice_knee;
-    float growth = pow((end_m - pivot_m) / (brume_frame.start_distance - pivot_m), 1.0 / float(count));
+    float growth =
+        pow((end_m - pivot_m) / (brume_frame.start_distance - pivot_m), 1.0 / float(count));
     return Steps(pivot_m, growth, end_m, count);
 }
 
 vec2 step_after(vec2 span, Steps steps, uint step) {
-    return vec2(span.y, step + 1u == steps.count ? steps.end_m : steps.pivot_m + (span.y - steps.pivot_m) * steps.growth);
+    return vec2(span.y, step + 1u == steps.count
+                            ? steps.end_m
+                            : steps.pivot_m + (span.y - steps.pivot_m) * steps.growth);
 }
 
 // A sun's visibility along the ray, weighted by how much the global fog shows there. Steps go four
@@ -66,11 +69,14 @@ vec4 march_global_fog(Probe probe, float end_m) {
     vec3 light = open_air_ambient(probe.ray.direction);
     for (uint i = 0u; i < brume_frame.sun_count; ++i) {
         BrumeSun sun = brume_frame.suns[i];
-        light += sun.color * (sun_phase(sun, probe.ray) * visibility_in_global_fog(sun, probe, end_m));
+        light +=
+            sun.color * (sun_phase(sun, probe.ray) * visibility_in_global_fog(sun, probe, end_m));
     }
     probe.nodes = BRUME_GAUSS_NODES;
-    light = weight * light + integrate_lamps(probe, vec2(brume_frame.start_distance, end_m), whole_ray_rows(), true);
-    return vec4(brume_frame.albedo * max(light, 0.0) + weight * brume_frame.pre_exposure * brume_frame.emission,
+    light = weight * light +
+            integrate_lamps(probe, vec2(brume_frame.start_distance, end_m), whole_ray_rows(), true);
+    return vec4(brume_frame.albedo * max(light, 0.0) +
+                    weight * brume_frame.pre_exposure * brume_frame.emission,
                 exp(-optical_depth));
 }
 
@@ -88,7 +94,8 @@ vec4 march_volumes(Probe probe, float end_m) {
 void main() {
     Tile tile = begin_tile(gl_WorkGroupID.xy);
     barrier();
-    cull(tile, pixel_of(gl_WorkGroupID.xy * RAY_TILE), pixel_of(gl_WorkGroupID.xy * RAY_TILE + (RAY_TILE - 1)), 0u);
+    cull(tile, pixel_of(gl_WorkGroupID.xy * RAY_TILE),
+         pixel_of(gl_WorkGroupID.xy * RAY_TILE + (RAY_TILE - 1)), 0u);
     barrier();
     uvec2 ray = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(ray, pass.ray_count))) {
@@ -98,13 +105,16 @@ void main() {
     vec2 pixel = pixel_of(ray);
     float nearness = nearness_at(min(ivec2(pixel + 0.5), brume_frame.last_pixel));
     float dither = fract(interleaved_gradient_noise(vec2(ray)) + pass.jitter);
-    Probe probe = make_probe(tile, pixel, BRUME_WHOLE_LAMP, 1, dither, 0.5 * vec2(dither, 1.0 + dither));
+    Probe probe =
+        make_probe(tile, pixel, BRUME_WHOLE_LAMP, 1, dither, 0.5 * vec2(dither, 1.0 + dither));
     float end_m = brume_fog_end(probe.ray, nearness);
 
     uint volume;
     Cursor cursor = CURSOR_START;
-    bool meets_volumes = HAS_VOLUMES && next_candidate(tile.volumes, whole_ray_rows(), cursor, volume);
-    vec4 fog = meets_volumes || light_needs_steps() ? march_volumes(probe, end_m) : march_global_fog(probe, end_m);
+    bool meets_volumes =
+        HAS_VOLUMES && next_candidate(tile.volumes, whole_ray_rows(), cursor, volume);
+    vec4 fog = meets_volumes || light_needs_steps() ? march_volumes(probe, end_m)
+                                                    : march_global_fog(probe, end_m);
     imageStore(ray_fog, ivec2(ray), bounded(fog, HALF_MAX));
     imageStore(ray_nearness, ivec2(ray), vec4(nearness));
 }

@@ -1,5 +1,6 @@
 // A group takes a square of the target. Each thread works out the fog for 2x2 pixels, which share
-// most of the work; the pixels are then dealt out again, so that a subgroup writes whole cache lines.
+// most of the work; the pixels are then dealt out again, so that a subgroup writes whole cache
+// lines.
 #ifndef BRUME_QUADS_GLSL
 #define BRUME_QUADS_GLSL
 
@@ -47,7 +48,8 @@ vec4 quad_fog(int index) {
 
 void spare_sky_in_quad(ivec2 corner) {
     [[dont_unroll]] for (int i = 0; brume_frame.sky_affect != 1.0 && i < 4; ++i) {
-        set_quad_fog(i, with_sky_spared(quad_fog(i), depth_texel(min(corner + quad_offset(i), brume_frame.last_pixel))));
+        set_quad_fog(i, with_sky_spared(quad_fog(i), depth_texel(min(corner + quad_offset(i),
+                                                                     brume_frame.last_pixel))));
     }
 }
 
@@ -65,7 +67,8 @@ void write_square(ivec2 square) {
     [[unroll]] for (int i = 0; i < 4; ++i) {
         ivec2 place = dealt_place(i);
         if (is_in_viewport(square * SQUARE + place)) {
-            write_target(square * SQUARE + place, scene[i], brume_unpack_halves(square_fog[place.y * SQUARE + place.x]));
+            write_target(square * SQUARE + place, scene[i],
+                         brume_unpack_halves(square_fog[place.y * SQUARE + place.x]));
         }
     }
 }

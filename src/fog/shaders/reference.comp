@@ -19,11 +19,13 @@ void main() {
     vec2 reach = vec2(distance_of(pass.step_range.x), min(distance_of(pass.step_range.y), end_m));
     uint volume;
     Cursor cursor = CURSOR_START;
-    bool holds_fog = brume_frame.density > 0.0 || next_candidate(probe.tile.volumes, rows_of(reach), cursor, volume);
+    bool holds_fog = brume_frame.density > 0.0 ||
+                     next_candidate(probe.tile.volumes, rows_of(reach), cursor, volume);
 
     vec4 fog = NO_FOG;
     vec2 span = reach.xx;
-    for (uint step = pass.step_range.x; holds_fog && step < pass.step_range.y && span.y < reach.y; ++step) {
+    for (uint step = pass.step_range.x; holds_fog && step < pass.step_range.y && span.y < reach.y;
+         ++step) {
         span = vec2(span.y, min(distance_of(step + 1u), end_m));
         fog = followed_by(fog, integrate(probe, span, rows_of(span), 0.0, 8).fog);
     }

@@ -18,13 +18,15 @@ shared vec3 ray_origins[RAYS];
 shared vec3 ray_directions[RAYS];
 shared float edges_m[FOG_MAP_MAX_STEPS + 1]; // The steps' bounds, along every ray.
 shared uint candidates[FOG_MAP_MAX_STEPS / STEPS_PER_ROW * ROW_WORDS];
-// For each edge and ray, the optical depth that volumes have added: in the step before, then in all.
+// For each edge and ray, the optical depth that volumes have added: in the step before, then in
+// all.
 shared float added_depth[(FOG_MAP_MAX_STEPS + 1) * RAYS];
 shared float run_totals[GROUP_THREADS];
 
 // The inverse of the lookups in <brume/shaders/self_shadow.glsl>. A map's rows are at right angles.
 BrumeRay ray_of(BrumeFogMap map, vec2 texel) {
-    mat3 axes = mat3(map.u_row.xyz / dot(map.u_row.xyz, map.u_row.xyz), map.v_row.xyz / dot(map.v_row.xyz, map.v_row.xyz),
+    mat3 axes = mat3(map.u_row.xyz / dot(map.u_row.xyz, map.u_row.xyz),
+                     map.v_row.xyz / dot(map.v_row.xyz, map.v_row.xyz),
                      map.w_row.xyz / dot(map.w_row.xyz, map.w_row.xyz));
     vec3 offset = vec3(map.u_row.w, map.v_row.w, map.w_row.w);
     if (map.is_radial == 0u) {
@@ -32,7 +34,9 @@ BrumeRay ray_of(BrumeFogMap map, vec2 texel) {
     }
     vec2 place = 2.0 * texel / map.last_texel.xy - 1.0;
     float ahead = 1.0 - abs(place.x) - abs(place.y);
-    return BrumeRay(axes * -offset, normalize(axes * vec3(ahead < 0.0 ? brume_fold_octahedron(place) : place, ahead)), 1.0);
+    return BrumeRay(
+        axes * -offset,
+        normalize(axes * vec3(ahead < 0.0 ? brume_fold_octahedron(place) : place, ahead)), 1.0);
 }
 
 void mark_candidates(BrumeFogMap map, uint run_shift) {
@@ -45,49 +49,62 @@ void mark_candidates(BrumeFogMap map, uint run_shift) {
         bundle.radius = max(bundle.radius, distance(ray_origins[i], bundle.axis.origin));
         bundle.spread = max(bundle.spread, distance(ray_directions[i], bundle.axis.direction));
     }
-    [[dont_unroll]] for (uint entry = gl_LocalInvocationIndex; entry < map.volume_count; entry += GROUP_THREADS) {
+    [[dont_unroll]] for (uint entry = gl_LocalInvocationIndex; entry < map.volume_count;
+                         entry += GROUP_THREADS) {
         Volume volume = volumes[brume_bins[map.volumes + entry]];
         vec2 span = vec2(-BRUME_FAR, BRUME_FAR);
         if (volume.shape != SHAPE_WORLD) {
             float farthest_m = distance(volume.center, bundle.axis.origin) + volume.bounding_radius;
             float margin_m = bundle.radius + (bundle.spread + 1e-5) * farthest_m;
-            vec3 h = volume.half_size + margin_m * vec3(length(volume.local_x), length(volume.local_y), length(volume.local_z));
+            vec3 h =
+                volume.half_size + margin_m * vec3(length(volume.local_x), length(volume.local_y),
+                                                   length(volume.local_z));
             LocalRay local = to_local(volume, bundle.axis);
             span = brume_span_in_box(local.origin, local.direction, -h, h);
         }
         uint run = entry >> run_shift;
-        [[dont_unroll]] for (uint step = 0u; step < map.step_count && span.x < span.y && edges_m[step] < span.y; step += STEPS_PER_ROW) {
+        [[dont_unroll]] for (uint step = 0u;
+                             step < map.step_count && span.x < span.y && edges_m[step] < span.y;
+                             step += STEPS_PER_ROW) {
             if (edges_m[min(step + STEPS_PER_ROW, map.step_count)] > span.x) {
-                atomicOr(candidates[step / STEPS_PER_ROW * ROW_WORDS + (run >> 5)], 1u << (run & 31u));
+                atomicOr(candidates[step / STEPS_PER_ROW * ROW_WORDS + (run >> 5)],
+                         1u << (run & 31u));
             }
         }
     }
 }
 
 float depth_added_in(BrumeFogMap map, BrumeRay ray, uint step, uint run_shift) {
-    // Volumes measure distance from the camera, for the world shape's UVW and for how finely a shader
-    // is sampled. So the ray is made to start as far back from the step as the camera is.
+    // Volumes measure distance from the camera, for the world shape's UVW and for how finely a
+    // shader is sampled. So the ray is made to start as far back from the step as the camera is.
     float half_m = 0.5 * (edges_m[step + 1u] - edges_m[step]);
     vec4 middle = vec4(ray.origin + ray.direction * (edges_m[step] + half_m), 1.0);
     vec2 pixel = vec2(dot(brume_frame.pixel_x_row, middle), dot(brume_frame.pixel_y_row, middle)) /
                  max(dot(brume_frame.pixel_w_row, middle), 1e-9);
-    float distance_m = brume_frame.pixel_footprint.y > 0.0 ? length(middle.xyz) : dot(middle.xyz, brume_frame.forward);
+    float distance_m = brume_frame.pixel_footprint.y > 0.0 ? length(middle.xyz)
+                                                           : dot(middle.xyz, brume_frame.forward);
     ray.origin = middle.xyz - ray.direction * distance_m;
     vec2 span = distance_m + vec2(-half_m, half_m);
 
     float global = brume_mean_global_density(ray, span) * (span.y - span.x);
     Mixture mixture = global_mixture(global, span);
     [[dont_unroll]] for (uint word = 0u; (32u * word) << run_shift < map.volume_count; ++word) {
-        [[dont_unroll]] for (uint bits = candidates[step / STEPS_PER_ROW * ROW_WORDS + word]; bits != 0u; bits &= bits - 1u) {
+        [[dont_unroll]] for (uint bits = candidates[step / STEPS_PER_ROW * ROW_WORDS + word];
+                             bits != 0u; bits &= bits - 1u) {
             uint first = (32u * word + uint(findLSB(bits))) << run_shift;
-            [[dont_unroll]] for (uint entry = first; entry < min(first + (1u << run_shift), map.volume_count); ++entry) {
-                add_volume(mixture, volumes[brume_bins[map.volumes + entry]], ray, pixel, span, BRUME_GAUSS_NODES, BRUME_FAR, false);
+            [[dont_unroll]] for (uint entry = first;
+                                 entry < min(first + (1u << run_shift), map.volume_count);
+                                 ++entry) {
+                add_volume(mixture, volumes[brume_bins[map.volumes + entry]], ray, pixel, span,
+                           BRUME_GAUSS_NODES, BRUME_FAR, false);
             }
         }
     }
     // Nothing gets through this much, and more would cost the sums their precision.
     const float OPAQUE_DEPTH = 1e3;
-    return min((mixture.positive * remaining_share(mixture, span) - global) * brume_frame.extinction_scale, OPAQUE_DEPTH);
+    return min((mixture.positive * remaining_share(mixture, span) - global) *
+                   brume_frame.extinction_scale,
+               OPAQUE_DEPTH);
 }
 
 // Each thread totals a run of its ray's steps, and then adds the runs before it.
@@ -116,8 +133,9 @@ void sum_steps(uint step_count, uint lane, uint thread) {
 float weight_at(BrumeRay ray, uint before, uint after, uint lane) {
     const float FULL_DEPTH = 0.05;
     vec2 span = vec2(edges_m[before], edges_m[after]);
-    float depth = added_depth[after * RAYS + lane] - added_depth[before * RAYS + lane] +
-                  brume_mean_global_density(ray, span) * (span.y - span.x) * brume_frame.extinction_scale;
+    float depth =
+        added_depth[after * RAYS + lane] - added_depth[before * RAYS + lane] +
+        brume_mean_global_density(ray, span) * (span.y - span.x) * brume_frame.extinction_scale;
     return mix(1.0 / 64.0, 4.0, clamp(depth / FULL_DEPTH, 0.0, 1.0));
 }
 
@@ -129,7 +147,8 @@ void main() {
     }
     uint lane = gl_LocalInvocationIndex % RAYS;
     uint thread = gl_LocalInvocationIndex / RAYS;
-    uvec2 texel = gl_WorkGroupID.xy * FOG_MAP_TILE + uvec2(lane % FOG_MAP_TILE, lane / FOG_MAP_TILE);
+    uvec2 texel =
+        gl_WorkGroupID.xy * FOG_MAP_TILE + uvec2(lane % FOG_MAP_TILE, lane / FOG_MAP_TILE);
     BrumeRay ray = ray_of(map, vec2(texel));
     if (thread == 0u) {
         ray_origins[lane] = ray.origin;
@@ -139,7 +158,8 @@ void main() {
     for (uint i = gl_LocalInvocationIndex; i <= map.step_count; i += GROUP_THREADS) {
         edges_m[i] = uintBitsToFloat(brume_bins[map.edges + i]);
     }
-    for (uint i = gl_LocalInvocationIndex; i < (map.step_count / STEPS_PER_ROW + 1u) * ROW_WORDS; i += GROUP_THREADS) {
+    for (uint i = gl_LocalInvocationIndex; i < (map.step_count / STEPS_PER_ROW + 1u) * ROW_WORDS;
+         i += GROUP_THREADS) {
         candidates[i] = 0u;
     }
     uint run_shift = 0u;

@@ -11,8 +11,8 @@ struct CascadeSpan {
 };
 
 // It ends before any ray begins, so the first use finds a real one.
-const CascadeSpan NO_CASCADE_YET =
-    CascadeSpan(vec3(0.0), vec3(0.0), -1.0, BrumeShadowImage(vec2(0.0), 0.0, BRUME_NONE, vec2(0.0), 0.0, 0.0));
+const CascadeSpan NO_CASCADE_YET = CascadeSpan(
+    vec3(0.0), vec3(0.0), -1.0, BrumeShadowImage(vec2(0.0), 0.0, BRUME_NONE, vec2(0.0), 0.0, 0.0));
 
 CascadeSpan cascade_at(BrumeSun sun, BrumeRay ray, float distance_m) {
     CascadeSpan found = NO_CASCADE_YET;
@@ -24,8 +24,9 @@ CascadeSpan cascade_at(BrumeSun sun, BrumeRay ray, float distance_m) {
         found.origin = vec4(ray.origin, 1.0) * rows;
         found.direction = vec4(ray.direction, 0.0) * rows;
         found.image = map.image;
-        vec2 inside = brume_overlap(brume_span_in_box(found.origin, found.direction, map.low, map.high),
-                                    vec2(distance_m, map.max_view_depth * ray.stretch));
+        vec2 inside =
+            brume_overlap(brume_span_in_box(found.origin, found.direction, map.low, map.high),
+                          vec2(distance_m, map.max_view_depth * ray.stretch));
         bool is_here = inside.x == distance_m;
         if (inside.x < inside.y) {
             // If it starts further on, this finer one takes over there.
@@ -44,7 +45,8 @@ bool asks_host(BrumeSun sun) {
 }
 
 // The lit share of `count` points, `stride_m` apart, within a cascade's span.
-float lit_in_cascade(BrumeSun sun, BrumeRay ray, CascadeSpan cascade, float first_m, float stride_m, int count) {
+float lit_in_cascade(BrumeSun sun, BrumeRay ray, CascadeSpan cascade, float first_m, float stride_m,
+                     int count) {
     if (asks_host(sun)) {
         float sum = 0.0;
         for (int i = 0; i < count; ++i) {
@@ -56,12 +58,14 @@ float lit_in_cascade(BrumeSun sun, BrumeRay ray, CascadeSpan cascade, float firs
     if (cascade.image.slot == BRUME_NONE) {
         return 1.0;
     }
-    return brume_lit_share(cascade.image, cascade.origin + cascade.direction * first_m, cascade.direction * stride_m, count);
+    return brume_lit_share(cascade.image, cascade.origin + cascade.direction * first_m,
+                           cascade.direction * stride_m, count);
 }
 
-// The mean visibility over `span`, from groups of `taps`. `cascade` may be left from an earlier span
-// of the same ray and sun.
-float sun_visibility(BrumeSun sun, BrumeRay ray, vec2 span, int taps, float jitter, inout CascadeSpan cascade) {
+// The mean visibility over `span`, from groups of `taps`. `cascade` may be left from an earlier
+// span of the same ray and sun.
+float sun_visibility(BrumeSun sun, BrumeRay ray, vec2 span, int taps, float jitter,
+                     inout CascadeSpan cascade) {
     if (sun.shadow_map_count == 0u && !asks_host(sun)) {
         return 1.0;
     }
@@ -76,7 +80,8 @@ float sun_visibility(BrumeSun sun, BrumeRay ray, vec2 span, int taps, float jitt
         }
         float to_m = min(min(from_m + group_m, cascade.end_m), span.y);
         float stride_m = (to_m - from_m) / float(taps);
-        lit_m += (to_m - from_m) * lit_in_cascade(sun, ray, cascade, from_m + jitter * stride_m, stride_m, taps);
+        lit_m += (to_m - from_m) *
+                 lit_in_cascade(sun, ray, cascade, from_m + jitter * stride_m, stride_m, taps);
         from_m = to_m;
     } while (from_m < span.y);
     return mix(1.0, lit_m / max(span_m, 1e-30), sun.shadow_strength);

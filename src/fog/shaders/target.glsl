@@ -17,8 +17,9 @@ vec4 read_target(ivec2 pixel) {
 }
 
 void write_target(ivec2 pixel, vec4 scene, vec4 fog) {
-    imageStore(target, pixel + brume_frame.target_offset,
-               vec4(min(scene.rgb * fog.a + fog.rgb, TARGET_MAX), WRITES_FOG_IMAGE ? fog.a : scene.a));
+    imageStore(
+        target, pixel + brume_frame.target_offset,
+        vec4(min(scene.rgb * fog.a + fog.rgb, TARGET_MAX), WRITES_FOG_IMAGE ? fog.a : scene.a));
 }
 
 vec4 with_sky_spared(vec4 fog, float depth_texel) {

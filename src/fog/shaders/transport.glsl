@@ -29,12 +29,14 @@ struct Probe {
 
 Probe make_probe(Tile tile, vec2 pixel, int lamp_part, int sun_taps, float jitter, vec2 nodes) {
     BrumeRay ray = brume_ray_through(pixel);
-    return Probe(tile, ray, pixel, sun_phase(brume_frame.suns[0], ray), NO_CASCADE_YET, lamp_part, sun_taps, jitter, nodes);
+    return Probe(tile, ray, pixel, sun_phase(brume_frame.suns[0], ray), NO_CASCADE_YET, lamp_part,
+                 sun_taps, jitter, nodes);
 }
 
 // `global` is the integral of the global fog's density over `span`.
 Mixture global_mixture(float global, vec2 span) {
-    return Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0, EMPTY_SPAN, 0.0, EMPTY_SPAN, span.y);
+    return Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0,
+                   EMPTY_SPAN, 0.0, EMPTY_SPAN, span.y);
 }
 
 Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
@@ -42,8 +44,10 @@ Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
     Mixture mixture = global_mixture(global, span);
     if (HAS_VOLUMES) {
         uint volume;
-        for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.volumes, rows, cursor, volume);) {
-            add_volume(mixture, volumes[volume], probe.ray, probe.pixel, span, probe.nodes, thick, probe.tile.lamps.count > 0u);
+        for (Cursor cursor = CURSOR_START;
+             next_candidate(probe.tile.volumes, rows, cursor, volume);) {
+            add_volume(mixture, volumes[volume], probe.ray, probe.pixel, span, probe.nodes, thick,
+                       probe.tile.lamps.count > 0u);
         }
     }
     return mixture;
@@ -54,7 +58,8 @@ float remaining_share(Mixture mixture, vec2 span) {
     if (!HAS_VOLUMES || mixture.negative == 0.0) {
         return 1.0;
     }
-    return clamp(1.0 - removed_from(mixture, span.y - span.x) / max(mixture.positive, 1e-30), 0.0, 1.0);
+    return clamp(1.0 - removed_from(mixture, span.y - span.x) / max(mixture.positive, 1e-30), 0.0,
+                 1.0);
 }
 
 vec3 mean_sunlight(inout Probe probe, vec2 span) {
@@ -67,7 +72,8 @@ vec3 mean_sunlight(inout Probe probe, vec2 span) {
         BrumeSun sun = brume_frame.suns[i];
         float phase = i == 0u ? probe.first_sun_phase : sun_phase(sun, probe.ray);
         sun.color *= sun_filter(sun, probe.ray, span, probe.sun_taps, probe.jitter);
-        light += sun.color * (phase * sun_visibility(sun, probe.ray, span, probe.sun_taps, probe.jitter, probe.cascade));
+        light += sun.color * (phase * sun_visibility(sun, probe.ray, span, probe.sun_taps,
+                                                     probe.jitter, probe.cascade));
     }
     return light;
 }
@@ -75,7 +81,8 @@ vec3 mean_sunlight(inout Probe probe, vec2 span) {
 vec3 integrate_lamps(Probe probe, vec2 span, uvec2 rows, bool in_global_fog) {
     vec3 light = vec3(0.0);
     if (HAS_LAMPS) {
-        BrumeLampRule rule = BrumeLampRule(probe.lamp_part, pass.lamp_panel_width, probe.nodes, in_global_fog);
+        BrumeLampRule rule =
+            BrumeLampRule(probe.lamp_part, pass.lamp_panel_width, probe.nodes, in_global_fog);
         uint index;
         for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.lamps, rows, cursor, index);) {
             BrumeLight lamp = brume_lights[index];
@@ -104,8 +111,10 @@ vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span, float optical_depth) {
     vec2 thinning = vec2(brume_thinning(ray, span.x), brume_thinning(ray, span.y));
     float rise = max(thinning.x, thinning.y) - max(min(thinning.x, thinning.y), 0.0);
     if (rise > 0.3 && brume_frame.density > 0.0) {
-        float global_share = brume_mean_global_density(ray, span) * (span.y - span.x) / (mixture.positive - mixture.patchy + 1e-30);
-        float empty_m = (span.y - span.x) * rise / abs(thinning.y - thinning.x) * (1.0 - front_share(rise)) * min(global_share, 1.0);
+        float global_share = brume_mean_global_density(ray, span) * (span.y - span.x) /
+                             (mixture.positive - mixture.patchy + 1e-30);
+        float empty_m = (span.y - span.x) * rise / abs(thinning.y - thinning.x) *
+                        (1.0 - front_share(rise)) * min(global_share, 1.0);
         lit += thinning.x > thinning.y ? vec2(empty_m, 0.0) : vec2(0.0, -empty_m);
     }
     if (HAS_VOLUMES && mixture.patchy > 0.0) {
@@ -128,7 +137,9 @@ void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, vec2 sp
         stretch.scattering += scattering;
         stretch.sunlight += dot(scattering, sunlight);
         vec3 lamplight = integrate_lamps(probe, lit, rows, false) / max(lit.y - lit.x, 1e-30);
-        stretch.fog.rgb += scattering * max(mean_ambient(probe.ray, lit, probe.jitter) + sunlight + lamplight, 0.0);
+        stretch.fog.rgb +=
+            scattering *
+            max(mean_ambient(probe.ray, lit, probe.jitter) + sunlight + lamplight, 0.0);
     }
 }
 

@@ -12,7 +12,8 @@ const float ALIKE = 0.08;
 
 // In rays, where a ray's centre is a whole number.
 vec2 position_of(ivec2 pixel) {
-    return clamp((vec2(pixel) + 0.5) / pass.pixels_per_ray - 0.5, vec2(0.0), vec2(pass.ray_count - 1u));
+    return clamp((vec2(pixel) + 0.5) / pass.pixels_per_ray - 0.5, vec2(0.0),
+                 vec2(pass.ray_count - 1u));
 }
 
 vec4 weigh_by_depth(vec2 position, float nearness) {
@@ -22,7 +23,8 @@ vec4 weigh_by_depth(vec2 position, float nearness) {
     [[unroll]] for (int i = 0; i < 4; ++i) {
         ivec2 offset = quad_offset(i);
         ivec2 ray = min(ivec2(position) + offset, ivec2(pass.ray_count) - 1);
-        float unlike = max(abs(texelFetch(ray_nearness, ray, 0).r - nearness) / (ALIKE * nearness) - 1.0, 0.0);
+        float unlike =
+            max(abs(texelFetch(ray_nearness, ray, 0).r - nearness) / (ALIKE * nearness) - 1.0, 0.0);
         vec2 bilinear = mix(1.0 - far_side, far_side, vec2(offset));
         float weight = (bilinear.x * bilinear.y + 1e-3) / (1.0 + min(4.0 * unlike * unlike, 1e12));
         sum += weight * texelFetch(ray_fog, ray, 0);
@@ -44,7 +46,8 @@ void main() {
         set_quad_fog(i, textureLod(ray_fog, uv, 0.0));
         ray_range = range_of(ray_range, range_of(textureGather(ray_nearness, uv)));
     }
-    vec2 ends = uintBitsToFloat(range_of(vec4(uintBitsToFloat(ray_range), nearness_of(range_of(texels), vec2(corner)))));
+    vec2 ends = uintBitsToFloat(
+        range_of(vec4(uintBitsToFloat(ray_range), nearness_of(range_of(texels), vec2(corner)))));
     if (!(ends.y <= ends.x * (1.0 + ALIKE))) {
         [[dont_unroll]] for (int i = 0; i < 4; ++i, texels = texels.yzwx) {
             ivec2 pixel = corner + quad_offset(i);

@@ -2,7 +2,9 @@
 #ifndef BRUME_VOLUMES_GLSL
 #define BRUME_VOLUMES_GLSL
 
-layout(set = 1, binding = 2, std430) restrict readonly buffer Volumes { Volume volumes[]; };
+layout(set = 1, binding = 2, std430) restrict readonly buffer Volumes {
+    Volume volumes[];
+};
 
 // The sums of docs/model.md over a span of ray, as integrals along it. The model lets negative
 // density remove only the fog at the same point, so where each part lies is kept too.
@@ -25,7 +27,8 @@ vec2 hull(vec2 span, vec2 other) {
     return vec2(min(span.x, other.x), max(span.y, other.y));
 }
 
-void add_to(inout Mixture mixture, float density, vec2 where, bool fills_span, vec3 albedo, vec3 emission) {
+void add_to(inout Mixture mixture, float density, vec2 where, bool fills_span, vec3 albedo,
+            vec3 emission) {
     float amount = density * (where.y - where.x);
     if (amount < 0.0) {
         mixture.negative -= amount;
@@ -79,13 +82,14 @@ vec2 span_in_volume(Volume volume, LocalRay ray, vec2 span) {
     }
     // Scaled to a unit shape, each round one is x^2 + z^2 + k.x y^2 + 2 k.y y + k.z < 0.
     bool is_ellipsoid = volume.shape == SHAPE_ELLIPSOID;
-    vec3 k = volume.shape == SHAPE_CONE ? vec3(-0.25, 0.25, -0.25) : vec3(float(is_ellipsoid), 0.0, -1.0);
+    vec3 k = volume.shape == SHAPE_CONE ? vec3(-0.25, 0.25, -0.25)
+                                        : vec3(float(is_ellipsoid), 0.0, -1.0);
     vec3 to_unit = 1.0 / (is_ellipsoid ? h : vec3(min(h.x, h.z), h.y, min(h.x, h.z)));
     vec3 p = (ray.origin + ray.direction * span.x) * to_unit; // From inside the box, for precision.
     vec3 d = ray.direction * to_unit;
-    vec2 inside = brume_span_in_quadric(dot(d.xz, d.xz) + k.x * d.y * d.y,
-                                        dot(p.xz, d.xz) + (k.x * p.y + k.y) * d.y,
-                                        dot(p.xz, p.xz) + (k.x * p.y + 2.0 * k.y) * p.y + k.z, d.y < 0.0);
+    vec2 inside = brume_span_in_quadric(
+        dot(d.xz, d.xz) + k.x * d.y * d.y, dot(p.xz, d.xz) + (k.x * p.y + k.y) * d.y,
+        dot(p.xz, p.xz) + (k.x * p.y + 2.0 * k.y) * p.y + k.z, d.y < 0.0);
     return brume_overlap(span, inside + span.x);
 }
 
@@ -95,7 +99,8 @@ float signed_distance(uint shape, vec3 h, vec3 p) {
         vec3 unit = p / h;
         vec3 gradient = unit / h;
         float k0 = length(unit);
-        return k0 > 1e-6 ? k0 * (k0 - 1.0) * inversesqrt(dot(gradient, gradient)) : -min(min(h.x, h.y), h.z);
+        return k0 > 1e-6 ? k0 * (k0 - 1.0) * inversesqrt(dot(gradient, gradient))
+                         : -min(min(h.x, h.y), h.z);
     }
     vec3 beyond = abs(p) - h;
     float radius = min(h.x, h.z);
@@ -109,8 +114,10 @@ float signed_distance(uint shape, vec3 h, vec3 p) {
 }
 
 vec3 uvw_of(Volume volume, vec3 local, vec2 pixel, float distance_m) {
-    vec3 in_view = vec3((pixel + 0.5) / vec2(brume_frame.last_pixel + 1), distance_m / brume_frame.max_distance);
-    return clamp(volume.shape == SHAPE_WORLD ? in_view : 0.5 * local / volume.half_size + 0.5, 0.0, 1.0);
+    vec3 in_view = vec3((pixel + 0.5) / vec2(brume_frame.last_pixel + 1),
+                        distance_m / brume_frame.max_distance);
+    return clamp(volume.shape == SHAPE_WORLD ? in_view : 0.5 * local / volume.half_size + 0.5, 0.0,
+                 1.0);
 }
 
 // The built-in material's density as a share of its greatest.
@@ -140,15 +147,18 @@ void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, flo
 void note_order(inout Mixture mixture, Volume volume, float amount, vec2 inside, float thick) {
     vec2 shared_part = brume_overlap(inside, mixture.patchy_span);
     if (mixture.patchy > 0.0 && shared_part.y <= shared_part.x) {
-        bool glows = brume_brightness(mixture.emission + volume.emission) > 0.0 || volume.shader != BRUME_NONE;
-        float contrast = glows ? 1.0 : min(distance(volume.albedo, mixture.scattering / mixture.positive), 1.0);
+        bool glows = brume_brightness(mixture.emission + volume.emission) > 0.0 ||
+                     volume.shader != BRUME_NONE;
+        float contrast =
+            glows ? 1.0 : min(distance(volume.albedo, mixture.scattering / mixture.positive), 1.0);
         if (max(amount, mixture.patchy) * contrast * brume_frame.extinction_scale > 0.55 * thick) {
             mixture.first_edge_m = min(mixture.first_edge_m, shared_part.y);
         }
     }
 }
 
-void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes, float thick, bool near_lamps) {
+void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span,
+                vec2 nodes, float thick, bool near_lamps) {
     LocalRay local = to_local(volume, ray);
     vec2 inside = span_in_volume(volume, local, span);
     float length_m = inside.y - inside.x;
@@ -156,17 +166,23 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         return;
     }
 
-    // Where a faint volume lies still matters in thick global fog, and for a thin sheet near a lamp.
+    // Where a faint volume lies still matters in thick global fog, and for a thin sheet near a
+    // lamp.
     float span_m = span.y - span.x;
-    if (3.0 * brume_frame.density * span_m > thick || (near_lamps && -2.0 / volume.edge_scale < 0.25 * span_m)) {
+    if (3.0 * brume_frame.density * span_m > thick ||
+        (near_lamps && -2.0 / volume.edge_scale < 0.25 * span_m)) {
         thick *= 0.02;
     }
-    float half_sizes = volume.shape == SHAPE_WORLD ? 0.0 : length_m * length(local.direction / volume.half_size);
+    float half_sizes =
+        volume.shape == SHAPE_WORLD ? 0.0 : length_m * length(local.direction / volume.half_size);
     float panels = clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0);
     if (HAS_FOG_SHADERS && volume.shader != BRUME_NONE) {
         // A shader has detail of its own, which is worth sampling down to the size of a cell.
-        float cell_m = brume_frame.cell_pixels * dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
-        panels = max(panels, min(ceil(min(16.0 * half_sizes / pass.volume_panel_width, length_m / cell_m)), 3.0));
+        float cell_m =
+            brume_frame.cell_pixels * dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
+        panels = max(
+            panels,
+            min(ceil(min(16.0 * half_sizes / pass.volume_panel_width, length_m / cell_m)), 3.0));
         float panel_m = length_m / panels;
         note_order(mixture, volume, 0.0, inside, thick);
         float before = mixture.positive + mixture.negative;
@@ -177,16 +193,19 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
                 volume.shader,
                 FogPoint(brume_frame.eye_in_world + (ray.origin + ray.direction * distance_m),
                          brume_frame.eye_in_world + volume.center, 2.0 * volume.half_size,
-                         uvw_of(volume, p, pixel, distance_m), signed_distance(volume.shape, volume.half_size, p),
-                         brume_frame.time, volume.uniforms));
-            add_to(mixture, shaded.density, inside.x + (start + vec2(0.0, 0.5)) * panel_m, false, shaded.albedo, shaded.emission);
+                         uvw_of(volume, p, pixel, distance_m),
+                         signed_distance(volume.shape, volume.half_size, p), brume_frame.time,
+                         volume.uniforms));
+            add_to(mixture, shaded.density, inside.x + (start + vec2(0.0, 0.5)) * panel_m, false,
+                   shaded.albedo, shaded.emission);
             nodes = nodes.yx;
         }
         note_edges(mixture, mixture.positive + mixture.negative - before, inside, span, thick);
         return;
     }
 
-    vec2 height = vec2(dot(ray.origin - volume.center, brume_frame.up), dot(ray.direction, brume_frame.up));
+    vec2 height =
+        vec2(dot(ray.origin - volume.center, brume_frame.up), dot(ray.direction, brume_frame.up));
     float panel_m = length_m / panels;
     float profile = 0.0;
     [[dont_unroll]] for (float panel = 0.0; panel < panels; ++panel) {
@@ -194,7 +213,8 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
             float distance_m = inside.x + (panel + nodes[i]) * panel_m;
             vec3 p = local.origin + local.direction * distance_m;
             profile += built_in_profile(volume, height.x + height.y * distance_m,
-                                        signed_distance(volume.shape, volume.half_size, p), uvw_of(volume, p, pixel, distance_m));
+                                        signed_distance(volume.shape, volume.half_size, p),
+                                        uvw_of(volume, p, pixel, distance_m));
         }
     }
     float density = volume.density * profile / (2.0 * panels);

@@ -38,5 +38,6 @@ void main() {
         fog.rgb *= 1.0 - fog.a;
     }
     float alpha = clamp(color.a, 0.0, 1.0);
-    premultiplied = vec4(clamp(brume_apply_fog(radiance, fog), 0.0, globals.max_radiance), 1.0) * alpha;
+    premultiplied =
+        vec4(clamp(brume_apply_fog(radiance, fog), 0.0, globals.max_radiance), 1.0) * alpha;
 }

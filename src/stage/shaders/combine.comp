@@ -2,7 +2,9 @@
 // source: the lit surfaces. second: the fog's light and transmittance. third: depth.
 #include "post.glsl"
 
-layout(push_constant) uniform Push { Combine combine; };
+layout(push_constant) uniform Push {
+    Combine combine;
+};
 
 vec3 shade(ivec2 pixel, vec2 uv) {
     uint mode = combine.mode;

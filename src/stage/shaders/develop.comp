@@ -2,7 +2,9 @@
 // Bloom (second), exposure, the tone mapper, and dithered sRGB.
 #include "post.glsl"
 
-layout(push_constant) uniform Push { Develop develop; };
+layout(push_constant) uniform Push {
+    Develop develop;
+};
 
 // Stephen Hill's fit of the ACES reference and output transforms. Rows are written as columns, so
 // vectors multiply from the left.
@@ -35,8 +37,8 @@ vec3 agx(vec3 color) {
 
 // Black at 0, then by ten doublings through blue, red and yellow to white.
 vec3 heat(float value) {
-    const vec3 stops[5] = {vec3(0.0), vec3(0.1, 0.2, 0.9), vec3(0.9, 0.15, 0.2), vec3(1.0, 0.9, 0.1),
-                           vec3(1.0)};
+    const vec3 stops[5] = {vec3(0.0), vec3(0.1, 0.2, 0.9), vec3(0.9, 0.15, 0.2),
+                           vec3(1.0, 0.9, 0.1), vec3(1.0)};
     float place = 4.0 * min(log2(1.0 + max(value, 0.0)) / 10.0, 1.0);
     int stop = min(int(place), 3);
     vec3 color = mix(stops[stop], stops[stop + 1], place - float(stop));
@@ -45,11 +47,16 @@ vec3 heat(float value) {
 
 vec3 tone_map(vec3 color) {
     switch (develop.tone_mapper) {
-    case tone_reinhard: return color / (1.0 + color);
-    case tone_aces: return aces(color);
-    case tone_agx: return agx(color);
-    case tone_heat: return heat(color.r);
-    default: return color;
+    case tone_reinhard:
+        return color / (1.0 + color);
+    case tone_aces:
+        return aces(color);
+    case tone_agx:
+        return agx(color);
+    case tone_heat:
+        return heat(color.r);
+    default:
+        return color;
     }
 }
 

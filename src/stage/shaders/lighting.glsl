@@ -69,6 +69,7 @@ vec3 reflected(uint index, vec3 position, vec3 normal) {
     if (share <= 0.0) {
         return vec3(0.0);
     }
-    float visibility = mix(1.0, unblocked(light, position, normal, to_light), light.shadow_strength);
+    float visibility =
+        mix(1.0, unblocked(light, position, normal, to_light), light.shadow_strength);
     return light.intensity * filtered(index, position) * (share * visibility);
 }

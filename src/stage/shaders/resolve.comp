@@ -2,7 +2,9 @@
 // Blends a new frame (source) into the history (second). third: the new frame's depth.
 #include "post.glsl"
 
-layout(push_constant) uniform Push { Resolve resolve; };
+layout(push_constant) uniform Push {
+    Resolve resolve;
+};
 
 vec3 current_at(ivec2 pixel) {
     return texelFetch(source, clamp(pixel, ivec2(0), textureSize(source, 0) - 1), 0).rgb;

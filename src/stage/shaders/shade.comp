@@ -36,11 +36,13 @@ vec3 sky_radiance(vec2 ndc) {
     }
     vec4 near = globals.view_from_clip * vec4(ndc, 1.0, 1.0);
     vec4 beyond = globals.view_from_clip * vec4(ndc, 0.5, 1.0);
-    vec3 ray = normalize(mat3(globals.world_from_view) * (beyond.xyz / beyond.w - near.xyz / near.w));
+    vec3 ray =
+        normalize(mat3(globals.world_from_view) * (beyond.xyz / beyond.w - near.xyz / near.w));
     if (globals.sky == sky_gradient) {
         float level = max(1.0 - abs(ray.y), 1e-6);
-        return globals.sky_tint * (ray.y >= 0.0 ? mix(globals.zenith, globals.horizon, pow(level, 4))
-                                                : mix(globals.ground, globals.horizon, pow(level, 16)));
+        return globals.sky_tint * (ray.y >= 0.0
+                                       ? mix(globals.zenith, globals.horizon, pow(level, 4))
+                                       : mix(globals.ground, globals.horizon, pow(level, 16)));
     }
     float turns = ray.xz == vec2(0.0) ? 0.0 : atan(ray.x, -ray.z) / (2.0 * pi);
     vec2 uv = vec2(0.5 + turns + globals.sky_turns, acos(clamp(ray.y, -1.0, 1.0)) / pi);

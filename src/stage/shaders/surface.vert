@@ -2,7 +2,9 @@
 // With SHADOW it passes on only what an alpha test needs.
 #include "surface_set.glsl"
 
-layout(push_constant) uniform Push { mat4 clip_from_world; };
+layout(push_constant) uniform Push {
+    mat4 clip_from_world;
+};
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec2 vertex_uv;

@@ -1,3 +1,4 @@
 #version 450
 
-void main() {}
+void main() {
+}

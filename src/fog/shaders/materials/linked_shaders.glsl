@@ -8,4 +8,5 @@ bool masks_itself(uint shader) {
 }
 
 // Runs the shader's fog(), from fog_point to fog_result.
-void call_fog_shader(uint shader) {}
+void call_fog_shader(uint shader) {
+}

@@ -16,7 +16,10 @@ vec4 gd_read(GD_SAMPLER s, sampler filtering, GD_POSITION at, float lod) {
 }
 
 vec4 gd_textureLod(GD_SAMPLER s, GD_POSITION at, float lod) {
-#define TRY(m) if (s.mode == m) { return gd_read(s, texture_samplers[m], at, lod); }
+#define TRY(m)                                           \
+    if (s.mode == m) {                                   \
+        return gd_read(s, texture_samplers[m], at, lod); \
+    }
     GD_MODES(TRY)
 #undef TRY
     return s.unbound;

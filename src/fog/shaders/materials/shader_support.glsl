@@ -1,4 +1,5 @@
-// What translated fog shaders call. Its names begin with gd_, which the compiler strips from messages.
+// What translated fog shaders call. Its names begin with gd_, which the compiler strips from
+// messages.
 
 // For `= {}`: variables start at zero, so that no driver meets an undefined value.
 #extension GL_EXT_null_initializer : enable
@@ -25,10 +26,10 @@ bool gd_keep_looping(bool condition, int iteration_cost) {
 }
 
 // GLSL leaves swapped edges undefined; shaders expect a falling ramp.
-#define DEFINE_SMOOTHSTEP(Edge, Value)                         \
-    Value gd_smoothstep(Edge from, Edge to, Value x) {         \
-        Value t = clamp((x - from) / (to - from), 0.0, 1.0);   \
-        return t * t * (3.0 - 2.0 * t);                        \
+#define DEFINE_SMOOTHSTEP(Edge, Value)                       \
+    Value gd_smoothstep(Edge from, Edge to, Value x) {       \
+        Value t = clamp((x - from) / (to - from), 0.0, 1.0); \
+        return t * t * (3.0 - 2.0 * t);                      \
     }
 DEFINE_SMOOTHSTEP(float, float)
 DEFINE_SMOOTHSTEP(float, vec2)

@@ -18,6 +18,7 @@ layout(constant_id = 11) const uint TEXTURE_3D_SLOTS = 24u;
 layout(constant_id = 12) const uint TEXTURE_2D_ARRAY_SLOTS = 4u;
 layout(constant_id = 13) const uint TEXTURE_CUBE_SLOTS = 4u;
 
+// clang-format off
 #define SLOT_CASE(i, count, read) case i: if (i < count) { return read(i); } break;
 #define RETURN_FROM_RUN(first, slot, count, read)                                  \
     if (first < count) {                                                               \
@@ -33,3 +34,4 @@ layout(constant_id = 13) const uint TEXTURE_CUBE_SLOTS = 4u;
     RETURN_FROM_RUN(0u, slot, count, read) RETURN_FROM_RUN(4u, slot, count, read)  \
     RETURN_FROM_RUN(8u, slot, count, read) RETURN_FROM_RUN(12u, slot, count, read) \
     RETURN_FROM_RUN(16u, slot, count, read) RETURN_FROM_RUN(20u, slot, count, read)
+// clang-format on
