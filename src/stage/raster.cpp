@@ -6,7 +6,8 @@
 namespace brume::stage {
 
 gpu::Owned<VkRenderPass> make_render_pass(const gpu::Device& device,
-                                          std::span<const VkFormat> colors, Contents contents, VkFormat depth) {
+                                          std::span<const VkFormat> colors, Contents contents,
+                                          VkFormat depth) {
     const bool kept = contents == Contents::kept;
     std::vector<VkAttachmentDescription> attachments;
     std::vector<VkAttachmentReference> references;

@@ -19,7 +19,8 @@ enum class Contents : std::uint8_t {
 
 // Its attachments are the colours and then depth. It is ordered with all other commands.
 gpu::Owned<VkRenderPass> make_render_pass(const gpu::Device& device,
-                                          std::span<const VkFormat> colors, Contents contents, VkFormat depth = depth_format);
+                                          std::span<const VkFormat> colors, Contents contents,
+                                          VkFormat depth = depth_format);
 
 gpu::Owned<VkFramebuffer> make_framebuffer(const gpu::Device& device, VkRenderPass pass,
                                            std::span<const VkImageView> views, VkExtent2D extent);
