@@ -248,7 +248,8 @@ TEST_F(Conventions, AViewportChangesEachFrameAndTouchesNothingOutsideIt) {
             rig.shot.frame.viewport = rect;
             use_lens(rig.shot, lens_of(alone));
             rig.run(scene);
-            EXPECT_LT(difference(rig.picture(), expected), 1e-4) << method << ' ' << size.x;
+            // Fog passes through half floats, whose last bit may differ.
+            EXPECT_LT(difference(rig.picture(), expected), 1e-3) << method << ' ' << size.x;
         }
     }
 }
