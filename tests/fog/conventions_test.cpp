@@ -248,8 +248,7 @@ TEST_F(Conventions, AViewportChangesEachFrameAndTouchesNothingOutsideIt) {
             rig.shot.frame.viewport = rect;
             use_lens(rig.shot, lens_of(alone));
             rig.run(scene);
-            // Fog passes through half floats, whose last bit may differ.
-            EXPECT_LT(difference(rig.picture(), expected), 1e-3) << method << ' ' << size.x;
+            EXPECT_LT(difference(rig.picture(), expected), 1e-4) << method << ' ' << size.x;
         }
     }
 }

@@ -10,10 +10,11 @@ layout(set = 1, binding = 13) uniform sampler2D ray_nearness;
 // Depths that differ by less than this share count as alike.
 const float ALIKE = 0.08;
 
-// In rays, where a ray's centre is a whole number.
+// In rays, where a ray's centre is a whole number. It stops just short of the last, so that the
+// sampler never touches the unwritten texels beyond a viewport smaller than the image.
 vec2 position_of(ivec2 pixel) {
-    return clamp((vec2(pixel) + 0.5) / pass.pixels_per_ray - 0.5, vec2(0.0),
-                 vec2(pass.ray_count - 1u));
+    vec2 position = max((vec2(pixel) + 0.5) / pass.pixels_per_ray - 0.5, 0.0);
+    return min(position, vec2(pass.ray_count) - 1.01);
 }
 
 vec4 weigh_by_depth(vec2 position, float nearness) {
