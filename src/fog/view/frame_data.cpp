@@ -330,6 +330,21 @@ void FrameData::plan_grid(const Settings& settings, const brume_frame& given) {
     constants.core_group_rows = (4 * constants.core_tile_count + squares.x - 1) / squares.x;
 }
 
+// Shadows and lamps are what need thousands of steps.
+std::uint32_t FrameData::reference_steps(const Preset& preset) const {
+    if (!lights.empty() || frame.sun_count > 0 || has_shaders) {
+        return preset.reference_steps;
+    }
+    if (frame.height_falloff == 0 && volumes.empty()) {
+        return 1; // A single slab, whose integral is exact.
+    }
+    // Steps are cut at volumes' edges and sampled finely within, so a crowd can do with fewer.
+    constexpr std::uint32_t crowd = 64;
+    constexpr std::uint32_t least_steps = 64;
+    return pixel_pass.most_candidates > crowd ? std::max(preset.reference_steps / 32, least_steps)
+                                              : preset.reference_steps;
+}
+
 void FrameData::plan_pixels(const Settings& settings, const brume_frame& given) {
     const bool marches =
         settings.desc.method == BRUME_METHOD_MARCH && given.inspect == BRUME_INSPECT_NONE;
@@ -341,11 +356,7 @@ void FrameData::plan_pixels(const Settings& settings, const brume_frame& given) 
     constants.ray_count = rays;
     constants.pixels_per_ray = pixels_per_ray;
     constants.jitter = golden_sequence(given.sample_index);
-    // Even fog with no lights is a single slab, whose integral is exact.
-    const bool is_one_slab = frame.height_falloff == 0 && volumes.empty() && lights.empty() &&
-                             frame.sun_count == 0 && frame.light_needs_steps == 0;
-    const std::uint32_t reference_steps = is_one_slab ? 1 : settings.preset.reference_steps;
-    constants.step_count = marches ? settings.preset.march_steps : reference_steps;
+    constants.step_count = marches ? settings.preset.march_steps : reference_steps(settings.preset);
     constexpr float finest = 0.125F;
     constants.lamp_panel_width = marches ? settings.preset.march_lamp_panel_width : finest;
     constants.volume_panel_width = marches ? settings.preset.volume_panel_width : finest;

@@ -48,6 +48,7 @@ private:
     void gather_volumes(const Scene& scene, const Frustum& frustum);
     TilePass bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float overhang_pixels);
     void plan_grid(const Settings& settings, const brume_frame& given);
+    [[nodiscard]] std::uint32_t reference_steps(const Preset& preset) const;
     void plan_pixels(const Settings& settings, const brume_frame& given);
 
     glm::dvec3 eye_{}; // In the host's coordinates.
