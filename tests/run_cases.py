@@ -7,8 +7,6 @@ A scene (.toml, .tscn) carries its right answer in comments:
     expect X Y R G B TOL    a pixel's linear colour, within TOL on each channel
     args ...                more arguments for `brume render`
     methods ...             the methods that must meet it (default: all)
-    reference_size WxH      a smaller image for reference, where it would take minutes. Both sizes
-                            must be odd and only the centre expected, whose ray is then the same
 
 A shader in a folder named ok checks itself, and must glow green in a box. One in a folder named
 bad starts with `// error at line N: WORD`: the first error of `brume check` must be on line N and,
@@ -25,7 +23,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 METHODS = ("froxel", "march", "reference")
@@ -48,7 +46,6 @@ class Pixel:
 @dataclass
 class Notes:
     size: str = ""
-    reference_size: str = ""
     pixels: list[Pixel] = field(default_factory=list)
     args: list[str] = field(default_factory=list)
     methods: set[str] = field(default_factory=lambda: set(METHODS))
@@ -64,8 +61,6 @@ def read_notes(scene: Path) -> Notes:
         words = rest.split()
         if key == "size":
             notes.size = words[0]
-        elif key == "reference_size":
-            notes.reference_size = words[0]
         elif key == "expect":
             x, y, *color, tolerance = map(float, words)
             notes.pixels.append(Pixel(int(x), int(y), tuple(color), tolerance))
@@ -74,19 +69,6 @@ def read_notes(scene: Path) -> Notes:
         elif key == "methods":
             notes.methods &= set(words)
     return notes
-
-
-def for_reference(notes: Notes) -> Notes:
-    def centre(size: str) -> list[float]:
-        return [(int(side) - 1) / 2 for side in size.split("x")]
-
-    if not notes.reference_size:
-        return notes
-    x, y = centre(notes.reference_size)
-    if x % 1 or y % 1 or any([pixel.x, pixel.y] != centre(notes.size) for pixel in notes.pixels):
-        raise Failure("reference_size needs odd sizes, and no pixel but the centre")
-    pixels = [replace(pixel, x=int(x), y=int(y)) for pixel in notes.pixels]
-    return replace(notes, size=notes.reference_size, pixels=pixels)
 
 
 def compare(pfm: Path, notes: Notes) -> None:
@@ -120,8 +102,6 @@ class Runner:
     def render(self, scene: Path, notes: Notes, method: str) -> None:
         image = self.scratch / "image.pfm"
         image.unlink(missing_ok=True)
-        if method == "reference":
-            notes = for_reference(notes)
         args = ["--size", notes.size, "--method", method, *notes.args]
         if method == "reference" and "--quality" not in args:
             args += ["--quality", self.reference_quality]
