@@ -332,7 +332,7 @@ void FrameData::plan_grid(const Settings& settings, const brume_frame& given) {
 
 // Shadows and lamps are what need thousands of steps.
 std::uint32_t FrameData::reference_steps(const Preset& preset) const {
-    if (!lights.empty() || frame.sun_count > 0 || has_shaders) {
+    if (!lights.empty() || frame.sun_count > 0 || frame.light_needs_steps != 0 || has_shaders) {
         return preset.reference_steps;
     }
     if (frame.height_falloff == 0 && volumes.empty()) {
