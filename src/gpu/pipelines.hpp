@@ -31,8 +31,10 @@ Owned<VkPipelineLayout> make_pipeline_layout(const Device& device,
 Owned<VkPipeline> make_compute_pipeline(const Device& device, VkPipelineLayout layout, Spirv code,
                                         std::span<const std::uint32_t> constants = {});
 
-constexpr std::uint32_t divide_up(std::uint32_t count, std::uint32_t divisor) {
-    return (count + divisor - 1) / divisor;
+// For unsigned numbers, and for vectors of them.
+template <typename Count, typename Divisor>
+constexpr Count divide_up(Count count, Divisor divisor) {
+    return (count + divisor - 1U) / divisor;
 }
 
 } // namespace brume::gpu

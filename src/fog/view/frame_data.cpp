@@ -2,6 +2,7 @@
 
 #include "fog/api/refusal.hpp"
 #include "fog/view/camera.hpp"
+#include "gpu/pipelines.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -15,10 +16,6 @@ constexpr glm::vec2 gauss_nodes(0.2113249F, 0.7886751F);
 
 glm::vec3 to_vector(std::span<const float, 3> values) {
     return {values[0], values[1], values[2]};
-}
-
-glm::uvec2 divide_up(glm::uvec2 count, glm::uvec2 divisor) {
-    return (count + divisor - 1U) / divisor;
 }
 
 // A little over, so that rounding leaves no sliver for one more group.
@@ -277,7 +274,7 @@ TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float
         }
     }
     const glm::uvec2 bin_tiles = glm::uvec2(1) << constants.bin_shift;
-    const BinLayout layout{divide_up(tiles, bin_tiles), tile_pixels * glm::vec2(bin_tiles),
+    const BinLayout layout{gpu::divide_up(tiles, bin_tiles), tile_pixels * glm::vec2(bin_tiles),
                            overhang_pixels};
     const BinTable lamp_table = append_bins(placed_lamps_, layout, bins);
     const BinTable volume_table = append_bins(placed_volumes_, layout, bins);
@@ -289,7 +286,7 @@ TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float
     // Each list gets the words that it needs, or if both need many, half of a row.
     const std::uint32_t row_words = MASK_WORDS / (frame.slice_count + 1);
     const glm::uvec2 needed =
-        divide_up({lamp_table.longest_list, volume_table.longest_list}, glm::uvec2(32));
+        gpu::divide_up(glm::uvec2(lamp_table.longest_list, volume_table.longest_list), 32U);
     constants.lamp_mask_words = std::min(needed.x, row_words - std::min(needed.y, row_words / 2));
     constants.volume_mask_words = std::min(needed.y, row_words - constants.lamp_mask_words);
     constants.nodes = gauss_nodes;
@@ -300,7 +297,7 @@ TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float
 void FrameData::plan_grid(const Settings& settings, const brume_frame& given) {
     const glm::uvec2 tile_columns(TILE_COLUMNS_X, TILE_COLUMNS_Y);
     // The last column is drawn back to the last pixel.
-    grid_pass = bin_for_tiles(divide_up(frame.column_count, tile_columns),
+    grid_pass = bin_for_tiles(gpu::divide_up(frame.column_count, tile_columns),
                               glm::vec2(tile_columns) * frame.cell_pixels, frame.cell_pixels);
     glsl::Pass& constants = grid_pass.constants;
     constants.sun_group_share = sun_group_share(settings.preset.sun_tap_groups);
@@ -314,7 +311,7 @@ void FrameData::plan_grid(const Settings& settings, const brume_frame& given) {
         return;
     }
 
-    const glm::uvec2 squares = divide_up(size(), glm::uvec2(BRUME_CORE_BIN_PIXELS));
+    const glm::uvec2 squares = gpu::divide_up(size(), glm::uvec2(BRUME_CORE_BIN_PIXELS));
     frame.core_bins =
         append_bins(placed_cores_, {squares, glm::vec2(BRUME_CORE_BIN_PIXELS)}, bins).first_word;
     frame.core_bins_per_row = squares.x;
@@ -350,8 +347,8 @@ void FrameData::plan_pixels(const Settings& settings, const brume_frame& given) 
         settings.desc.method == BRUME_METHOD_MARCH && given.inspect == BRUME_INSPECT_NONE;
     const glm::uvec2 rays = marches ? settings.rays_for(size()) : size();
     const glm::vec2 pixels_per_ray = glm::vec2(size()) / glm::vec2(rays);
-    pixel_pass =
-        bin_for_tiles(divide_up(rays, glm::uvec2(RAY_TILE)), pixels_per_ray * float{RAY_TILE}, 0);
+    pixel_pass = bin_for_tiles(gpu::divide_up(rays, glm::uvec2(RAY_TILE)),
+                               pixels_per_ray * float{RAY_TILE}, 0);
     glsl::Pass& constants = pixel_pass.constants;
     constants.ray_count = rays;
     constants.pixels_per_ray = pixels_per_ray;

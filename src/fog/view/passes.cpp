@@ -13,10 +13,6 @@ constexpr gpu::Access compute_uses{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                                    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT,
                                    VK_IMAGE_LAYOUT_GENERAL};
 
-glm::uvec2 groups_for(glm::uvec2 size, std::uint32_t group_side) {
-    return (size + group_side - 1U) / group_side;
-}
-
 // Few enough that no GPU's watchdog fires, and that lavapipe, which ends a thread's loops after
 // 65,535 turns in all, finishes them.
 std::uint32_t steps_per_dispatch(std::uint32_t candidates, bool has_shaders) {
@@ -102,12 +98,12 @@ void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
 
     context_.begin_label(commands, "brume");
     bind_sets(commands);
-    const glm::uvec2 quad_groups = groups_for(data_.size(), BRUME_CORE_BIN_PIXELS);
+    const glm::uvec2 quad_groups = gpu::divide_up(data_.size(), glm::uvec2(BRUME_CORE_BIN_PIXELS));
 
     if (resolve_depth_pipeline_ != VK_NULL_HANDLE && given.depth.view != VK_NULL_HANDLE) {
         pass(commands, "resolve depth", [&] {
             dispatch(commands, resolve_depth_pipeline_, {.depth_samples = desc.depth_samples},
-                     groups_for(data_.size(), RAY_TILE));
+                     gpu::divide_up(data_.size(), glm::uvec2(RAY_TILE)));
             barrier(commands);
         });
     }
@@ -152,8 +148,8 @@ void View::record_bands(VkCommandBuffer commands, const brume_frame& given) {
     for (std::uint32_t row = given.first_row; row < end_row; row += constants.ray_count.y) {
         constants.first_row = row;
         constants.ray_count.y = std::min(settings_.band_rows(), end_row - row);
-        const glm::uvec2 groups =
-            groups_for(constants.ray_count + glm::uvec2(0, row % RAY_TILE), RAY_TILE);
+        const glm::uvec2 groups = gpu::divide_up(
+            constants.ray_count + glm::uvec2(0, row % RAY_TILE), glm::uvec2(RAY_TILE));
         for (std::uint32_t step = 0; step < constants.step_count; step += stride) {
             constants.step_range = {step, std::min(step + stride, constants.step_count)};
             dispatch(commands, pipeline, constants, groups);
