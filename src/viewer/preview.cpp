@@ -171,7 +171,6 @@ void Preview::draw(const Version& version, const PreviewRequest& request, bool i
     const scene::Scene& scene = version.scene;
     stage::Renderer& renderer = *version.renderer;
     if (is_moving) {
-
         frames_at_rest_ = 0;
     }
     const std::size_t step = is_moving ? choose_step() : step_;

@@ -69,7 +69,6 @@ private:
     }
 
     void scene_changed() {
-
         preview_.set_scene(document_->scene(), pack_);
         has_edits_ = document_->has_edits();
     }
@@ -143,6 +142,10 @@ private:
 
     void handle_keys() {
         for (const auto& [key, control] : window_.take_key_presses()) {
+            if (control && (key == GLFW_KEY_Q || key == GLFW_KEY_S)) {
+                // These keys also fly, and would if Ctrl were let go first.
+                ImGui::GetIO().KeysDown[key] = false;
+            }
             if (control && key == GLFW_KEY_Q) {
                 wants_close_ = true;
             } else if (!document_) {

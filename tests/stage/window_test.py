@@ -76,9 +76,11 @@ class Window(Scratch):
         )  # fmt: skip
 
     def save(self) -> str:
-        self.xdotool("key", "ctrl+s")
+        """Lets go of Ctrl well before S, which by itself would fly backwards."""
+        self.xdotool("keydown", "ctrl", "keydown", "s", "keyup", "ctrl")
         self.expect("saved scene.toml")
         self.expect("loaded scene.toml")
+        self.xdotool("keyup", "s")
         return self.read("scene.toml").decode()
 
     def close(self) -> None:
@@ -86,6 +88,7 @@ class Window(Scratch):
         self.assertEqual(self.viewer.wait(PATIENCE_SECONDS), 0)
 
     def test_a_working_day(self) -> None:
+        self.assertEqual([self.save(), self.save()], [SCENE, SCENE])
         middle = ("mousemove", "--window", self.window, "420", "400", "sleep", "0.1")
         self.until(lambda: "[camera]\nlook_at = [0, 0, -4]\nposition" in self.save(), *middle, "click", "5")
         self.until(
