@@ -53,6 +53,14 @@ void require_size(std::uintmax_t bytes) {
     }
 }
 
+// False for a file that is missing, which reading it will report.
+bool links_out_of(const std::string& folder, const std::string& path) {
+    std::error_code error;
+    const fs::path root = fs::canonical(to_path(folder.empty() ? "." : folder), error);
+    const fs::path target = fs::canonical(to_path(path), error);
+    return !error && std::ranges::mismatch(root, target).in1 != root.end();
+}
+
 std::string read_from_disk(const std::string& path) {
     std::error_code error;
     const fs::path target = fs::canonical(to_path(path), error);
@@ -118,8 +126,8 @@ std::string Files::default_project_root(const std::string& shader_path) const {
     return folder_of(shader_path);
 }
 
-std::string resolve_include(std::string spelt, std::string_view includer,
-                            const std::string& project_root) {
+std::string Files::resolve_include(std::string spelt, std::string_view includer,
+                                   const std::string& project_root) const {
     std::ranges::replace(spelt, '\\', '/');
     for (const std::string_view scheme : {"res://", "asset://"}) {
         if (!spelt.starts_with(scheme)) {
@@ -131,7 +139,11 @@ std::string resolve_include(std::string spelt, std::string_view includer,
             throw FileError("it climbs out of the project root");
         }
         const bool needs_slash = !project_root.empty() && !project_root.ends_with('/');
-        return normalised(project_root + (needs_slash ? "/" : "") + to_utf8(inside));
+        std::string path = normalised(project_root + (needs_slash ? "/" : "") + to_utf8(inside));
+        if (callback_ == nullptr && links_out_of(normalised(project_root), path)) {
+            throw FileError("a symbolic link leads out of the project root");
+        }
+        return path;
     }
     return normalised(to_path(spelt).is_absolute() ? spelt : folder_of(includer) + spelt);
 }

@@ -29,6 +29,10 @@ public:
 
     [[nodiscard]] std::string default_project_root(const std::string& shader_path) const;
 
+    // The path that `#include "spelt"` stands for in the file `includer`. Throws FileError.
+    [[nodiscard]] std::string resolve_include(std::string spelt, std::string_view includer,
+                                              const std::string& project_root) const;
+
     // Every path given to read(), once each.
     [[nodiscard]] const std::vector<std::string>& paths_read() const { return paths_read_; }
 
@@ -37,9 +41,5 @@ private:
     void* user_;
     std::vector<std::string> paths_read_;
 };
-
-// The path that `#include "spelt"` stands for in the file `includer`. Throws FileError.
-[[nodiscard]] std::string resolve_include(std::string spelt, std::string_view includer,
-                                          const std::string& project_root);
 
 } // namespace brume::language

@@ -202,7 +202,7 @@ private:
         const std::string spelt = rest[0].text.substr(1, rest[0].text.size() - 2);
         std::string path;
         try {
-            path = resolve_include(spelt, sources_[location.file].path, project_root_);
+            path = files_.resolve_include(spelt, sources_[location.file].path, project_root_);
             const std::string identity = files_.identity(path);
             refuse_cycle(identity);
             if (pasted_.contains(identity)) {

@@ -191,6 +191,18 @@ TEST_F(Disk, TheProjectRootIsTheNearestFolderWithAProjectFile) {
     EXPECT_EQ(check_including("res://top.gdshaderinc"), "");
 }
 
+TEST_F(Disk, LinksAreFollowedOnlyWithinTheProjectRoot) {
+    write("out.gdshaderinc", "void fog() { DENSITY = 1.0; }");
+    write("brume légère/in.gdshaderinc", "void fog() { DENSITY = 1.0; }");
+    fs::create_symlink("in.gdshaderinc", folder / "brume légère/near.gdshaderinc");
+    fs::create_symlink("../out.gdshaderinc", folder / "brume légère/far.gdshaderinc");
+    fs::create_directory_symlink("..", folder / "brume légère/up");
+    EXPECT_EQ(check_including("res://near.gdshaderinc"), "");
+    for (const char* path : {"res://far.gdshaderinc", "asset://up/out.gdshaderinc"}) {
+        EXPECT_THAT(check_including(path), HasSubstr("link leads out of the project root"));
+    }
+}
+
 TEST_F(Disk, OnlyRegularShaderFilesAreRead) {
     write("notes.txt", "private");
     fs::create_symlink("notes.txt", folder / "link.gdshaderinc");
