@@ -2,7 +2,7 @@
 #include "pack/shader_infos.hpp"
 #include "pack/uniforms.hpp"
 
-#include <algorithm>
+#include <cstring>
 
 namespace {
 
@@ -15,48 +15,56 @@ std::vector<std::byte> small_pack() {
         {"a",
          {{"u", "g", {.rows = 2, .array_size = 2}, false, {1, 2}, Range{}, {{"option", 1}}},
           {.name = "t", .type = {BRUME_UNIFORM_SAMPLER_2D}, .is_global = true}}});
+    pack.shaders.push_back({"b",
+                            {{"t", "", {BRUME_UNIFORM_INT}, true, {3}},
+                             {"m", "", {.rows = 2, .columns = 2}, false, {1, 0, 0, 1}}}});
     return serialise(pack);
 }
 
 void use(const Block& block) {
     std::vector<std::uint32_t> words = block.default_words;
     for (const Field& field : block.fields) {
-        const std::vector<double> numbers(field.type.words(), 1.0);
+        // The name's length varies the count, so that some values are refused.
+        const std::vector<double> numbers(field.type.words() + field.name.size() / 4, 1.0);
         const ValueProblem problem = write_numbers(block, field.name, numbers, words);
         static_cast<void>(describe(problem, block, field.name, numbers.size()));
     }
 }
 
-void load(std::span<const std::byte> bytes) {
+} // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t room);
+
+// Starts from a sound pack, and mends the checksum after most changes: a fuzzer would never get
+// past that and the kernels' hash by itself.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t room, unsigned seed) {
+    static const std::vector<std::byte> sound = small_pack();
+    if (seed % 256 == 0 && room >= sound.size()) {
+        size = sound.size();
+        std::memcpy(data, sound.data(), size);
+    }
+    size = LLVMFuzzerMutate(data, size, room);
+    if (seed % 16 != 1 && size > sizeof(std::uint64_t)) {
+        const auto guarded = std::as_bytes(std::span(data, size - sizeof(std::uint64_t)));
+        const std::uint64_t sum = checksum(guarded);
+        std::memcpy(data + guarded.size(), &sum, sizeof sum);
+    }
+    return size;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     try {
-        const Pack pack = parse(bytes);
+        const Pack pack = parse(std::as_bytes(std::span(data, size)));
         const ShaderInfos infos(pack.shaders);
         use(pack.globals);
         for (const Shader& shader : pack.shaders) {
             use(shader.block);
         }
     } catch (const BadPack&) {
-        return;
+        return 0;
     }
-}
-
-} // namespace
-
-// The input is tried as it is, and as changes to a sound pack whose checksum is then mended:
-// a fuzzer would never get past the kernels' hash and the checksum by itself.
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const auto input = std::as_bytes(std::span(data, size));
-    load(input);
-
-    constexpr std::size_t header_size = 16;
-    static const std::vector<std::byte> sound = small_pack();
-    std::vector<std::byte> bytes(sound.begin(), sound.end() - sizeof(std::uint64_t));
-    bytes.resize(std::max(bytes.size(), header_size + size));
-    for (std::size_t i = 0; i < size; ++i) {
-        bytes[header_size + i] ^= input[i];
-    }
-    const std::uint64_t sum = checksum(bytes);
-    std::ranges::copy(std::as_bytes(std::span(&sum, 1)), std::back_inserter(bytes));
-    load(bytes);
     return 0;
 }
+// NOLINTEND(readability-identifier-naming)
