@@ -1,10 +1,10 @@
 brume_add_test(fog_test
-    SOURCES host/courtyard.cpp host/host.cpp host/images.cpp host/spy.cpp
-        conventions_test.cpp interface_test.cpp laws_test.cpp lifetime_test.cpp shaders_test.cpp
-        shadows_test.cpp
+    SOURCES host/courtyard.cpp host/depth_maps.cpp host/host.cpp host/images.cpp host/model.cpp
+        host/spy.cpp conventions_test.cpp interface_test.cpp laws_test.cpp lifetime_test.cpp
+        shaders_test.cpp shadows_test.cpp
     LIBRARIES brume brume-compiler brume_gpu_device glm::glm)
-# It traces rays.
-set_source_files_properties(host/courtyard.cpp PROPERTIES
+# These trace rays.
+set_source_files_properties(host/courtyard.cpp host/depth_maps.cpp host/model.cpp PROPERTIES
     COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
 foreach(shader empty.comp cover.vert depth.frag surface.frag)
     brume_add_shader(fog_test shaders/${shader} ${shader})

@@ -1,5 +1,5 @@
-// A world of boxes, drawn on the CPU: its depth and shadow maps under any convention, and its fog
-// by the model's equations.
+// A world of boxes, drawn on the CPU: its depth and shadow maps under any convention
+// (depth_maps.cpp), and its fog by the model's equations (model.cpp).
 #pragma once
 
 #include "fog/host/host.hpp"
@@ -19,6 +19,7 @@ void set(std::span<float, 3> to, const dvec3& value);
 void set(std::span<float, 16> to, const dmat4& value);
 dvec3 vector_of(std::span<const float, 3> value);
 dmat4 matrix_of(std::span<const float, 16> value);
+dvec3 project(const dmat4& matrix, const dvec3& point);
 
 // Right-handed, to Vulkan's clip space: Y down, and depth from 0 at the near plane to 1.
 dmat4 look_at(const dvec3& eye, const dvec3& target, const dvec3& up = {0, 1, 0});
@@ -89,6 +90,9 @@ struct Ray {
     dvec3 direction;
 };
 
+double distance_to_boxes(const Ray& ray); // Infinite if it misses them.
+// From the near plane.
+Ray ray_of(const dmat4& world_from_clip, glm::dvec2 pixel, glm::dvec2 size, bool is_reversed);
 Ray ray_through(const Shot& shot, glm::uvec2 pixel); // For a camera with standard depth.
 
 // The right answer for hard boxes and ellipsoids. Lights that have shadow maps get exact shadows,
