@@ -49,15 +49,39 @@ Vertex between(const Vertex& a, const Vertex& b, double t) {
 struct Plane {
     glm::dvec3 normal{0};
     double offset = 0;
+
+    [[nodiscard]] double height(const Vertex& vertex) const {
+        const double distance = glm::dot(normal, vertex.position) - offset;
+        return std::abs(distance) < thickness ? 0 : distance;
+    }
 };
 
 // Convex, and counter-clockwise seen from outside the solid.
 struct Polygon {
     std::vector<Vertex> vertices;
     Plane plane;
-    Box box; // May be larger than it need be.
+    Box box;
     const Part* part = nullptr;
     bool flip_faces = false;
+
+    // Whether it reaches above the plane, and whether below.
+    [[nodiscard]] std::pair<bool, bool> sides_of(const Plane& other) const {
+        double highest = 0;
+        double lowest = 0;
+        for (const Vertex& vertex : vertices) {
+            const double distance = glm::dot(other.normal, vertex.position) - other.offset;
+            highest = std::max(highest, distance);
+            lowest = std::min(lowest, distance);
+        }
+        return {highest >= thickness, lowest <= -thickness};
+    }
+
+    void fit_box() {
+        box = {};
+        for (const Vertex& vertex : vertices) {
+            box.add({vertex.position, vertex.position});
+        }
+    }
 
     void turn_over() {
         std::reverse(vertices.begin(), vertices.end());
@@ -141,8 +165,8 @@ public:
                     polygon.vertices.push_back(
                         {at, geometry.normals[i],
                          geometry.uvs.empty() ? glm::vec2(0) : geometry.uvs[i]});
-                    polygon.box.add({at, at});
                 }
+                polygon.fit_box();
                 const glm::dvec3 a = polygon.vertices[0].position;
                 const glm::dvec3 area =
                     glm::cross(polygon.vertices[1].position - a, polygon.vertices[2].position - a);
@@ -221,16 +245,8 @@ private:
     // the plane.
     bool cut(Polygon& polygon, const Plane& plane, Polygons& front, Polygons& back) {
         spend(1);
-        const auto height = [&](const Vertex& vertex) {
-            const double distance = glm::dot(plane.normal, vertex.position) - plane.offset;
-            return std::abs(distance) < thickness ? 0 : distance;
-        };
-        bool above = false;
-        bool below = false;
-        for (const Vertex& vertex : polygon.vertices) {
-            above = above || height(vertex) > 0;
-            below = below || height(vertex) < 0;
-        }
+        const auto height = [&](const Vertex& vertex) { return plane.height(vertex); };
+        const auto [above, below] = polygon.sides_of(plane);
         if (!above && !below) {
             return false;
         }
@@ -242,6 +258,8 @@ private:
         const std::vector<Vertex> whole = std::exchange(polygon.vertices, {});
         std::vector<Vertex>& upper = front.emplace_back(polygon).vertices;
         std::vector<Vertex>& lower = back.emplace_back(polygon).vertices;
+        upper.reserve(whole.size() + 1);
+        lower.reserve(whole.size() + 1);
         for (std::size_t i = 0; i < whole.size(); ++i) {
             const Vertex& next = whole[(i + 1) % whole.size()];
             const double here = height(whole[i]);
@@ -256,6 +274,8 @@ private:
                 lower.push_back(upper.back());
             }
         }
+        front.back().fit_box();
+        back.back().fit_box();
         return true;
     }
 
@@ -274,11 +294,20 @@ private:
         };
         add_node(polygons);
         for (std::size_t node = 0; node < tree.size(); ++node) {
+            // Behind a face of a convex shape lie all the others, so those stay where they are.
+            const Plane plane = tree[node].plane;
             Polygons front;
-            Polygons back;
-            for (Polygon& polygon : std::exchange(waiting[node], {})) {
-                cut(polygon, tree[node].plane, front, back);
+            Polygons halves;
+            Polygons back = std::move(waiting[node]);
+            spend(back.size());
+            for (std::size_t i = back.size(); i-- > 0;) {
+                if (back[i].sides_of(plane) != std::pair(false, true)) {
+                    cut(back[i], plane, front, halves);
+                    std::swap(back[i], back.back());
+                    back.pop_back();
+                }
             }
+            move_to_end(halves, back);
             const std::size_t front_node = add_node(front);
             const std::size_t back_node = add_node(back);
             tree[node].front = front_node;
@@ -289,11 +318,8 @@ private:
 
     void sort_by_tree(Polygon polygon, const std::vector<BspNode>& tree, Side side,
                       Polygons& inside, Polygons& outside) {
-        Polygons in;
-        Polygons out;
-        Polygons front;
-        Polygons back;
-        std::vector<std::pair<std::size_t, Polygon>> pending{{0, polygon}};
+        auto& [in, out, front, back, pending] = scratch_;
+        pending.emplace_back(0, polygon);
         const auto pass_on = [&](Polygons& pieces, std::size_t child, Polygons& leaf) {
             if (child == 0) {
                 move_to_end(pieces, leaf);
@@ -315,6 +341,8 @@ private:
         }
         if (in.empty() || out.empty()) { // The cuts changed nothing.
             (in.empty() ? outside : inside).push_back(std::move(polygon));
+            in.clear();
+            out.clear();
         } else {
             move_to_end(in, inside);
             move_to_end(out, outside);
@@ -361,6 +389,11 @@ private:
 
     std::size_t& steps_;
     const Location& location_;
+    // For sort_by_tree, which leaves them empty.
+    struct {
+        Polygons in, out, front, back;
+        std::vector<std::pair<std::size_t, Polygon>> pending;
+    } scratch_;
 };
 
 // A fan from the middle, since corners may lie in a row.
