@@ -61,6 +61,27 @@ RawDepth depth_of(const scene::Image& image) {
     return {image.width, image.height, first_channel<float>(image), 0};
 }
 
+void check_size(std::uint32_t width, std::uint32_t height) {
+    if (std::max(width, height) > max_side_pixels || std::size_t{width} * height > max_pixels) {
+        throw std::runtime_error(
+            fmt::format("the image is {}x{}; the limit is {} a side and {} pixels", width, height,
+                        max_side_pixels, max_pixels));
+    }
+}
+
+// These two refuse a picture that is too large by its header.
+scene::Image decode_within_limit(std::string_view bytes, const std::string& path) {
+    const scene::Image header = scene::decode_image(bytes, path, scene::Decode::header);
+    check_size(header.width, header.height);
+    return scene::decode_image(bytes, path);
+}
+
+scene::ExrFile open_within_limit(std::string_view bytes) {
+    scene::ExrFile file(bytes);
+    check_size(file.size()[0], file.size()[1]);
+    return file;
+}
+
 RawDepth read_depth_file(const std::string& path, const std::string& layer) {
     const std::string bytes = scene::read_file(path);
     if (bytes.starts_with("\x93NUMPY")) {
@@ -70,9 +91,9 @@ RawDepth read_depth_file(const std::string& path, const std::string& layer) {
         throw std::runtime_error("this is a zip or .npz archive; save one array with numpy.save");
     }
     if (!is_exr(bytes)) {
-        return depth_of(scene::decode_image(bytes, path));
+        return depth_of(decode_within_limit(bytes, path));
     }
-    scene::ExrFile file(bytes);
+    scene::ExrFile file = open_within_limit(bytes);
     const std::optional<scene::Image> named = read_depth_layer(file, layer);
     return named ? depth_of(*named) : depth_of(file.read_picture());
 }
@@ -81,14 +102,14 @@ RawDepth read_depth_file(const std::string& path, const std::string& layer) {
 scene::Image read_color_file(const std::string& path, const std::string& layer, RawDepth* depth) {
     const std::string bytes = scene::read_file(path);
     if (!is_exr(bytes)) {
-        scene::Image image = upright(scene::decode_image(bytes, path), bytes);
+        scene::Image image = upright(decode_within_limit(bytes, path), bytes);
         if (depth != nullptr) {
             throw std::runtime_error(
                 "only an EXR can hold its own depth; name a file with --depth");
         }
         return image;
     }
-    scene::ExrFile file(bytes);
+    scene::ExrFile file = open_within_limit(bytes);
     scene::Image image = read_color_layer(file, layer);
     if (depth != nullptr) {
         const std::optional<scene::Image> named = read_depth_layer(file, layer);
@@ -167,12 +188,6 @@ Plate read_plate(const std::string& color_path, const std::string& depth_path,
     scene::Image color = blaming(color_path, [&] {
         return read_color_file(color_path, format.layer, depth_path.empty() ? &raw : nullptr);
     });
-    if (std::max(color.width, color.height) > max_side_pixels ||
-        std::size_t{color.width} * color.height > max_pixels) {
-        throw scene::Error({color_path},
-                           fmt::format("the image is {}x{}; the limit is {} a side and {} pixels",
-                                       color.width, color.height, max_side_pixels, max_pixels));
-    }
     const DepthKind kind = blaming(depth_path.empty() ? color_path : depth_path, [&] {
         if (!depth_path.empty()) {
             raw = read_depth_file(depth_path, format.layer);

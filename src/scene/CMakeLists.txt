@@ -14,8 +14,9 @@ add_library(brume_scene STATIC
     placement.cpp pose.cpp texture.cpp value.cpp
     codecs/exr.cpp codecs/float.cpp codecs/integer.cpp
     gltf/document.cpp gltf/instance.cpp gltf/json.cpp gltf/model.cpp gltf/writer.cpp
-    godot/animation.cpp godot/environment.cpp godot/meshes.cpp godot/project.cpp godot/reader.cpp
-    godot/shapes.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp godot/volumes.cpp
+    godot/animation.cpp godot/clip.cpp godot/environment.cpp godot/meshes.cpp godot/project.cpp
+    godot/reader.cpp godot/shapes.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp
+    godot/volumes.cpp
     toml/keys.cpp toml/parser.cpp toml/reader.cpp toml/writer.cpp)
 brume_configure_target(brume_scene)
 target_link_libraries(brume_scene

@@ -30,13 +30,21 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 } // namespace
 
+std::string printable(std::string text, std::string_view kept) {
+    for (char& letter : text) {
+        const bool is_control = static_cast<unsigned char>(letter) < 0x20 || letter == 0x7F;
+        letter = is_control && kept.find(letter) == std::string_view::npos ? ' ' : letter;
+    }
+    return text;
+}
+
 std::string Location::text() const {
     return line == 0 ? file : file + ":" + std::to_string(line);
 }
 
 Error::Error(Location location, std::string message)
-    : std::runtime_error(location.text() + ": " + message), location_(std::move(location)),
-      message_(std::move(message)) {}
+    : std::runtime_error(printable(location.text()) + ": " + printable(message, "\n\t")),
+      location_(std::move(location)), message_(std::move(message)) {}
 
 void Source::set(File file, std::uint32_t line) {
     item_ = {.file = std::move(file), .line = line};

@@ -11,6 +11,9 @@
 
 namespace brume::scene {
 
+// With spaces for all control characters but those `kept`: a terminal would obey them.
+std::string printable(std::string text, std::string_view kept = {});
+
 struct Location {
     std::string file;       // As the user would spell it; "--set KEY" for an override.
     std::uint32_t line = 0; // From 1. 0: the file as a whole.

@@ -138,6 +138,9 @@ std::string read_text_file(const std::string& path, std::size_t max_bytes) {
     if (text.starts_with("\xEF\xBB\xBF")) {
         text.erase(0, 3);
     }
+    if (text.find('\n') == std::string::npos) {
+        std::ranges::replace(text, '\r', '\n');
+    }
     return text;
 }
 
@@ -201,6 +204,11 @@ std::string path_beside(const std::string& file, std::string_view path) {
 
 std::string real_path(const std::string& path) {
     return resolved(path).string();
+}
+
+bool is_within(const std::string& path, const std::string& folder) {
+    const fs::path relative = resolved(path).lexically_relative(resolved(folder));
+    return !relative.empty() && *relative.begin() != "..";
 }
 
 } // namespace brume::scene

@@ -17,7 +17,8 @@ std::string read_file(const std::string& path, std::size_t max_bytes = max_binar
 // At most the first `count` bytes of one.
 std::string read_file_start(const std::string& path, std::size_t count);
 
-// A whole file, without a byte order mark. UTF-16 is refused by name.
+// A whole file, without a byte order mark, and with LF if its lines end in CR alone. UTF-16 is
+// refused by name.
 std::string read_text_file(const std::string& path, std::size_t max_bytes = max_text_file_bytes);
 
 // Writes beside `path` and renames, so a failure or a signal leaves an existing file as it was.
@@ -35,5 +36,8 @@ std::string path_beside(const std::string& file, std::string_view path);
 
 // One spelling for each file: absolute, with symbolic links and ".." resolved.
 std::string real_path(const std::string& path);
+
+// Whether `path` is `folder` or lies below it, with symbolic links followed.
+bool is_within(const std::string& path, const std::string& folder);
 
 } // namespace brume::scene

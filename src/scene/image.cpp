@@ -1,7 +1,6 @@
 #include "scene/image.hpp"
 
 #include "scene/codecs/codecs.hpp"
-#include "scene/error.hpp"
 #include "scene/files.hpp"
 
 #include <fmt/core.h>
@@ -17,24 +16,24 @@ std::size_t bytes_per_sample(SampleType type) {
     return std::size_t{1} << static_cast<unsigned>(type);
 }
 
-Image decode_by_content(std::string_view bytes) {
+Image decode_by_content(std::string_view bytes, Decode part) {
     if (bytes.starts_with("\x89PNG")) {
-        return decode_png(bytes);
+        return decode_png(bytes, part);
     }
     if (bytes.starts_with("\xFF\xD8\xFF")) {
-        return decode_jpeg(bytes);
+        return decode_jpeg(bytes, part);
     }
     if (bytes.starts_with("\x76\x2F\x31\x01")) {
-        return decode_exr(bytes);
+        return decode_exr(bytes, part);
     }
     if (bytes.starts_with("PF") || bytes.starts_with("Pf")) {
-        return decode_pfm(bytes);
+        return decode_pfm(bytes, part);
     }
     if (bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") {
-        return decode_webp(bytes);
+        return decode_webp(bytes, part);
     }
     if (bytes.starts_with("#?")) {
-        return decode_hdr(bytes);
+        return decode_hdr(bytes, part);
     }
     if (bytes.starts_with("version https://git-lfs")) {
         throw std::runtime_error("it is a Git LFS pointer; run `git lfs pull`");
@@ -77,13 +76,23 @@ Image make_image(std::uint32_t width, std::uint32_t height, std::uint32_t channe
             std::vector<std::byte>(checked_image_bytes(width, height, channels, type))};
 }
 
-Image decode_image(std::string_view bytes, const std::string& name_for_errors) {
+Image start_image(std::uint32_t width, std::uint32_t height, std::uint32_t channels,
+                  SampleType type, Decode part) {
+    checked_image_bytes(width, height, channels, type);
+    return part == Decode::all ? make_image(width, height, channels, type)
+                               : Image{width, height, channels, type};
+}
+
+Image decode_image(std::string_view bytes, const std::string& name_for_errors, Decode part) {
     try {
-        return decode_by_content(bytes);
+        return decode_by_content(bytes, part);
     } catch (const std::bad_alloc&) {
         throw Error({name_for_errors}, "cannot read the image: out of memory");
+    } catch (const std::length_error& error) {
+        throw Error({name_for_errors}, error.what());
     } catch (const std::exception& error) {
-        throw Error({name_for_errors}, fmt::format("cannot read the image: {}", error.what()));
+        throw UnreadableImage({name_for_errors},
+                              fmt::format("cannot read the image: {}", error.what()));
     }
 }
 

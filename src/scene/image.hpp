@@ -1,6 +1,8 @@
 // Image files. Failures throw scene::Error.
 #pragma once
 
+#include "scene/error.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -42,9 +44,18 @@ struct Image {
 Image make_image(std::uint32_t width, std::uint32_t height, std::uint32_t channels,
                  SampleType type);
 
+// A file that is damaged or in no known format, as against one that is too large.
+class UnreadableImage : public Error {
+public:
+    using Error::Error;
+};
+
+enum class Decode : std::uint8_t { all, header }; // The header gives all but an image's bytes.
+
 // PNG, JPEG, WebP, EXR, PFM or Radiance HDR, told apart by content. Palettes are expanded.
 Image read_image(const std::string& path);
-Image decode_image(std::string_view bytes, const std::string& name_for_errors);
+Image decode_image(std::string_view bytes, const std::string& name_for_errors,
+                   Decode part = Decode::all);
 
 enum class ImageFormat : std::uint8_t { png, exr, pfm };
 

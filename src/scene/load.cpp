@@ -104,16 +104,10 @@ bool sets(const std::vector<Uniform>& values, std::string_view name) {
                        [&](const Uniform& value) { return value.name == name; });
 }
 
-// Control characters in a name from a file must not reach the terminal.
-std::string printable(std::string text) {
-    std::replace_if(
-        text.begin(), text.end(), [](unsigned char c) { return c < 0x20 || c == 0x7F; }, ' ');
-    return text;
-}
-
 } // namespace
 
-Scene load_scene(const std::string& path, std::span<const std::string> overrides) {
+Scene load_scene(const std::string& path, std::span<const std::string> overrides,
+                 const std::function<void(Scene&)>& check) {
     Loading loading(path);
     const std::string ending = file_ending(path);
     Value document;
@@ -123,6 +117,7 @@ Scene load_scene(const std::string& path, std::span<const std::string> overrides
         read_bare_model(loading);
     } else if (ending == ".tscn") {
         godot::read_scene(loading);
+        loading.confine_to({}); // Paths from --set are the user's own.
     } else if (ending == ".scn") {
         throw Error({path}, "Godot's binary scenes cannot be read; save it as .tscn");
     } else {
@@ -137,6 +132,10 @@ Scene load_scene(const std::string& path, std::span<const std::string> overrides
     }
     read_document(loading, document);
     check_camera(loading.scene().camera);
+    if (check) {
+        check(loading.scene());
+    }
+    loading.run_deferred();
     return std::move(loading.scene());
 }
 

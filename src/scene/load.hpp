@@ -5,6 +5,7 @@
 
 #include <brume/common.h>
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,7 +16,9 @@ namespace brume::scene {
 // "fog.density=0.1" or "light.0.color=[1, 0, 0]". Throws scene::Error.
 //
 // Values that libbrume checks pass through as they are; all others are finite and in range.
-Scene load_scene(const std::string& path, std::span<const std::string> overrides = {});
+// `check` sees the scene before its textures have their texels, which are slow to make.
+Scene load_scene(const std::string& path, std::span<const std::string> overrides = {},
+                 const std::function<void(Scene&)>& check = {});
 
 // Call it once the shaders are compiled; `shaders` runs parallel to Scene::shaders. It fits Godot's
 // loose values to the uniforms, and notes the samplers and matrices that nothing sets.

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace brume::scene {
 
@@ -19,6 +20,7 @@ Loading::Loading(const std::string& path) {
 
 template <typename Read>
 std::string Loading::read_with(Read read, const std::string& path, const Location& named_at) {
+    check_confined(path, named_at);
     if (files_.insert(path).second) {
         scene_.files.push_back(path);
     }
@@ -40,13 +42,41 @@ std::string Loading::read_text(const std::string& path, const Location& named_at
     return read_with([&] { return read_text_file(path); }, path, named_at);
 }
 
-void Loading::reserve_bytes(std::size_t bytes, const Location& location) {
+void Loading::check_confined(const std::string& path, const Location& named_at) const {
+    if (!project_folder_.empty() && !is_within(path, project_folder_)) {
+        throw Error(
+            named_at.file.empty() ? Location{path} : named_at,
+            fmt::format("{} leads to {}, which is outside the project", path, real_path(path)));
+    }
+}
+
+void Loading::foresee_bytes(std::size_t bytes, const Location& location) const {
     if (bytes > max_scene_bytes - bytes_) {
         throw Error(location,
                     fmt::format("the scene's geometry and textures pass the limit of {} MiB",
                                 max_scene_bytes >> 20));
     }
+}
+
+void Loading::reserve_bytes(std::size_t bytes, const Location& location) {
+    foresee_bytes(bytes, location);
     bytes_ += bytes;
+}
+
+void Loading::defer(std::function<void()> work, std::size_t held_bytes) {
+    constexpr std::size_t most_held_bytes = std::size_t{256} << 20;
+    deferred_.push_back(std::move(work));
+    held_bytes_ += held_bytes;
+    if (held_bytes_ > most_held_bytes) {
+        run_deferred();
+    }
+}
+
+void Loading::run_deferred() {
+    for (std::function<void()>& work : std::exchange(deferred_, {})) {
+        std::exchange(work, nullptr)();
+    }
+    held_bytes_ = 0;
 }
 
 void Loading::reserve_parts(std::size_t count, const Location& location) {

@@ -3,6 +3,7 @@
 
 #include "scene/scene.hpp"
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -23,9 +24,20 @@ public:
     std::string read(const std::string& path, const Location& named_at);
     std::string read_text(const std::string& path, const Location& named_at);
 
+    // Refuses any file that lies outside `folder`, be it by a symbolic link. Empty: no such folder.
+    void confine_to(std::string folder) { project_folder_ = std::move(folder); }
+    void check_confined(const std::string& path, const Location& named_at) const;
+
     // Count memory and draws against the limits; call them before allocating.
     void reserve_bytes(std::size_t bytes, const Location& location);
     void reserve_parts(std::size_t count, const Location& location);
+    // Refuses at once if so many bytes, which are yet to be reserved, would pass the limit.
+    void foresee_bytes(std::size_t bytes, const Location& location) const;
+
+    // Puts off slow work, so that a scene that is past a limit is refused before any of it is done.
+    // `held_bytes` is the memory that it keeps meanwhile.
+    void defer(std::function<void()> work, std::size_t held_bytes = 0);
+    void run_deferred(); // In order.
 
     // The index in Scene::shaders, where equal shaders appear once.
     std::uint32_t add_shader(Shader shader);
@@ -37,6 +49,9 @@ private:
     std::string read_with(Read read, const std::string& path, const Location& named_at);
 
     Scene scene_;
+    std::string project_folder_;
+    std::vector<std::function<void()>> deferred_;
+    std::size_t held_bytes_ = 0;
     std::size_t bytes_ = 0;
     std::size_t parts_ = 0;
     std::set<std::string> files_;

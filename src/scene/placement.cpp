@@ -31,7 +31,11 @@ std::vector<Keyframe> simplified(const std::vector<Keyframe>& samples, double to
             }
         }
         if (worst != start) {
-            ends.push_back(worst);
+            // Taking one sample at a time off a long zigzag would be quadratic.
+            constexpr std::size_t long_span = 512;
+            const std::size_t span = ends.back() - start;
+            const bool is_lopsided = std::min(worst - start, ends.back() - worst) < span / 16;
+            ends.push_back(span > long_span && is_lopsided ? start + (span / 2) : worst);
         } else {
             kept.push_back(to);
             start = ends.back();

@@ -70,6 +70,7 @@ struct Texture {
     std::uint32_t depth = 1; // Slices, layers or faces.
     std::vector<std::byte> texels;
     std::shared_ptr<const TextureRecipe> recipe; // Null for an image inside a model.
+    Location location;                           // Where it is defined, or first named.
 };
 using TexturePtr = std::shared_ptr<const Texture>;
 

@@ -23,15 +23,19 @@ std::size_t texel_count(const Texture& texture) {
     return std::size_t{texture.width} * texture.height * texture.depth;
 }
 
-void allocate(Loading& loading, Texture& texture, const Location& location) {
+std::size_t byte_count(const Texture& texture) {
+    return texel_count(texture) * texel_bytes(texture.format);
+}
+
+// Counts it against the limits. Its texels are yet to be made.
+std::shared_ptr<Texture> admit(Loading& loading, Texture texture) {
     if (std::max({texture.width, texture.height, texture.depth}) > max_texture_side) {
-        throw Error(location,
+        throw Error(texture.location,
                     fmt::format("the texture is {}x{}x{}; the limit is {} each way", texture.width,
                                 texture.height, texture.depth, max_texture_side));
     }
-    const std::size_t bytes = texel_count(texture) * texel_bytes(texture.format);
-    loading.reserve_bytes(bytes, location);
-    texture.texels.resize(bytes);
+    loading.reserve_bytes(byte_count(texture), texture.location);
+    return std::make_shared<Texture>(std::move(texture));
 }
 
 void store(Texture& texture, std::size_t index, glm::vec4 color) {
@@ -70,6 +74,52 @@ void copy_pixel(const Image& image, std::size_t pixel, bool srgb, Texture& textu
             srgb && image.type == SampleType::uint16 ? linear_from_srgb(sample) : sample;
     }
     store(texture, index, color);
+}
+
+// The texture that an image is cut into, without its texels.
+Texture sliced(const Image& image, const ImageRecipe& layout, const Location& location) {
+    const std::uint32_t columns = layout.columns;
+    const std::uint32_t rows = layout.rows;
+    if (columns == 0 || rows == 0 || columns > image.width || rows > image.height ||
+        (!layout.crop && (image.width % columns != 0 || image.height % rows != 0))) {
+        throw Error(location, fmt::format("a {}x{} image does not divide into {} by {} slices",
+                                          image.width, image.height, columns, rows));
+    }
+    Texture texture{.kind = layout.kind,
+                    .format =
+                        image.type == SampleType::uint8 ? TexelFormat::rgba8 : TexelFormat::rgba32f,
+                    .width = image.width / columns,
+                    .height = image.height / rows,
+                    .depth = columns * rows,
+                    .location = location};
+    if (layout.kind == TextureKind::cube &&
+        (texture.depth != 6 || texture.width != texture.height)) {
+        throw Error(location, fmt::format("a cube needs 6 square slices, not {} of {}x{}",
+                                          texture.depth, texture.width, texture.height));
+    }
+    if (layout.kind == TextureKind::flat && texture.depth != 1) {
+        throw Error(location, "a 2D texture has no slices");
+    }
+    return texture;
+}
+
+void copy_slices(Image image, const ImageRecipe& layout, Texture& texture) {
+    if (image.type == SampleType::uint8 && image.channels == 4 && texture.depth == 1) {
+        texture.texels = std::move(image.bytes);
+        return;
+    }
+    texture.texels.resize(byte_count(texture));
+    const std::uint32_t columns = layout.columns;
+    std::size_t index = 0;
+    for (std::size_t slice = 0; slice < texture.depth; ++slice) {
+        for (std::size_t y = 0; y < texture.height; ++y) {
+            const std::size_t first = ((slice / columns * texture.height + y) * image.width) +
+                                      (slice % columns * texture.width);
+            for (std::size_t x = 0; x < texture.width; ++x) {
+                copy_pixel(image, first + x, layout.srgb, texture, index++);
+            }
+        }
+    }
 }
 
 float gradient_offset(const GradientRecipe& recipe, glm::vec2 uv) {
@@ -119,92 +169,93 @@ float curve_at(const Curve& curve, float x) {
            (span * t * (1 - t) * ((1 - t) * last.right_slope - t * next->left_slope));
 }
 
-// Builds the texture for each kind of recipe.
-class Maker {
-public:
-    Maker(Loading& loading, const Location& location) : loading_(loading), location_(location) {}
-
-    Texture operator()(const ImageRecipe& recipe) const {
-        const std::string bytes = loading_.read(recipe.file, location_);
-        Image image;
-        try {
-            image = decode_image(bytes, recipe.file);
-        } catch (const Error& error) {
-            throw Error(location_, error.what());
+void paint(const NoiseRecipe& recipe, Texture& texture) {
+    const std::vector<float> values = generate_noise(recipe);
+    const auto color = [&](std::size_t index) {
+        const float value = recipe.invert ? 1 - values[index] : values[index];
+        return recipe.ramp.stops.empty() ? glm::vec4(value, value, value, 1)
+                                         : recipe.ramp.at(value);
+    };
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        glm::vec4 texel = color(index);
+        if (recipe.bump > 0) {
+            const std::size_t x = index % texture.width;
+            const float right = color(index - x + ((x + 1) % texture.width)).r;
+            const float below = color((index + texture.width) % values.size()).r;
+            const glm::vec3 normal = glm::normalize(
+                glm::vec3(recipe.bump * (texel.r - right), recipe.bump * (below - texel.r), 1));
+            texel = glm::vec4(normal * 0.5F + 0.5F, 1);
         }
-        return texture_from_image(loading_, image, recipe, location_);
+        store(texture, index, texel);
+    }
+}
+
+// The first and last texel stand at 0 and 1, so that a ramp reaches both of its ends.
+template <typename Color>
+void paint_by_uv(Texture& texture, Color color_at) {
+    const glm::vec2 last = glm::max(glm::vec2(texture.width, texture.height) - 1.0F, 1.0F);
+    for (std::size_t index = 0; index < texel_count(texture); ++index) {
+        const glm::vec2 texel(index % texture.width, index / texture.width % texture.height);
+        store(texture, index, color_at(texel / last));
+    }
+}
+
+void paint(const GradientRecipe& recipe, Texture& texture) {
+    paint_by_uv(texture, [&](glm::vec2 uv) {
+        return recipe.ramp.at(wrapped(gradient_offset(recipe, uv), recipe.wrap));
+    });
+}
+
+void paint(const CurveRecipe& recipe, Texture& texture) {
+    paint_by_uv(texture, [&](glm::vec2 uv) {
+        const float red = curve_at(recipe.red, uv.x);
+        return glm::vec4(red, recipe.green ? curve_at(*recipe.green, uv.x) : red,
+                         recipe.blue ? curve_at(*recipe.blue, uv.x) : red, 1);
+    });
+}
+
+// Starts the texture for each kind of recipe.
+struct Maker {
+    Loading& loading;
+    const Location& location;
+    std::string_view excuse;
+
+    std::shared_ptr<Texture> operator()(const ImageRecipe& recipe) const {
+        return decode_texture(loading, loading.read(recipe.file, location), recipe, location,
+                              excuse);
+    }
+    std::shared_ptr<Texture> operator()(const NoiseRecipe& recipe) const {
+        return generate(recipe, TexelFormat::rgba8);
+    }
+    std::shared_ptr<Texture> operator()(const GradientRecipe& recipe) const {
+        return generate(recipe, recipe.srgb ? TexelFormat::rgba8 : TexelFormat::rgba32f);
+    }
+    std::shared_ptr<Texture> operator()(const CurveRecipe& recipe) const {
+        return generate(recipe, TexelFormat::rgba32f);
     }
 
-    Texture operator()(const NoiseRecipe& recipe) const {
-        Texture texture = blank(recipe.size, TexelFormat::rgba8);
-        const std::vector<float> values = generate_noise(recipe);
-        const auto color = [&](std::size_t index) {
-            const float value = recipe.invert ? 1 - values[index] : values[index];
-            return recipe.ramp.stops.empty() ? glm::vec4(value, value, value, 1)
-                                             : recipe.ramp.at(value);
-        };
-        for (std::size_t index = 0; index < values.size(); ++index) {
-            glm::vec4 texel = color(index);
-            if (recipe.bump > 0) {
-                const std::size_t x = index % texture.width;
-                const float right = color(index - x + ((x + 1) % texture.width)).r;
-                const float below = color((index + texture.width) % values.size()).r;
-                const glm::vec3 normal = glm::normalize(
-                    glm::vec3(recipe.bump * (texel.r - right), recipe.bump * (below - texel.r), 1));
-                texel = glm::vec4(normal * 0.5F + 0.5F, 1);
-            }
-            store(texture, index, texel);
-        }
-        return texture;
-    }
-
-    Texture operator()(const GradientRecipe& recipe) const {
-        Texture texture =
-            blank(recipe.size, recipe.srgb ? TexelFormat::rgba8 : TexelFormat::rgba32f);
-        fill(texture, [&](glm::vec2 uv) {
-            return recipe.ramp.at(wrapped(gradient_offset(recipe, uv), recipe.wrap));
-        });
-        return texture;
-    }
-
-    Texture operator()(const CurveRecipe& recipe) const {
-        Texture texture = blank(recipe.size, TexelFormat::rgba32f);
-        fill(texture, [&](glm::vec2 uv) {
-            const float red = curve_at(recipe.red, uv.x);
-            return glm::vec4(red, recipe.green ? curve_at(*recipe.green, uv.x) : red,
-                             recipe.blue ? curve_at(*recipe.blue, uv.x) : red, 1);
-        });
-        return texture;
-    }
-
-private:
-    [[nodiscard]] Texture blank(const TextureSize& size, TexelFormat format) const {
-        Texture texture{.kind = size[2] == 0 ? TextureKind::flat : TextureKind::volume,
-                        .format = format,
-                        .width = size[0],
-                        .height = size[1],
-                        .depth = std::max(size[2], 1U)};
-        if (texel_count(texture) == 0 || texel_count(texture) > max_generated_texels) {
-            throw Error(location_,
+    template <typename Recipe>
+    [[nodiscard]] std::shared_ptr<Texture> generate(const Recipe& recipe,
+                                                    TexelFormat format) const {
+        const TextureSize& size = recipe.size;
+        Texture blank{.kind = size[2] == 0 ? TextureKind::flat : TextureKind::volume,
+                      .format = format,
+                      .width = size[0],
+                      .height = size[1],
+                      .depth = std::max(size[2], 1U),
+                      .location = location};
+        if (texel_count(blank) == 0 || texel_count(blank) > max_generated_texels) {
+            throw Error(location,
                         fmt::format("a generated texture holds 1 to {} texels, not {}x{}x{}",
-                                    max_generated_texels, size[0], size[1], texture.depth));
+                                    max_generated_texels, size[0], size[1], blank.depth));
         }
-        allocate(loading_, texture, location_);
+        std::shared_ptr<Texture> texture = admit(loading, std::move(blank));
+        loading.defer([texture, recipe] {
+            texture->texels.resize(byte_count(*texture));
+            paint(recipe, *texture);
+        });
         return texture;
     }
-
-    // The first and last texel stand at 0 and 1, so that a ramp reaches both of its ends.
-    template <typename Color>
-    static void fill(Texture& texture, Color color_at) {
-        const glm::vec2 last = glm::max(glm::vec2(texture.width, texture.height) - 1.0F, 1.0F);
-        for (std::size_t index = 0; index < texel_count(texture); ++index) {
-            const glm::vec2 texel(index % texture.width, index / texture.width % texture.height);
-            store(texture, index, color_at(texel / last));
-        }
-    }
-
-    Loading& loading_;
-    const Location& location_;
 };
 
 } // namespace
@@ -237,40 +288,44 @@ glm::vec4 Ramp::at(float offset) const {
            0.5F * t * (1 - t) * ((1 - t) * (next->color - before) - t * (after - last->color));
 }
 
-Texture texture_from_image(Loading& loading, const Image& image, const ImageRecipe& layout,
-                           const Location& location) {
-    const std::uint32_t columns = layout.columns;
-    const std::uint32_t rows = layout.rows;
-    if (columns == 0 || rows == 0 || columns > image.width || rows > image.height ||
-        (!layout.crop && (image.width % columns != 0 || image.height % rows != 0))) {
-        throw Error(location, fmt::format("a {}x{} image does not divide into {} by {} slices",
-                                          image.width, image.height, columns, rows));
-    }
-    Texture texture{.kind = layout.kind,
-                    .format =
-                        image.type == SampleType::uint8 ? TexelFormat::rgba8 : TexelFormat::rgba32f,
-                    .width = image.width / columns,
-                    .height = image.height / rows,
-                    .depth = columns * rows};
-    if (layout.kind == TextureKind::cube &&
-        (texture.depth != 6 || texture.width != texture.height)) {
-        throw Error(location, fmt::format("a cube needs 6 square slices, not {} of {}x{}",
-                                          texture.depth, texture.width, texture.height));
-    }
-    if (layout.kind == TextureKind::flat && texture.depth != 1) {
-        throw Error(location, "a 2D texture has no slices");
-    }
-    allocate(loading, texture, location);
-    std::size_t index = 0;
-    for (std::size_t slice = 0; slice < texture.depth; ++slice) {
-        for (std::size_t y = 0; y < texture.height; ++y) {
-            const std::size_t first = ((slice / columns * texture.height + y) * image.width) +
-                                      (slice % columns * texture.width);
-            for (std::size_t x = 0; x < texture.width; ++x) {
-                copy_pixel(image, first + x, layout.srgb, texture, index++);
+TexturePtr texture_from_image(Loading& loading, Image image, const ImageRecipe& layout,
+                              const Location& location) {
+    const std::shared_ptr<Texture> texture = admit(loading, sliced(image, layout, location));
+    copy_slices(std::move(image), layout, *texture);
+    return texture;
+}
+
+std::shared_ptr<Texture> decode_texture(Loading& loading, std::string bytes,
+                                        const ImageRecipe& layout, const Location& location,
+                                        std::string_view excuse) {
+    const auto decode = [&loading, layout, location, excuse](std::string_view file, Decode part) {
+        try {
+            return decode_image(file, layout.file, part);
+        } catch (const Error& error) {
+            if (excuse.empty() || dynamic_cast<const UnreadableImage*>(&error) == nullptr) {
+                throw Error(location, error.what());
             }
+            loading.note(excuse, error.what());
+            return Image();
         }
+    };
+    const Image header = decode(bytes, Decode::header);
+    if (header.width == 0) {
+        return nullptr;
     }
+    std::shared_ptr<Texture> texture = admit(loading, sliced(header, layout, location));
+    const std::size_t held_bytes = bytes.size();
+    loading.defer(
+        [texture, decode, layout, file = std::move(bytes)] {
+            if (Image image = decode(file, Decode::all); image.width > 0) {
+                copy_slices(std::move(image), layout, *texture);
+            } else {
+                texture->format = TexelFormat::rgba8;
+                texture->width = texture->height = 1;
+                texture->texels.assign(byte_count(*texture), std::byte{255});
+            }
+        },
+        held_bytes);
     return texture;
 }
 
@@ -280,19 +335,28 @@ Image image_from_texture(const Texture& texture) {
             texture.texels};
 }
 
-TexturePtr make_texture(Loading& loading, TextureRecipe recipe, const Location& location) {
-    Texture texture = std::visit(Maker(loading, location), recipe.settings);
-    texture.recipe = std::make_shared<const TextureRecipe>(std::move(recipe));
-    return std::make_shared<const Texture>(std::move(texture));
+TexturePtr make_texture(Loading& loading, TextureRecipe recipe, const Location& location,
+                        std::string_view excuse) {
+    const std::shared_ptr<Texture> texture =
+        std::visit(Maker{loading, location, excuse}, recipe.settings);
+    if (texture) {
+        texture->recipe = std::make_shared<const TextureRecipe>(std::move(recipe));
+    }
+    return texture;
 }
 
 TexturePtr as_volume_texture(Loading& loading, TexturePtr texture, const Location& location) {
     if (!texture || texture->kind == TextureKind::volume) {
         return texture;
     }
-    loading.reserve_bytes(texture->texels.size(), location);
-    auto copy = std::make_shared<Texture>(*texture);
-    copy->kind = TextureKind::volume;
+    loading.reserve_bytes(byte_count(*texture), location);
+    const auto copy = std::make_shared<Texture>();
+    const auto update = [copy, texture] {
+        *copy = *texture;
+        copy->kind = TextureKind::volume;
+    };
+    update();
+    loading.defer(update); // By then the original has its texels.
     return copy;
 }
 

@@ -107,12 +107,20 @@ struct TextureRecipe {
     std::variant<ImageRecipe, NoiseRecipe, GradientRecipe, CurveRecipe> settings;
 };
 
-// Refusals point at `location`.
-TexturePtr make_texture(Loading& loading, TextureRecipe recipe, const Location& location);
+// Refusals point at `location`. The texels come with Loading::run_deferred(). Given an `excuse`, a
+// literal, an image that cannot be read gets that note in place of a refusal: the texture is then
+// null, or white if the damage lies past the header.
+TexturePtr make_texture(Loading& loading, TextureRecipe recipe, const Location& location,
+                        std::string_view excuse = {});
+
+// Likewise, from the bytes of an image file, which `layout` names and slices.
+std::shared_ptr<Texture> decode_texture(Loading& loading, std::string bytes,
+                                        const ImageRecipe& layout, const Location& location,
+                                        std::string_view excuse);
 
 // For an image that is no file of its own. `layout` says how it is sliced.
-Texture texture_from_image(Loading& loading, const Image& image, const ImageRecipe& layout,
-                           const Location& location);
+TexturePtr texture_from_image(Loading& loading, Image image, const ImageRecipe& layout,
+                              const Location& location);
 
 // The slices one below the other.
 Image image_from_texture(const Texture& texture);

@@ -85,65 +85,85 @@ brume_fog fog_of(const scene::Fog& from) {
     return fog;
 }
 
-// libbrume's name for a member is the scene file's key, but for these.
-std::string users_word_for(std::string_view member) {
-    static constexpr std::array<std::pair<std::string_view, const char*>, 7> words{{
-        {"origin", "the camera's position"},
-        {"light_count", "the number of lights"},
-        {"volume_count", "the number of volumes"},
-        {"texture_2d", "the number of different 2D textures in fog"},
-        {"texture_3d", "the number of different 3D textures in fog"},
-        {"texture_2d_array", "the number of different texture arrays in fog"},
-        {"texture_cube", "the number of different cube textures in fog"},
-    }};
-    for (const auto& [name, word] : words) {
-        if (name == member) {
-            return word;
+void check_count(std::size_t count, std::size_t limit, const scene::Source& source,
+                 std::string_view key, std::string_view what) {
+    if (count > limit) {
+        throw scene::Error(source.of(key), "this passes the limit of " + std::to_string(limit) +
+                                               ' ' + std::string(what));
+    }
+}
+
+// The different views of textures that fog reads, by scene::TextureKind.
+class TextureViews {
+public:
+    TextureViews(const scene::Scene& scene, Shaders shaders) {
+        for (const scene::Volume& volume : scene.volumes) {
+            if (is_drawn(scene, volume)) {
+                add(volume.density_texture, {}, volume.source, "density_texture");
+                add_all(volume.uniforms, shader_of(volume, shaders), volume.source, "uniforms.");
+            }
+        }
+        add_all(scene.globals, shaders, scene.globals_source, "");
+        add(scene.fog.ambient_texture, as_color, scene.fog.source, "ambient_texture");
+    }
+
+    std::array<std::uint32_t, 4> counts{};
+
+private:
+    void add(const scene::TexturePtr& texture, Reading reading, const scene::Source& source,
+             const std::string& key) {
+        static constexpr std::array limits{24U, 24U, 4U, 4U}; // Those of brume_image_slots.
+        static constexpr std::array names{"2D textures", "3D textures", "texture arrays",
+                                          "cube textures"};
+        for (const bool srgb : {!reading.plain, reading.srgb}) {
+            if (texture && views_.emplace(texture.get(), srgb).second) {
+                const auto kind = static_cast<std::size_t>(texture->kind);
+                check_count(++counts.at(kind), limits.at(kind), source, key,
+                            std::string("different ") + names.at(kind) + " in fog");
+            }
         }
     }
-    return std::string(member);
-}
+
+    void add_all(const std::vector<scene::Uniform>& uniforms, Shaders shaders,
+                 const scene::Source& source, const std::string& prefix) {
+        for (const scene::Uniform& uniform : uniforms) {
+            for (const scene::TexturePtr& texture : uniform.textures) {
+                add(texture, reading_of(uniform.name, shaders), source, prefix + uniform.name);
+            }
+        }
+    }
+
+    std::set<std::pair<const scene::Texture*, bool>> views_;
+};
 
 } // namespace
 
-brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pack) {
-    std::set<std::pair<const scene::Texture*, bool>> views;
-    const auto add = [&](const scene::TexturePtr& texture, Reading reading) {
-        if (texture) {
-            views.emplace(texture.get(), !reading.plain);
-            views.emplace(texture.get(), reading.srgb);
-        }
-    };
-    const auto add_all = [&](const std::vector<scene::Uniform>& uniforms, Shaders shaders) {
-        for (const scene::Uniform& uniform : uniforms) {
-            for (const scene::TexturePtr& texture : uniform.textures) {
-                add(texture, reading_of(uniform.name, shaders));
-            }
-        }
-    };
-    for (const scene::Volume& volume : scene.volumes) {
-        if (is_drawn(scene, volume)) {
-            add(volume.density_texture, {});
-            add_all(volume.uniforms, shader_of(volume, pack.shaders()));
-        }
+void check_counts(const scene::Scene& scene, const ShaderPack& pack) {
+    std::size_t count = 0;
+    for (const scene::Light& light : scene.lights) {
+        check_count(++count, BRUME_MAX_LIGHTS, light.source, {}, "lights");
     }
-    add_all(scene.globals, pack.shaders());
-    add(scene.fog.ambient_texture, as_color);
+    count = 0;
+    for (const scene::Volume& volume : scene.volumes) {
+        count += is_drawn(scene, volume) ? 1 : 0;
+        check_count(count, BRUME_MAX_VOLUMES, volume.source, {}, "volumes");
+    }
+    static_cast<void>(texture_slots(scene, pack));
+}
+
+brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pack) {
     std::set<const scene::Texture*> cookies;
     for (const scene::Light& light : scene.lights) {
         if (light.cookie) {
             cookies.insert(light.cookie.get());
         }
     }
-
-    brume_image_slots slots{.shadow_2d =
-                                std::min(static_cast<std::uint32_t>(cookies.size()), max_cookies)};
-    for (const auto& [texture, srgb] : views) {
-        const std::array counts{&slots.texture_2d, &slots.texture_3d, &slots.texture_2d_array,
-                                &slots.texture_cube}; // As scene::TextureKind.
-        ++*counts[static_cast<std::size_t>(texture->kind)];
-    }
-    return slots;
+    const auto [flat, volume, array, cube] = TextureViews(scene, pack.shaders()).counts;
+    return {.shadow_2d = std::min(static_cast<std::uint32_t>(cookies.size()), max_cookies),
+            .texture_2d = flat,
+            .texture_3d = volume,
+            .texture_2d_array = array,
+            .texture_cube = cube};
 }
 
 FogScene::FogScene(const scene::Scene& scene, double time, const scene::Pose& pose,
@@ -268,11 +288,14 @@ void FogScene::blame(const scene::Scene& scene, const brume_error& error) const 
 scene::Error refusal(const scene::Scene& scene, const brume_error& error, int index) {
     const std::string_view field = error.field;
     if (field.empty()) {
-        return {{scene.path}, error.message};
+        const bool is_machines =
+            error.result == BRUME_ERROR_OUT_OF_MEMORY || error.result == BRUME_ERROR_VULKAN;
+        return {{is_machines ? "brume" : scene.path}, error.message};
     }
-    // The line says which item it is.
-    return {scene::locate(scene, field, index),
-            users_word_for(field.substr(field.rfind('.') + 1)) + ' ' + error.reason};
+    // The line says which item it is. libbrume's other members are named as the scene's keys are.
+    const std::string member(field == "origin" ? "the camera's position"
+                                               : field.substr(field.rfind('.') + 1));
+    return {scene::locate(scene, field, index), member + ' ' + error.reason};
 }
 
 } // namespace brume::stage

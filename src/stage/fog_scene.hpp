@@ -22,6 +22,10 @@ void store(std::span<float> numbers, const Value& value) {
 // libbrume's refusal, at the place where the value was written. `index` counts the scene's items.
 scene::Error refusal(const scene::Scene& scene, const brume_error& error, int index);
 
+// Refuses the first light, volume or texture that is past libbrume's limits. libbrume would know
+// only the total, and only once the textures had been made.
+void check_counts(const scene::Scene& scene, const ShaderPack& pack);
+
 // How many views of each type of texture FogScene will name. shadow_2d counts cookies.
 brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pack);
 

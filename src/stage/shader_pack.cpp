@@ -3,6 +3,7 @@
 #include "scene/files.hpp"
 #include "scene/load.hpp"
 #include "stage/cache.hpp"
+#include "stage/fog_scene.hpp"
 
 #include <dlfcn.h>
 #include <sys/stat.h>
@@ -64,7 +65,7 @@ Compilation compile(scene::Scene& scene, bool check_only) {
         throw_first_error(scene, *made);
     }
     if (result != BRUME_SUCCESS && std::string_view(error.field) == "shader_count") {
-        throw scene::Error(scene.shaders.back().named_at,
+        throw scene::Error(scene.shaders.at(BRUME_MAX_SHADERS).named_at,
                            std::string("the number of different shaders ") + error.reason);
     }
     if (result != BRUME_SUCCESS) {
@@ -111,22 +112,24 @@ std::string cache_key(const scene::Scene& scene, const brume_compilation& compil
 
 ShaderPack compile_shaders(scene::Scene& scene) {
     ShaderPack pack;
-    if (!scene.shaders.empty()) {
-        // Checking is quick, and tells which files the shaders include.
-        pack.compilation = compile(scene, true);
-        const std::string key = cache_key(scene, *pack.compilation);
-        pack.bytes = read_cache(key).value_or("");
-        if (pack.bytes.empty()) {
-            pack.compilation = compile(scene, false);
-            pack.bytes.assign(static_cast<const char*>(pack.compilation->pack_bytes),
-                              pack.compilation->pack_byte_count);
-            if (cache_key(scene, *pack.compilation) == key) { // No file was saved meanwhile.
-                write_cache(key, pack.bytes);
-            }
-        }
-        pack.warnings = text_of(*pack.compilation);
-    }
+    // Checking is quick, and tells the shaders' uniforms and which files they include.
+    pack.compilation = scene.shaders.empty() ? nullptr : compile(scene, true);
     scene::conform_to_shaders(scene, pack.shaders());
+    check_counts(scene, pack);
+    if (!pack.compilation) {
+        return pack;
+    }
+    const std::string key = cache_key(scene, *pack.compilation);
+    pack.bytes = read_cache(key).value_or("");
+    if (pack.bytes.empty()) {
+        pack.compilation = compile(scene, false);
+        pack.bytes.assign(static_cast<const char*>(pack.compilation->pack_bytes),
+                          pack.compilation->pack_byte_count);
+        if (cache_key(scene, *pack.compilation) == key) { // No file was saved meanwhile.
+            write_cache(key, pack.bytes);
+        }
+    }
+    pack.warnings = text_of(*pack.compilation);
     return pack;
 }
 

@@ -26,7 +26,7 @@ struct ShaderPack {
 
 // Compiles the scene's shaders, or finds their pack in the cache, and fits the scene's uniform
 // values to them. Every file that was looked for is added to scene.files, even on failure.
-// Throws scene::Error at the first mistake.
+// Throws scene::Error at the first mistake, or for more lights, volumes or textures than fog takes.
 ShaderPack compile_shaders(scene::Scene& scene);
 
 } // namespace brume::stage

@@ -24,16 +24,17 @@ gpu::ImageDesc describe(const scene::Texture& texture, bool srgb) {
                 std::bit_width(std::max({extent.width, extent.height, extent.depth})))};
 }
 
-void check_limits(const gpu::ImageDesc& desc, const VkPhysicalDeviceLimits& limits) {
+void check_limits(const gpu::ImageDesc& desc, const VkPhysicalDeviceLimits& limits,
+                  const scene::Location& location) {
     const std::uint32_t side = std::max({desc.extent.width, desc.extent.height, desc.extent.depth});
     const std::uint32_t max_side = desc.view_type == VK_IMAGE_VIEW_TYPE_3D
                                        ? limits.maxImageDimension3D
                                        : limits.maxImageDimension2D;
     if (side > max_side || desc.layers > limits.maxImageArrayLayers) {
-        throw std::runtime_error("a texture is " + std::to_string(side) + " texels across with " +
-                                 std::to_string(desc.layers) + " layers; this device allows " +
-                                 std::to_string(max_side) + " and " +
-                                 std::to_string(limits.maxImageArrayLayers));
+        throw scene::Error(location, "the texture is " + std::to_string(side) +
+                                         " texels across with " + std::to_string(desc.layers) +
+                                         " layers; this device allows " + std::to_string(max_side) +
+                                         " and " + std::to_string(limits.maxImageArrayLayers));
     }
 }
 
@@ -46,7 +47,7 @@ VkOffset3D level_end(const VkExtent3D& extent, std::uint32_t level) {
 
 gpu::Image upload(const GpuDevice& device, const scene::Texture& texture, bool srgb) {
     const gpu::ImageDesc desc = describe(texture, srgb);
-    check_limits(desc, device.gpu().properties.limits);
+    check_limits(desc, device.gpu().properties.limits, texture.location);
     gpu::Image image(device.gpu(), desc);
     const gpu::Buffer staging = make_staging(device.gpu(), texture.texels);
 

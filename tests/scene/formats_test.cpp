@@ -155,6 +155,17 @@ TEST_F(Gltf, EveryIndexAndRangeIsChecked) {
     EXPECT_THAT(refusal("a.glb", "glTF\2\0\0\0\xFF\0\0\0\xFF\0\0\0JSON{"s), HasSubstr("cut short"));
 }
 
+TEST_F(Gltf, OnlyBuffersAndImagesAreReadOutsideTheModelsFolder) {
+    const std::string shared = model({{"the%20data", "../the%20data"}});
+    EXPECT_EQ(load("models/a.gltf", shared).meshes.at(0).parts.size(), 1);
+    write("private", read_file(path("the data.bin")));
+    std::filesystem::create_symlink("../private", path("models/link.bin"));
+    for (const char* uri : {"../private", "link.bin"}) {
+        EXPECT_THAT(refusal("models/a.gltf", model({{"the%20data.bin", uri}})),
+                    HasSubstr("outside the model's folder"));
+    }
+}
+
 TEST_F(Gltf, DracoMeshesAreDecoded) {
     draco::TriangleSoupMeshBuilder builder;
     builder.Start(1);

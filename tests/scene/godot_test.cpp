@@ -122,19 +122,73 @@ TEST_F(Godot, RefusalsNameTheLineAndTheCause) {
         {tscn(external("b.tscn"), instance("B")), "a.tscn -> " + path("b.tscn")},
         {tscn(external("0.tscn"), instance("B")), "limit of 300000 nodes"},
         {tscn(external("../outside.tscn"), instance("B")),
-         "a.tscn:2: \"res://../outside.tscn\" is outside"},
+         "outside.tscn, which is outside the project"},
         {tscn("", instance("B")), "a.tscn:3: the file has no ext_resource"},
         {tscn("", "text = \"a\nb"), "a.tscn:3: this text has no closing quote"},
         {tscn("", "a = \"\n\"\nb = Vector3(1 2)"), "a.tscn:5: expected ','"},
         {tscn("", "a = " + std::string(5000, '[')), "limit of 64"},
         {tscn("", "transform = Transform3D(1, 2)"), "a.tscn:3: \"transform\" must be a list of 12"},
         {tscn("", node("V", "FogVolume", ".", "shape = 9")), "a.tscn:4: \"shape\" must be"},
+        {"[gd_scene]\r; A note.\r[node name=\"A\"]\ra = Vector3(1 2)", "a.tscn:4: expected ','"},
         {tscn("", "<<<<<<< HEAD\n"), "merge conflict"},
         {"[gd_scene format=2]", "Godot 3"},
         {"", "[gd_scene]"}};
     for (const auto& [text, message] : cases) {
         EXPECT_THAT(refusal("a.tscn", text), HasSubstr(message));
     }
+}
+
+TEST_F(Godot, LinksAreFollowedOnlyWithinTheProject) {
+    namespace fs = std::filesystem;
+    write("game/project.godot", "");
+    write("private", "the password");
+    write("game/real/lamp.tscn", tscn("", node("Lamp", "OmniLight3D", ".")));
+    write_image(path("game/s.png"), make_image(1, 1, 1, SampleType::uint8));
+    fs::create_directory_symlink("real", path("game/near"));
+    fs::create_symlink("../private", path("game/far.tscn"));
+    fs::create_symlink("../private", path("game/s.png.import"));
+    const Scene near = load("game/a.tscn", tscn(external("near/lamp.tscn"), instance("A")));
+    EXPECT_EQ(near.lights.at(0).name, "Lamp");
+
+    const auto refused = AllOf(HasSubstr("outside the project"), Not(HasSubstr("password")));
+    EXPECT_THAT(refusal("game/a.tscn", tscn(external("far.tscn"), instance("A"))),
+                AllOf(HasSubstr("a.tscn:2: "), refused));
+    EXPECT_THAT(refusal("game/a.tscn",
+                        tscn(external("s.png") +
+                                 sub("FogMaterial", "m", "density_texture = ExtResource(\"1\")"),
+                             node("V", "FogVolume", ".", "material = SubResource(\"m\")"))),
+                refused);
+}
+
+// Each would take minutes, and gigabytes, if it were made before it was counted.
+TEST_F(Godot, TooMuchIsRefusedBeforeItIsMade) {
+    std::string spheres;
+    std::string noises = sub("FastNoiseLite", "noise");
+    std::string volumes;
+    for (int i = 0; i < 300; ++i) {
+        const std::string id = std::to_string(i);
+        spheres += node(id, "CSGSphere3D", ".", "radial_segments = 256\nrings = 256");
+        noises += sub("NoiseTexture3D", "t" + id, "depth = 4096\nnoise = SubResource(\"noise\")") +
+                  sub("FogMaterial", id, "density_texture = SubResource(\"t" + id + "\")");
+        volumes += node(id, "FogVolume", ".", "material = SubResource(\"" + id + "\")");
+    }
+    EXPECT_THAT(refusal("a.tscn", tscn("", spheres)), HasSubstr("limit of 1024 MiB"));
+    EXPECT_THAT(refusal("a.tscn", tscn(noises, volumes)), HasSubstr("limit of 1024 MiB"));
+}
+
+TEST_F(Godot, ADamagedImageIsLeftOutButOneTooLargeIsRefused) {
+    const std::string text =
+        tscn(external("s.png") + sub("FogMaterial", "m", "density_texture = ExtResource(\"1\")"),
+             node("V", "FogVolume", ".", "material = SubResource(\"m\")"));
+    std::string png = encode_image(make_image(4, 4, 1, SampleType::uint8), ImageFormat::png);
+    png[png.find("IDAT") + 6] ^= 0x55;
+    write("s.png", png);
+    const Scene scene = load("a.tscn", text);
+    EXPECT_EQ(texel(*scene.volumes.at(0).density_texture, 0), glm::vec4(1));
+    EXPECT_THAT(summarize_notes(scene), HasSubstr("s.png: cannot read the image"));
+
+    write_image(path("s.png"), make_image(20000, 1, 1, SampleType::uint8));
+    EXPECT_THAT(refusal("a.tscn", text), HasSubstr("a.tscn:2: the texture is 20000x1x1"));
 }
 
 TEST_F(Godot, BlendingFollowsTheProjectsVersion) {

@@ -235,6 +235,11 @@ TEST_F(Files, OnlyRegularFilesWithinTheLimitAreRead) {
     EXPECT_THAT(refusal_of([&] { read_file(write("a", "12345"), 4); }), HasSubstr("limit"));
 }
 
+TEST_F(Files, AMessageHoldsNoControlCharacters) {
+    EXPECT_THAT(refusal("a.toml", R"(mesh = [{file = "\u001B[2J.glb"}])"),
+                AllOf(HasSubstr("[2J.glb"), Not(HasSubstr("\x1B"))));
+}
+
 TEST_F(Files, WritingKeepsLinksAndPermissionsAndLeavesNothingElse) {
     namespace fs = std::filesystem;
     fs::permissions(write("real", "old"), fs::perms::owner_read | fs::perms::owner_write);

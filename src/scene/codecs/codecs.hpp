@@ -4,6 +4,7 @@
 
 #include "scene/image.hpp"
 
+#include <array>
 #include <memory>
 
 namespace brume::scene {
@@ -12,12 +13,16 @@ namespace brume::scene {
 std::size_t checked_image_bytes(std::size_t width, std::size_t height, std::uint32_t channels,
                                 SampleType type);
 
-Image decode_png(std::string_view bytes);
-Image decode_jpeg(std::string_view bytes);
-Image decode_webp(std::string_view bytes);
-Image decode_exr(std::string_view bytes);
-Image decode_pfm(std::string_view bytes);
-Image decode_hdr(std::string_view bytes);
+// An image of zeros, or with no bytes at all for Decode::header. Throws past the limits.
+Image start_image(std::uint32_t width, std::uint32_t height, std::uint32_t channels,
+                  SampleType type, Decode part);
+
+Image decode_png(std::string_view bytes, Decode part);
+Image decode_jpeg(std::string_view bytes, Decode part);
+Image decode_webp(std::string_view bytes, Decode part);
+Image decode_exr(std::string_view bytes, Decode part);
+Image decode_pfm(std::string_view bytes, Decode part);
+Image decode_hdr(std::string_view bytes, Decode part);
 
 std::string encode_png(const Image& image);
 std::string encode_exr(const Image& image);
@@ -38,7 +43,8 @@ public:
     [[nodiscard]] std::vector<Channel> channels() const;
     // The display window, with `outside` where the file has no data.
     Image read(int part, const std::vector<std::string>& names, float outside);
-    Image read_picture();
+    Image read_picture(Decode part = Decode::all);
+    [[nodiscard]] std::array<std::uint32_t, 2> size() const; // Of the first part's display window.
 
 private:
     struct Parts;

@@ -134,12 +134,21 @@ Image ExrFile::read(int part, const ChannelNames& names, float outside) {
     return image;
 }
 
-Image ExrFile::read_picture() {
-    return read(0, picture_channels(parts_->file.header(0).channels()), 0);
+Image ExrFile::read_picture(Decode part) {
+    const ChannelNames names = picture_channels(parts_->file.header(0).channels());
+    return part == Decode::all
+               ? read(0, names, 0)
+               : start_image(size()[0], size()[1], static_cast<std::uint32_t>(names.size()),
+                             SampleType::float32, part);
 }
 
-Image decode_exr(std::string_view bytes) {
-    return ExrFile(bytes).read_picture();
+std::array<std::uint32_t, 2> ExrFile::size() const {
+    const Imath::V2i last = parts_->file.header(0).displayWindow().size();
+    return {static_cast<std::uint32_t>(last.x) + 1, static_cast<std::uint32_t>(last.y) + 1};
+}
+
+Image decode_exr(std::string_view bytes, Decode part) {
+    return ExrFile(bytes).read_picture(part);
 }
 
 std::string encode_exr(const Image& image) {

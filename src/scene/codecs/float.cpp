@@ -54,7 +54,7 @@ std::string take_rgbe_row(std::string_view& rest, std::size_t width) {
 
 } // namespace
 
-Image decode_pfm(std::string_view bytes) {
+Image decode_pfm(std::string_view bytes, Decode part) {
     const std::uint32_t channels = bytes[1] == 'F' ? 3 : 1;
     bytes.remove_prefix(2);
     const auto width = take_header_number<std::uint32_t>(bytes);
@@ -66,7 +66,10 @@ Image decode_pfm(std::string_view bytes) {
     }
     bytes.remove_prefix(bytes.starts_with("\r\n") && bytes.size() >= size + 2 ? 2 : 1);
 
-    Image image = make_image(width, height, channels, SampleType::float32);
+    Image image = start_image(width, height, channels, SampleType::float32, part);
+    if (part == Decode::header) {
+        return image;
+    }
     const std::size_t row_bytes = size / height;
     for (std::size_t y = 0; y < height; ++y) {
         std::memcpy(&image.bytes[y * row_bytes], &bytes[(height - 1 - y) * row_bytes], row_bytes);
@@ -94,7 +97,7 @@ std::string encode_pfm(const Image& image) {
     return bytes;
 }
 
-Image decode_hdr(std::string_view bytes) {
+Image decode_hdr(std::string_view bytes, Decode part) {
     const std::size_t header_end = bytes.find("\n\n-Y ");
     const std::size_t width_at = bytes.find(" +X ", header_end);
     if (width_at == std::string_view::npos) {
@@ -106,7 +109,10 @@ Image decode_hdr(std::string_view bytes) {
     const auto width = take_header_number<std::uint32_t>(bytes);
     take(bytes, 1);
 
-    Image image = make_image(width, height, 3, SampleType::float32);
+    Image image = start_image(width, height, 3, SampleType::float32, part);
+    if (part == Decode::header) {
+        return image;
+    }
     auto sample = image.samples<float>().begin();
     for (std::uint32_t y = 0; y < height; ++y) {
         const std::string row = take_rgbe_row(bytes, width);

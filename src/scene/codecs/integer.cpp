@@ -1,4 +1,5 @@
 // The formats with integer samples: PNG, JPEG and WebP.
+#include "scene/bytes.hpp"
 #include "scene/codecs/codecs.hpp"
 
 #include <png.h>
@@ -55,9 +56,21 @@ private:
     png_infop info_;
 };
 
+// libpng would find this out only once it had decoded all that is there.
+void require_whole_png(std::string_view rest) {
+    take(rest, 8);
+    for (std::string_view type; type != "IEND";) {
+        const unsigned char* field = unsigned_data(take(rest, 4));
+        const std::size_t length = png_get_uint_32(field);
+        type = take(rest, 4);
+        take(rest, length + 4);
+    }
+}
+
 } // namespace
 
-Image decode_png(std::string_view bytes) {
+Image decode_png(std::string_view bytes, Decode part) {
+    require_whole_png(bytes);
     const Png png(Png::Mode::read);
     png_set_read_fn(png.state(), &bytes, [](png_structp state, png_bytep out, std::size_t count) {
         auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(state));
@@ -73,10 +86,14 @@ Image decode_png(std::string_view bytes) {
     const int passes = png_set_interlace_handling(png.state());
     png_read_update_info(png.state(), png.info());
 
-    Image image = make_image(
+    Image image = start_image(
         png_get_image_width(png.state(), png.info()), png_get_image_height(png.state(), png.info()),
         png_get_channels(png.state(), png.info()),
-        png_get_bit_depth(png.state(), png.info()) == 16 ? SampleType::uint16 : SampleType::uint8);
+        png_get_bit_depth(png.state(), png.info()) == 16 ? SampleType::uint16 : SampleType::uint8,
+        part);
+    if (part == Decode::header) {
+        return image;
+    }
     const std::size_t row_bytes = image.bytes.size() / image.height;
     for (int pass = 0; pass < passes; ++pass) {
         for (std::size_t y = 0; y < image.height; ++y) {
@@ -113,7 +130,7 @@ std::string encode_png(const Image& image) {
     return bytes;
 }
 
-Image decode_jpeg(std::string_view bytes) {
+Image decode_jpeg(std::string_view bytes, Decode part) {
     const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
     const auto check = [&](int status) {
         if (status != 0) {
@@ -127,7 +144,10 @@ Image decode_jpeg(std::string_view bytes) {
     check(tjDecompressHeader3(decoder.get(), unsigned_data(bytes), bytes.size(), &width, &height,
                               &subsampling, &color_space));
     const bool grey = color_space == TJCS_GRAY;
-    Image image = make_image(width, height, grey ? 1 : 3, SampleType::uint8);
+    Image image = start_image(width, height, grey ? 1 : 3, SampleType::uint8, part);
+    if (part == Decode::header) {
+        return image;
+    }
     check(tjDecompress2(decoder.get(), unsigned_data(bytes), bytes.size(),
                         image.samples<unsigned char>().data(), width, 0, height,
                         grey ? TJPF_GRAY : TJPF_RGB, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS));
@@ -158,13 +178,16 @@ std::string encode_jpeg(const Image& image) {
     return bytes;
 }
 
-Image decode_webp(std::string_view bytes) {
+Image decode_webp(std::string_view bytes, Decode part) {
     WebPBitstreamFeatures features{};
     if (WebPGetFeatures(unsigned_data(bytes), bytes.size(), &features) != VP8_STATUS_OK) {
         throw std::runtime_error("its WebP header is damaged");
     }
     const int channels = features.has_alpha != 0 ? 4 : 3;
-    Image image = make_image(features.width, features.height, channels, SampleType::uint8);
+    Image image = start_image(features.width, features.height, channels, SampleType::uint8, part);
+    if (part == Decode::header) {
+        return image;
+    }
     const auto decode = channels == 4 ? WebPDecodeRGBAInto : WebPDecodeRGBInto;
     if (decode(unsigned_data(bytes), bytes.size(), image.samples<std::uint8_t>().data(),
                image.bytes.size(), features.width * channels) == nullptr) {

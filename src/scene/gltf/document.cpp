@@ -272,7 +272,15 @@ std::string GltfDocument::fetch(const Value& uri) {
     if (file.starts_with('/') || file.find("://") != std::string::npos) {
         uri.fail(fmt::format("a model may name only relative paths, not {}", in_quotes(text)));
     }
-    return loading_.read(path_beside(path_, file), uri.location());
+    // Any bytes make vertices, so a model could otherwise carry off a private file in its meshes.
+    const std::string path = path_beside(path_, file);
+    constexpr std::array endings{".bin", ".glbin", ".glbuf", ".png", ".jpg", ".jpeg", ".webp"};
+    if (!is_within(path, path_beside(path_, ".")) &&
+        std::ranges::find(endings, file_ending(real_path(path))) == endings.end()) {
+        uri.fail(fmt::format("{} is outside the model's folder, and is no .bin file or image",
+                             in_quotes(text)));
+    }
+    return loading_.read(path, uri.location());
 }
 
 std::string_view GltfDocument::view(const Value& index) {
@@ -324,6 +332,25 @@ std::vector<Number> GltfDocument::elements(const Value& accessor, std::size_t co
         }
     }
     return numbers;
+}
+
+std::size_t GltfDocument::least_geometry_bytes(const Value& primitive) const {
+    const int mode = primitive.int_or("mode", triangles);
+    if (mode < triangles || mode > fan) {
+        return 0;
+    }
+    const auto count = [&](const Value* index) {
+        return index != nullptr ? size_or(entry("accessors", *index), "count", 0) : 0;
+    };
+    const auto count_of = [&](std::string_view name) {
+        return count(primitive.at("attributes").find(name));
+    };
+    const std::size_t vertices = count_of("POSITION");
+    const std::size_t indices = count(primitive.find("indices"));
+    const std::size_t words = (3 * (vertices + count_of("NORMAL") + count_of("COLOR_0"))) +
+                              (2 * count_of("TEXCOORD_0")) + indices;
+    const std::size_t flat_vertices = indices > 0 ? indices : vertices;
+    return (4 * words) + (count_of("NORMAL") == 0 ? geometry_bytes(flat_vertices, 0) : 0);
 }
 
 Geometry GltfDocument::geometry(const Value& primitive, int uv_set) {

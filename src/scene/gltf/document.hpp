@@ -29,6 +29,8 @@ public:
 
     // A primitive's triangles, with the texture coordinates of set `uv_set`.
     Geometry geometry(const Value& primitive, int uv_set);
+    // What geometry() will reserve for it, or a little less.
+    [[nodiscard]] std::size_t least_geometry_bytes(const Value& primitive) const;
 
 private:
     Loading& loading_;

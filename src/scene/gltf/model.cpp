@@ -121,6 +121,7 @@ public:
 
         Model model;
         std::set<const Value*> seen;
+        std::vector<const Value*> mesh_indices; // For each node, or null.
         while (!pending.empty()) {
             const Pending next = std::move(pending.back());
             pending.pop_back();
@@ -131,14 +132,38 @@ public:
             }
             model.push_back(read_node(node));
             model.back().parent = next.parent;
+            mesh_indices.push_back(node.find("mesh"));
             if (const Value* children = node.find("children")) {
                 push(*children, model.size() - 1);
+            }
+        }
+        foresee(mesh_indices);
+        for (std::size_t i = 0; i < model.size(); ++i) {
+            if (const Value* index = mesh_indices[i]) {
+                model[i].parts = parts(document_.entry("meshes", *index));
+                loading_.reserve_parts(model[i].parts.size(), index->location());
             }
         }
         return model;
     }
 
 private:
+    // Refuses too much geometry by the accessors' counts, before any is unpacked.
+    void foresee(const std::vector<const Value*>& mesh_indices) const {
+        std::set<const Value*> counted;
+        std::size_t bytes = 0;
+        for (const Value* index : mesh_indices) {
+            const Value* mesh = index != nullptr ? &document_.entry("meshes", *index) : nullptr;
+            if (mesh == nullptr || !counted.insert(mesh).second) {
+                continue;
+            }
+            for (const Value& primitive : mesh->list_or_none("primitives")) {
+                bytes += document_.least_geometry_bytes(primitive);
+                loading_.foresee_bytes(bytes, primitive.location());
+            }
+        }
+    }
+
     void note_what_is_left_out() {
         const Value& root = document_.root();
         for (const Value& name : root.list_or_none("extensionsRequired")) {
@@ -179,10 +204,6 @@ private:
     ModelNode read_node(const Value& from) {
         ModelNode node{.name = std::string(from.text_or("name")),
                        .parent_from_node = node_matrix(from)};
-        if (const Value* mesh = from.find("mesh")) {
-            node.parts = parts(document_.entry("meshes", *mesh));
-            loading_.reserve_parts(node.parts.size(), mesh->location());
-        }
         if (const Value* camera = from.find("camera")) {
             node.camera = read_camera(document_.entry("cameras", *camera));
         }
@@ -290,18 +311,19 @@ private:
 
     // A model is still worth seeing without one of its textures.
     TexturePtr read_image_entry(const Value& entry) {
+        constexpr std::string_view excuse = "a texture is left out";
         const Value* uri = entry.find("uri");
-        const std::string_view embedded =
-            uri != nullptr ? "" : document_.view(entry.at("bufferView"));
-        Image image;
+        std::string bytes(uri != nullptr ? "" : document_.view(entry.at("bufferView")));
         try {
-            image = decode_image(uri != nullptr ? document_.fetch(*uri) : embedded, path_);
+            if (uri != nullptr) {
+                bytes = document_.fetch(*uri);
+            }
         } catch (const Error& error) {
-            loading_.note("a texture is left out", error.what());
+            loading_.note(excuse, error.what());
             return nullptr;
         }
-        return std::make_shared<const Texture>(
-            texture_from_image(loading_, image, {.srgb = true}, entry.location()));
+        return decode_texture(loading_, std::move(bytes), {.file = path_, .srgb = true},
+                              entry.location(), excuse);
     }
 
     Loading& loading_;

@@ -73,6 +73,7 @@ std::optional<Background> read_sky(Project& project, Textures& textures,
     if (panorama && panorama->kind == TextureKind::flat) {
         result.sky = Sky::panorama;
         result.panorama = panorama;
+        project.loading().run_deferred(); // Its texels light the fog.
         // Godot's panorama has its seam ahead, and brume's behind.
         result.rotation_degrees = static_cast<float>(
             180 + glm::degrees(std::fmod(environment.vector("sky_rotation", glm::dvec3(0)).y,

@@ -34,7 +34,29 @@ void simplify_box(Mesh& mesh) {
     }
 }
 
+// The editor makes a new resource for each sphere, however alike they are.
+std::string settings_of(const Resource& mesh) {
+    std::string settings = mesh.type.empty() ? mesh.path : mesh.type;
+    for (const Value* layer : mesh.properties.layers()) {
+        for (const Value& value : layer->items) {
+            settings +=
+                fmt::format("\n{}={} {}", value.key, value.number, fmt::join(value.numbers, " "));
+        }
+    }
+    return settings;
+}
+
 } // namespace
+
+void Meshes::foresee(const Node& node) {
+    std::size_t vertices = estimate_vertices(node.type, node.properties);
+    if (const Resource* mesh = project_.resource(node.properties.find("mesh"))) {
+        const std::size_t own = estimate_vertices(mesh->type, mesh->properties);
+        vertices += own > 0 && foreseen_.insert(settings_of(*mesh)).second ? own : 0;
+    }
+    foreseen_bytes_ += geometry_bytes(vertices, 6 * vertices);
+    project_.loading().foresee_bytes(foreseen_bytes_, node.tag->location());
+}
 
 Mesh Meshes::read(const Node& node) {
     Mesh mesh;
@@ -209,16 +231,8 @@ const std::vector<Meshes::Surface>& Meshes::surfaces(const Resource& mesh) {
     return list;
 }
 
-// The editor makes a new resource for each sphere, however alike they are.
 GeometryPtr Meshes::primitive(const Resource& mesh) {
-    std::string settings = mesh.type.empty() ? mesh.path : mesh.type;
-    for (const Value* layer : mesh.properties.layers()) {
-        for (const Value& value : layer->items) {
-            settings +=
-                fmt::format("\n{}={} {}", value.key, value.number, fmt::join(value.numbers, " "));
-        }
-    }
-    const auto [entry, added] = primitives_.try_emplace(std::move(settings));
+    const auto [entry, added] = primitives_.try_emplace(settings_of(mesh));
     if (!added) {
         return entry->second;
     }

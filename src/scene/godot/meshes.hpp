@@ -11,6 +11,9 @@ class Meshes {
 public:
     Meshes(Project& project, Textures& textures) : project_(project), textures_(textures) {}
 
+    // Call it for all nodes before reading any: it refuses too much geometry by an estimate.
+    void foresee(const Node& node);
+
     // A MeshInstance3D, a MultiMeshInstance3D or the root of a CSG tree, not yet placed. It may
     // have no parts.
     Mesh read(const Node& node);
@@ -49,6 +52,8 @@ private:
     std::map<std::string, GeometryPtr> primitives_; // By their settings.
     std::map<const Resource*, Look> looks_;
     std::map<std::pair<GeometryPtr, const Look*>, GeometryPtr> restyled_;
+    std::set<std::string> foreseen_; // Primitives' settings.
+    std::size_t foreseen_bytes_ = 0;
     std::size_t csg_steps_ = 0;
 };
 

@@ -20,11 +20,6 @@ bool is_file(const fs::path& path) {
     return fs::is_regular_file(path, error);
 }
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-    const fs::path relative = path.lexically_relative(folder);
-    return !relative.empty() && *relative.begin() != "..";
-}
-
 bool is_text_resource(std::string_view ending) {
     return ending == ".tscn" || ending == ".tres";
 }
@@ -149,6 +144,7 @@ Project::Project(Loading& loading) : loading_(loading) {
     root = has_settings_ ? root : folder;
     // Messages spell paths the way the user did.
     root_ = (given.is_absolute() ? root : root.lexically_proximate(real_path("."))).string();
+    loading.confine_to(root.string());
     settings_ = &settings_file((fs::path(root_) / "project.godot").lexically_normal().string());
 }
 
@@ -259,7 +255,6 @@ const Resource* Project::file_resource(std::string_view uid, std::string_view pa
 // Empty, with a note, if it cannot be had.
 std::string Project::find_file(std::string_view uid, std::string_view path, const Value& at) {
     std::string file;
-    const fs::path real_root = real_path(root_);
     if (path.starts_with("uid://")) {
         uid = path;
     } else {
@@ -267,10 +262,7 @@ std::string Project::find_file(std::string_view uid, std::string_view path, cons
                                    ? fs::path(root_ + "/" + std::string(path.substr(6)))
                                    : fs::path(path_beside(*at.file, path));
         file = named.lexically_normal().string();
-        if (!is_within(real_path(file), real_root) &&
-            !is_within((fs::path(real_path(".")) / file).lexically_normal(), real_root)) {
-            at.fail(fmt::format("{} is outside the project", in_quotes(path)));
-        }
+        loading_.check_confined(file, at.location());
     }
     if (!uid.empty() && (file.empty() || !is_file(file) || !declares(file, uid))) {
         if (const auto moved = uid_index().find(uid); moved != uid_index().end()) {
@@ -282,10 +274,7 @@ std::string Project::find_file(std::string_view uid, std::string_view path, cons
         loading_.note("files are missing", path);
         return {};
     }
-    if (!is_within(real_path(file), real_root)) {
-        loading_.note("links that lead out of the project are not followed", path);
-        return {};
-    }
+    loading_.check_confined(file, at.location());
     return file;
 }
 

@@ -23,6 +23,11 @@ constexpr std::array<std::string_view, 15> undrawn_types{
     "GPUParticles3D",    "GridMap",       "Label3D",     "LightmapGI",     "ReflectionProbe",
     "RemoteTransform3D", "SoftBody3D",    "Sprite3D",    "Terrain3D",      "VoxelGI"};
 
+bool is_light(const Node& node) {
+    return node.type == "DirectionalLight3D" || node.type == "OmniLight3D" ||
+           node.type == "SpotLight3D";
+}
+
 // A light that came with a model keeps its values until the scene changes them.
 Light read_light(const Node& node) {
     const Properties& from = node.properties;
@@ -75,7 +80,11 @@ public:
 
     void read() {
         scene_.project_root = project_.root();
+        // All nodes are counted against the limits first, since making them is slow.
         visit(tree_.root(), {});
+        for (const auto& [node, flight] : drawn_) {
+            read_node(*node, flight);
+        }
         if (!scene_.shaders.empty()) {
             volumes_.read_globals();
         }
@@ -129,37 +138,42 @@ private:
                 world_ = &node;
             }
         } else if (state.visible) {
-            read_node(node, state.placing);
+            consider_node(node, state.placing);
         }
         for (const Node* child : node.children) {
             visit(*child, state);
         }
     }
 
-    void read_node(const Node& node, const Placing& placing) {
-        const bool is_csg_operand =
-            node.is_csg() && node.parent != nullptr && node.parent->is_csg();
-        if (node.type == "FogVolume") {
-            if (std::optional<Volume> volume = volumes_.read(node)) {
-                place(volume->transform, volume->motion, animations_.flight(node, placing));
-                add(node, std::move(*volume), scene_.volumes);
-            }
-        } else if (node.type == "DirectionalLight3D" || node.type == "OmniLight3D" ||
-                   node.type == "SpotLight3D") {
-            add_light(node, placing);
-        } else if (is_csg_operand) {
+    void consider_node(const Node& node, const Placing& placing) {
+        const bool is_mesh =
+            node.type == "MeshInstance3D" || node.type == "MultiMeshInstance3D" || node.is_csg();
+        if (is_mesh) {
+            meshes_.foresee(node);
+        }
+        if (node.is_csg() && node.parent != nullptr && node.parent->is_csg()) {
             if (animations_.moves(node)) {
                 loading_.note("shapes inside a CSG tree do not move", node.name);
             }
-        } else if (node.type == "MeshInstance3D" || node.type == "MultiMeshInstance3D" ||
-                   node.is_csg()) {
-            if (Mesh mesh = meshes_.read(node); !mesh.parts.empty()) {
-                place(mesh.transform, mesh.motion, animations_.flight(node, placing));
-                add(node, std::move(mesh), scene_.meshes);
-            }
+        } else if (is_mesh || node.type == "FogVolume" || is_light(node)) {
+            drawn_.emplace_back(&node, animations_.flight(node, placing));
         } else if (std::find(undrawn_types.begin(), undrawn_types.end(), node.type) !=
                    undrawn_types.end()) {
             loading_.note("nodes of these types are left out", node.type);
+        }
+    }
+
+    void read_node(const Node& node, const Flight& flight) {
+        if (node.type == "FogVolume") {
+            if (std::optional<Volume> volume = volumes_.read(node)) {
+                place(volume->transform, volume->motion, flight);
+                add(node, std::move(*volume), scene_.volumes);
+            }
+        } else if (is_light(node)) {
+            add_light(node, flight);
+        } else if (Mesh mesh = meshes_.read(node); !mesh.parts.empty()) {
+            place(mesh.transform, mesh.motion, flight);
+            add(node, std::move(mesh), scene_.meshes);
         }
     }
 
@@ -171,7 +185,7 @@ private:
         items.push_back(std::move(item));
     }
 
-    void add_light(const Node& node, const Placing& placing) {
+    void add_light(const Node& node, const Flight& flight) {
         Light light = read_light(node);
         if (!gives_light(node, light)) {
             return;
@@ -182,7 +196,7 @@ private:
         if (node.properties.find("light_projector") != nullptr) {
             loading_.note("lights' projector textures are left out", node.name);
         }
-        place(light, animations_.flight(node, placing));
+        place(light, flight);
         add(node, std::move(light), scene_.lights);
     }
 
@@ -301,6 +315,7 @@ private:
     Textures textures_;
     Volumes volumes_;
     Meshes meshes_;
+    std::vector<std::pair<const Node*, Flight>> drawn_;
     const Node* world_ = nullptr;
     const Node* camera_ = nullptr;
     int camera_rank_ = 0;

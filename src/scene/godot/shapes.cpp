@@ -8,6 +8,7 @@
 #include <glm/vector_relational.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -228,6 +229,26 @@ std::optional<Geometry> csg_geometry(const Node& node) {
         round.normals.clear();
     }
     return turned(std::move(round), {.rotation_degrees = {0, 90, 0}}); // These have a corner on +X.
+}
+
+std::size_t estimate_vertices(std::string_view type, const Properties& from) {
+    struct Round {
+        std::string_view type;
+        std::string_view around;
+        std::string_view along;
+        std::size_t patches = 1;
+    };
+    constexpr std::array<Round, 5> rounds{{{"SphereMesh", "radial_segments", "rings"},
+                                           {"CapsuleMesh", "radial_segments", "rings", 2},
+                                           {"TorusMesh", "rings", "ring_segments"},
+                                           {"CSGSphere3D", "radial_segments", "rings"},
+                                           {"CSGTorus3D", "sides", "ring_sides"}}};
+    const auto* round = std::ranges::find(rounds, type, &Round::type);
+    if (round == rounds.end()) {
+        return 0;
+    }
+    // No default is below 6.
+    return round->patches * segments(from, round->around, 6) * segments(from, round->along, 6);
 }
 
 } // namespace brume::scene::godot

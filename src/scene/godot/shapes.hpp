@@ -17,4 +17,7 @@ Geometry surface_geometry(const Value& surface);
 // Nothing for a CSG node that has no shape of its own, or one that brume does not know.
 std::optional<Geometry> csg_geometry(const Node& node);
 
+// About how many vertices a primitive or a CSG node of this type has; 0 if it cannot have many.
+std::size_t estimate_vertices(std::string_view type, const Properties& from);
+
 } // namespace brume::scene::godot

@@ -142,13 +142,9 @@ TexturePtr Textures::from_file(const Resource& file, bool is_color) {
         recipe.columns = settings.pick("slices/arrangement", 1, {1U, 2U, 3U, 6U});
         recipe.rows = 6 / recipe.columns;
     }
-    try {
-        return make_texture(project_.loading(), {std::move(recipe)}, file.location);
-    } catch (const Error& error) {
-        // Godot imports formats that brume does not read, such as SVG.
-        project_.loading().note("textures that cannot be read are left out", error.message());
-        return nullptr;
-    }
+    // Godot imports formats that brume does not read, such as SVG.
+    return make_texture(project_.loading(), {std::move(recipe)}, file.location,
+                        "textures that cannot be read are left out");
 }
 
 TexturePtr Textures::from_pixels(const Resource& texture) {
@@ -179,8 +175,7 @@ TexturePtr Textures::from_pixels(const Resource& texture) {
             .kind = TextureKind::volume,
             .rows = side(texture.properties, "_depth", static_cast<std::uint32_t>(slices.size()))};
     }
-    return std::make_shared<const Texture>(
-        texture_from_image(project_.loading(), stack, layout, texture.location));
+    return texture_from_image(project_.loading(), std::move(stack), layout, texture.location);
 }
 
 std::optional<TextureRecipe> Textures::recipe(const Resource& texture) {
