@@ -10,6 +10,17 @@ brume_add_script_test(command_test)
 brume_add_script_test(faults_test)
 brume_add_script_test(light_test)
 
+# faults_test finds the manifest beside the command.
+add_library(fault_layer MODULE fault_layer.cpp)
+brume_configure_target(fault_layer)
+target_link_libraries(fault_layer PRIVATE Vulkan::Headers)
+file(GENERATE OUTPUT $<TARGET_FILE_DIR:brume_cli>/test_layers/fault.json CONTENT [[
+{"file_format_version": "1.1.0", "layer": {
+    "name": "VK_LAYER_BRUME_fault", "type": "GLOBAL", "library_path": "$<TARGET_FILE:fault_layer>",
+    "api_version": "1.3.0", "implementation_version": "1", "description": "Makes one call fail",
+    "functions": {"vkNegotiateLoaderLayerInterfaceVersion": "negotiate"}}}
+]])
+
 if(BRUME_BUILD_VIEWER)
     target_sources(stage_test PRIVATE document_test.cpp)
     target_link_libraries(stage_test PRIVATE brume_viewer)

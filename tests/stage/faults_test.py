@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 import unittest
+from pathlib import Path
 
 from harness import BRUME, Scratch
 
@@ -12,21 +13,18 @@ RENDER = ("render", "scene.toml", "--size", "64x64")
 
 
 class Limits(Scratch):
-    def test_one_too_many_is_refused_by_name(self) -> None:
+    def test_one_too_many_is_refused_at_its_line(self) -> None:
         shader = "[[volume]]\nshader_code = 'shader_type fog; void fog() {{ DENSITY = {}.0; }}'\n"
         texture = "[[volume]]\ndensity_texture = {{ noise = 'value', size = [2, 2, 2], seed = {} }}\n"
-        for item, limit, name in (
-            ("[[light]]\ntype = 'point'\n", 65536, "lights"),
-            ("[[volume]]\n", 131072, "volumes"),
-            (shader, 256, "different shaders"),
-            (texture, 24, "different 3D textures in fog"),
+        for item, limit, message in (
+            ("[[light]]\ntype = 'point'\n", 65536, ":131073: this passes the limit of 65536 lights"),
+            ("[[volume]]\n", 131072, ":131073: this passes the limit of 131072 volumes"),
+            (shader, 256, ":514: the number of different shaders is 257, past the limit of 256"),
+            (texture, 24, ":50: this passes the limit of 24 different 3D textures in fog"),
         ):
-            with self.subTest(name):
+            with self.subTest(message):
                 self.write("scene.toml", "".join(item.format(i) for i in range(limit + 1)))
-                self.assertIn(
-                    f"the number of {name} is {limit + 1}, past the limit of {limit}",
-                    self.brume(*RENDER, "-o", "a.png", status=1).stderr,
-                )
+                self.assertIn(message, self.brume(*RENDER, "-o", "a.png", status=1).stderr)
 
 
 class Faults(Scratch):
@@ -60,6 +58,45 @@ class Faults(Scratch):
         self.assertEqual(process.returncode, -signal.SIGINT)
         written = [path for path in self.folder.iterdir() if path.name != "scene.toml"]
         self.assertEqual({path.read_bytes() for path in written}, {self.read("a_0.pfm")})
+
+    def fail_in_driver(self, call: str, after: int, *args: str) -> tuple[str, list[str]]:
+        """Runs a command under fault_layer.cpp, and gives its message and the files that it made."""
+        before = set(self.folder.iterdir())
+        self.environment |= {
+            "VK_ADD_LAYER_PATH": str(Path(BRUME).parent / "test_layers"),
+            "VK_INSTANCE_LAYERS": "VK_LAYER_BRUME_fault",
+            "FAULT_CALL": call,
+            "FAULT_AFTER": str(after),
+        }
+        message = self.brume(*args, status=1).stderr
+        self.assertNotIn("validation", message)
+        return message, sorted(path.name for path in set(self.folder.iterdir()) - before)
+
+    def test_a_lost_or_full_device_stops_every_command_with_nothing_written(self) -> None:
+        for number in range(3):
+            (self.folder / f"in_{number}.pfm").write_bytes(b"Pf\n1 1\n-1\n\0\0\x80\x3f")
+        apply = ("apply", "in_{}.pfm", "--depth", "in_{}.pfm", "--scene", "scene.toml")
+        for command in (
+            (*RENDER, "-o", "a.png"),
+            ("bench", *RENDER[1:], "-o", "a.png"),
+            (*apply, "-o", "out_{}.pfm"),
+        ):
+            for call, after, cause in (
+                ("vkQueueSubmit", 0, "the GPU was lost"),
+                ("vkWaitForFences", 0, "the GPU was lost"),
+                ("vkAllocateMemory", 6, "out of GPU memory"),
+            ):
+                with self.subTest(command=command[0], call=call):
+                    message, made = self.fail_in_driver(call, after, *command)
+                    self.assertIn(cause, message)
+                    self.assertEqual(made, [])
+
+    def test_a_device_lost_in_a_sequence_keeps_the_finished_frames(self) -> None:
+        sequence = (*RENDER, "--frames", "0:99", "-o", "a_##.pfm")
+        message, made = self.fail_in_driver("vkQueueSubmit", 12, *sequence)
+        self.assertIn("the GPU was lost", message)
+        self.assertEqual(made, [f"a_{number:02}.pfm" for number in range(len(made))])
+        self.assertEqual({self.read(name) for name in made}, {self.read("a_00.pfm")})
 
 
 if __name__ == "__main__":
