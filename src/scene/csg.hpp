@@ -7,7 +7,8 @@
 
 namespace brume::scene {
 
-inline constexpr std::size_t max_csg_steps = 30'000'000; // Tests of a polygon, in one scene.
+// Tests of a polygon, in one scene.
+inline constexpr std::size_t max_csg_steps = 30'000'000 / work_limit_divisor;
 
 enum class CsgOperation : std::uint8_t { unite, intersect, subtract };
 

@@ -19,6 +19,13 @@
 
 namespace brume::scene {
 
+// Divides the limits on slow work. A fuzzer would take what they allow for a hang.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+inline constexpr std::size_t work_limit_divisor = 64;
+#else
+inline constexpr std::size_t work_limit_divisor = 1;
+#endif
+
 // ---- Placement and motion. pose_at() in pose.hpp turns these into matrices. ----
 
 // Any affine transform: translation * rotation * shear * scale.

@@ -12,7 +12,7 @@ namespace brume::scene {
 class Loading;
 
 inline constexpr std::uint32_t max_texture_side = 16384;
-inline constexpr std::size_t max_generated_texels = std::size_t{1} << 24;
+inline constexpr std::size_t max_generated_texels = (std::size_t{1} << 24) / work_limit_divisor;
 inline constexpr std::uint32_t max_noise_octaves = 10;
 
 // Width, height and depth. A depth of 0 makes a flat texture.

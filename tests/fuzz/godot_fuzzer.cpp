@@ -1,22 +1,32 @@
 // Any bytes as a .tscn must load, move and convert, or be refused with a scene::Error.
+// A form feed parts it from the text of project.godot and of an .import file.
 #include "scene/files.hpp"
+#include "scene/gltf/writer.hpp"
+#include "scene/image.hpp"
 #include "scene/load.hpp"
 #include "scene/pose.hpp"
 #include "scene/toml/writer.hpp"
 
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 
 namespace {
 
-// A project of its own, so that paths in the input reach nothing else.
+using namespace brume::scene;
+
+// A project of its own, with one of each kind of file for the input to name.
 class ScratchProject {
 public:
     ScratchProject() {
         if (mkdtemp(folder_.data()) == nullptr) {
             std::abort();
         }
-        brume::scene::write_file(folder_ + "/project.godot", "");
+        std::filesystem::copy(BRUME_SOURCE_DIR "/tests/cases/godot/parts", fresh("parts"));
+        write_image(fresh("image.png"), make_image(8, 8, 3, SampleType::uint8));
+        write_file(fresh("box.toml"), "[[mesh]]");
+        const Scene box = load_scene(folder_ + "/box.toml");
+        write_file(fresh("model.glb"), encode_glb(std::array{box.meshes.data()}));
     }
     ScratchProject(const ScratchProject&) = delete;
     ScratchProject& operator=(const ScratchProject&) = delete;
@@ -39,10 +49,14 @@ private:
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace brume::scene;
     static const ScratchProject project;
+    const std::string_view all(reinterpret_cast<const char*>(data), size);
+    const std::string_view text = all.substr(0, all.find('\f'));
     const std::string input = project.fresh("input.tscn");
-    write_file(input, {reinterpret_cast<const char*>(data), size});
+    write_file(input, text);
+    for (const char* settings : {"project.godot", "image.png.import"}) {
+        write_file(project.fresh(settings), all.substr(std::min(text.size() + 1, size)));
+    }
     try {
         const Scene scene = load_scene(input);
         pose_at(scene, 1.5);

@@ -6,7 +6,8 @@
 
 namespace brume::scene::godot {
 
-inline constexpr std::size_t max_animation_samples = 4'000'000; // Poses of a node, in one scene.
+// Poses of a node, in one scene.
+inline constexpr std::size_t max_animation_samples = 4'000'000 / work_limit_divisor;
 
 // Where a node is in the world: still, or carried by animated nodes at or above it.
 struct Placing {
