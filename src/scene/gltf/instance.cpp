@@ -13,42 +13,6 @@
 namespace brume::scene {
 namespace {
 
-// Calls visit(node, mesh_from_node) for the nodes that the mesh takes. A named node stands at the
-// mesh's origin, wherever it is in the file.
-template <typename Visit>
-void for_nodes(const Model& model, const Mesh& mesh, Visit visit) {
-    std::size_t first = 0;
-    if (!mesh.node.empty()) {
-        first = std::find_if(model.begin(), model.end(),
-                             [&](const ModelNode& node) { return node.name == mesh.node; }) -
-                model.begin();
-        if (first == model.size()) {
-            std::vector<std::string_view> names;
-            for (const ModelNode& node : model) {
-                names.emplace_back(node.name);
-            }
-            throw Error(mesh.source.of("node"),
-                        fmt::format("the model has no node {}; did you mean {}?",
-                                    in_quotes(mesh.node),
-                                    in_quotes(nearest_word(mesh.node, names))));
-        }
-    }
-    std::vector<glm::dmat4> matrices;
-    for (std::size_t index = first; index < model.size(); ++index) {
-        const ModelNode& node = model[index];
-        if (node.parent && *node.parent >= first) {
-            matrices.push_back(matrices[*node.parent - first] * node.parent_from_node);
-        } else if (mesh.node.empty()) {
-            matrices.push_back(node.parent_from_node);
-        } else if (index == first) {
-            matrices.emplace_back(1);
-        } else {
-            break;
-        }
-        visit(node, matrices.back());
-    }
-}
-
 template <typename Item>
 Item carried(Item item, const Mesh& mesh, const glm::dmat4& mesh_from_node) {
     std::vector<double> key_times;
@@ -81,10 +45,47 @@ float exposure_for(const Scene& scene, const Sphere& subject) {
 
 } // namespace
 
-void take_parts(Loading& loading, const Model& model, Mesh& mesh) {
+ModelSource::ModelSource(Model model) : model_(std::move(model)) {
+    for (std::size_t index = 0; index < model_.size(); ++index) {
+        index_by_name_.try_emplace(model_[index].name, index);
+    }
+}
+
+// Calls visit(node, mesh_from_node) for the nodes that the mesh takes. A named node stands at the
+// mesh's origin, wherever it is in the file.
+template <typename Visit>
+void ModelSource::for_nodes(const Mesh& mesh, Visit visit) const {
+    const auto named = index_by_name_.find(mesh.node);
+    if (!mesh.node.empty() && named == index_by_name_.end()) {
+        std::vector<std::string_view> names;
+        for (const ModelNode& node : model_) {
+            names.emplace_back(node.name);
+        }
+        throw Error(mesh.source.of("node"),
+                    fmt::format("the model has no node {}; did you mean {}?", in_quotes(mesh.node),
+                                in_quotes(nearest_word(mesh.node, names))));
+    }
+    const std::size_t first = mesh.node.empty() ? 0 : named->second;
+    std::vector<glm::dmat4> matrices;
+    for (std::size_t index = first; index < model_.size(); ++index) {
+        const ModelNode& node = model_[index];
+        if (node.parent && *node.parent >= first) {
+            matrices.push_back(matrices[*node.parent - first] * node.parent_from_node);
+        } else if (mesh.node.empty()) {
+            matrices.push_back(node.parent_from_node);
+        } else if (index == first) {
+            matrices.emplace_back(1);
+        } else {
+            break;
+        }
+        visit(node, matrices.back());
+    }
+}
+
+void ModelSource::take_parts(Loading& loading, Mesh& mesh) const {
     mesh.shape.reset();
     mesh.parts.clear();
-    for_nodes(model, mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
+    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
         loading.reserve_parts(node.parts.size(), mesh.source.of());
         for (const Part& part : node.parts) {
             mesh.parts.push_back({part.geometry, part.material, matrix});
@@ -92,9 +93,9 @@ void take_parts(Loading& loading, const Model& model, Mesh& mesh) {
     });
 }
 
-std::vector<Light> lights_of(const Model& model, const Mesh& mesh) {
+std::vector<Light> ModelSource::lights_of(const Mesh& mesh) const {
     std::vector<Light> lights;
-    for_nodes(model, mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
+    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
         if (node.light) {
             lights.push_back(carried(*node.light, mesh, matrix));
         }
@@ -102,9 +103,9 @@ std::vector<Light> lights_of(const Model& model, const Mesh& mesh) {
     return lights;
 }
 
-std::optional<Camera> camera_of(const Model& model, const Mesh& mesh) {
+std::optional<Camera> ModelSource::camera_of(const Mesh& mesh) const {
     std::optional<Camera> camera;
-    for_nodes(model, mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
+    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
         if (node.camera && !camera) {
             camera = carried(*node.camera, mesh, matrix);
         }
@@ -114,15 +115,15 @@ std::optional<Camera> camera_of(const Model& model, const Mesh& mesh) {
 
 void read_bare_model(Loading& loading) {
     Scene& scene = loading.scene();
-    const Model model = read_model(loading, scene.path, {});
+    const ModelSource model(read_model(loading, scene.path, {}));
     Mesh& mesh = scene.meshes.emplace_back();
     mesh.file = scene.path;
     mesh.source = scene.fog.source;
-    take_parts(loading, model, mesh);
-    scene.lights = lights_of(model, mesh);
+    model.take_parts(loading, mesh);
+    scene.lights = model.lights_of(mesh);
 
     const Sphere subject = subject_of(scene, false);
-    if (std::optional<Camera> camera = camera_of(model, mesh)) {
+    if (std::optional<Camera> camera = model.camera_of(mesh)) {
         scene.camera = std::move(*camera);
     } else {
         frame_camera(scene, subject);

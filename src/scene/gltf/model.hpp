@@ -20,12 +20,24 @@ using Model = std::vector<ModelNode>;
 
 Model read_model(Loading& loading, const std::string& path, const Location& named_at);
 
-// Gives `mesh` the parts of a model, or of its node mesh.node.
-void take_parts(Loading& loading, const Model& model, Mesh& mesh);
+// A model that meshes take from: all of it, or their node mesh.node and what lies below that.
+class ModelSource {
+public:
+    explicit ModelSource(Model model);
 
-// The same model's lights and first camera, moving with the mesh.
-std::vector<Light> lights_of(const Model& model, const Mesh& mesh);
-std::optional<Camera> camera_of(const Model& model, const Mesh& mesh);
+    void take_parts(Loading& loading, Mesh& mesh) const;
+
+    // The lights and the first camera, moving with the mesh.
+    [[nodiscard]] std::vector<Light> lights_of(const Mesh& mesh) const;
+    [[nodiscard]] std::optional<Camera> camera_of(const Mesh& mesh) const;
+
+private:
+    template <typename Visit>
+    void for_nodes(const Mesh& mesh, Visit visit) const;
+
+    Model model_;
+    std::map<std::string, std::size_t> index_by_name_; // Of the first that has it.
+};
 
 // A model on its own, with a camera, a sun and fog where it has none.
 void read_bare_model(Loading& loading);

@@ -286,19 +286,19 @@ private:
 
     void read_mesh_file(const Value& file, Mesh& mesh, const MeshOptions& options) {
         mesh.file = path_in(file);
-        const auto [entry, added] = models_.try_emplace(mesh.file);
-        if (added) {
-            entry->second = read_model(loading_, mesh.file, file.location());
+        if (!models_.contains(mesh.file)) {
+            models_.emplace(mesh.file, read_model(loading_, mesh.file, file.location()));
         }
-        take_parts(loading_, entry->second, mesh);
+        const ModelSource& model = models_.at(mesh.file);
+        model.take_parts(loading_, mesh);
         if (options.lights && (mesh.visible || mesh.shadows)) {
-            for (Light& light : lights_of(entry->second, mesh)) {
+            for (Light& light : model.lights_of(mesh)) {
                 loading_.reserve_bytes(4 * sizeof light, file.location());
                 scene_.lights.push_back(std::move(light));
             }
         }
         if (!model_camera_) {
-            model_camera_ = camera_of(entry->second, mesh);
+            model_camera_ = model.camera_of(mesh);
         }
     }
 
@@ -418,7 +418,7 @@ private:
     std::map<std::string, TexturePtr> inline_textures_;
     std::map<std::pair<std::string, bool>, TexturePtr> image_textures_;
     std::map<TexturePtr, TexturePtr> volume_textures_;
-    std::map<std::string, Model> models_;
+    std::map<std::string, ModelSource> models_;
     std::optional<Camera> model_camera_;
 };
 
