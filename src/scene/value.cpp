@@ -93,6 +93,11 @@ const Value* Value::find(std::string_view name) const {
     if (kind != Kind::table) {
         return nullptr;
     }
+    if (is_sorted) {
+        const auto found = std::ranges::lower_bound(items, name, std::less(), &Value::key);
+        return found != items.end() && found->key == name && found->kind != Kind::null ? &*found
+                                                                                       : nullptr;
+    }
     // From the end: a later mention overrides an earlier one.
     for (std::size_t i = items.size(); i-- > 0;) {
         if (items[i].key == name) {

@@ -22,6 +22,7 @@ struct Value {
     enum class Kind : std::uint8_t { null, boolean, number, text, numbers, list, table };
 
     Kind kind = Kind::null;
+    bool is_sorted = false; // A table whose keys are unique and in order.
     std::uint32_t line = 0;
     Source::File file;
     std::string key;   // Its name in its table; an item of a list has the list's.

@@ -66,7 +66,10 @@ TEST(Images, PalettesJpegAndRadianceAreDecoded) {
     ASSERT_EQ(tjCompress2(encoder, orange.data(), 1, 0, 1, TJPF_RGB, &jpeg, &jpeg_size, TJSAMP_444,
                           100, 0),
               0);
-    const Image photo = decode_image({reinterpret_cast<const char*>(jpeg), jpeg_size}, "a");
+    std::string padded(reinterpret_cast<const char*>(jpeg), jpeg_size);
+    padded.insert(padded.rfind("\xFF\xDA"), 2, '\0'); // As some cameras do.
+    const Image photo = decode_image(padded, "a");
+    EXPECT_THROW(decode_image(padded.substr(0, padded.size() - 3), "a"), Error);
     tjFree(jpeg);
     tjDestroy(encoder);
     EXPECT_TRUE(is_near({photo.sample(0), photo.sample(1), photo.sample(2)},
@@ -153,6 +156,16 @@ TEST_F(Gltf, EveryIndexAndRangeIsChecked) {
         EXPECT_THAT(refusal("a.gltf", model({{from, to}})), HasSubstr(message));
     }
     EXPECT_THAT(refusal("a.glb", "glTF\2\0\0\0\xFF\0\0\0\xFF\0\0\0JSON{"s), HasSubstr("cut short"));
+}
+
+TEST_F(Gltf, MembersAreFoundAmongManyOthers) {
+    std::string others;
+    for (int i = 0; i < 100; ++i) {
+        others += '"' + std::to_string(i) + R"(": 0, "name": "early", )";
+    }
+    write("a.gltf", model({{R"("name": "leaf")", others + R"("camera": null, "name": "leaf")"}}));
+    EXPECT_EQ(load("a.toml", "[[mesh]]\nfile = 'a.gltf'\nnode = 'leaf'").meshes.at(0).parts.size(),
+              1);
 }
 
 TEST_F(Gltf, OnlyBuffersAndImagesAreReadOutsideTheModelsFolder) {

@@ -129,7 +129,8 @@ TEST_F(Godot, RefusalsNameTheLineAndTheCause) {
         {tscn("", "a = " + std::string(5000, '[')), "limit of 64"},
         {tscn("", "transform = Transform3D(1, 2)"), "a.tscn:3: \"transform\" must be a list of 12"},
         {tscn("", node("V", "FogVolume", ".", "shape = 9")), "a.tscn:4: \"shape\" must be"},
-        {"[gd_scene]\r; A note.\r[node name=\"A\"]\ra = Vector3(1 2)", "a.tscn:4: expected ','"},
+        {"[gd_scene]\r; A note.\r# Another.\r[node name=\"A\"]\ra = Vector3(1 2)",
+         "a.tscn:5: expected ','"},
         {tscn("", "<<<<<<< HEAD\n"), "merge conflict"},
         {"[gd_scene format=2]", "Godot 3"},
         {"", "[gd_scene]"}};

@@ -70,7 +70,7 @@ void require_whole_png(std::string_view rest) {
 } // namespace
 
 Image decode_png(std::string_view bytes, Decode part) {
-    require_whole_png(bytes);
+    const std::string_view whole = bytes;
     const Png png(Png::Mode::read);
     png_set_read_fn(png.state(), &bytes, [](png_structp state, png_bytep out, std::size_t count) {
         auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(state));
@@ -81,6 +81,7 @@ Image decode_png(std::string_view bytes, Decode part) {
         rest.remove_prefix(count);
     });
     png_read_info(png.state(), png.info());
+    require_whole_png(whole);
     png_set_expand(png.state());
     png.use_native_byte_order();
     const int passes = png_set_interlace_handling(png.state());
@@ -133,8 +134,17 @@ std::string encode_png(const Image& image) {
 Image decode_jpeg(std::string_view bytes, Decode part) {
     const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
     const auto check = [&](int status) {
-        if (status != 0) {
-            throw std::runtime_error(tjGetErrorStr2(decoder.get()));
+        if (status == 0) {
+            return;
+        }
+        const std::string message = tjGetErrorStr2(decoder.get());
+        if (bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) == std::string_view::npos) {
+            throw std::runtime_error("the file is cut short"); // No end follows its last scan.
+        }
+        // Some cameras pad their files, which harms no pixel.
+        if (tjGetErrorCode(decoder.get()) != TJERR_WARNING ||
+            message.find("extraneous bytes") == std::string::npos) {
+            throw std::runtime_error(message);
         }
     };
     int width = 0;
@@ -143,6 +153,9 @@ Image decode_jpeg(std::string_view bytes, Decode part) {
     int color_space = 0;
     check(tjDecompressHeader3(decoder.get(), unsigned_data(bytes), bytes.size(), &width, &height,
                               &subsampling, &color_space));
+    if (color_space == TJCS_CMYK || color_space == TJCS_YCCK) {
+        throw std::runtime_error("it is a CMYK JPEG; save it as RGB");
+    }
     const bool grey = color_space == TJCS_GRAY;
     Image image = start_image(width, height, grey ? 1 : 3, SampleType::uint8, part);
     if (part == Decode::header) {

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <map>
+#include <utility>
+
 namespace brume::scene {
 namespace {
 
@@ -24,6 +27,23 @@ struct Cursor {
     }
     bool operator==(const Cursor& other) const { return at == other.at; }
 };
+
+// A model's objects are looked into once for each use, which must not take as long as they are.
+void sort_if_large(Value& table) {
+    constexpr std::size_t few_members = 32;
+    if (table.kind != Value::Kind::table || table.items.size() <= few_members) {
+        return;
+    }
+    std::map<std::string, Value> members;
+    for (Value& member : std::exchange(table.items, {})) {
+        Value& slot = members[member.key];
+        slot = std::move(member);
+    }
+    for (auto& [key, member] : members) {
+        table.items.push_back(std::move(member));
+    }
+    table.is_sorted = true;
+}
 
 // nlohmann's SAX interface.
 class TreeBuilder {
@@ -102,6 +122,7 @@ private:
     bool close() {
         Value finished = std::move(open_.back());
         open_.pop_back();
+        sort_if_large(finished);
         return add(std::move(finished));
     }
 

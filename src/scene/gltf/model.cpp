@@ -112,9 +112,12 @@ public:
         std::vector<Pending> pending;
         const auto push = [&](const Value& list, std::optional<std::size_t> parent) {
             for (std::size_t i = list.as_numbers().size(); i-- > 0;) {
-                pending.push_back(
-                    {{Value::Kind::number, list.line, list.file, list.key, list.numbers[i]},
-                     parent});
+                pending.push_back({{.kind = Value::Kind::number,
+                                    .line = list.line,
+                                    .file = list.file,
+                                    .key = list.key,
+                                    .number = list.numbers[i]},
+                                   parent});
             }
         };
         push(root_indices(), std::nullopt);

@@ -50,9 +50,10 @@ std::string settings_of(const Resource& mesh) {
 
 void Meshes::foresee(const Node& node) {
     std::size_t vertices = estimate_vertices(node.type, node.properties);
-    if (const Resource* mesh = project_.resource(node.properties.find("mesh"))) {
+    const Resource* mesh = project_.resource(node.properties.find("mesh"));
+    if (mesh != nullptr && foreseen_meshes_.insert(mesh).second) {
         const std::size_t own = estimate_vertices(mesh->type, mesh->properties);
-        vertices += own > 0 && foreseen_.insert(settings_of(*mesh)).second ? own : 0;
+        vertices += own > 0 && foreseen_settings_.insert(settings_of(*mesh)).second ? own : 0;
     }
     foreseen_bytes_ += geometry_bytes(vertices, 6 * vertices);
     project_.loading().foresee_bytes(foreseen_bytes_, node.tag->location());

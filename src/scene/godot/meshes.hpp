@@ -52,7 +52,8 @@ private:
     std::map<std::string, GeometryPtr> primitives_; // By their settings.
     std::map<const Resource*, Look> looks_;
     std::map<std::pair<GeometryPtr, const Look*>, GeometryPtr> restyled_;
-    std::set<std::string> foreseen_; // Primitives' settings.
+    std::set<const Resource*> foreseen_meshes_;
+    std::set<std::string> foreseen_settings_;
     std::size_t foreseen_bytes_ = 0;
     std::size_t csg_steps_ = 0;
 };

@@ -41,6 +41,10 @@ public:
     std::vector<Section> sections() {
         std::vector<Section> all;
         while (peek() != '\0' || !rest_.empty()) {
+            if (rest_.starts_with('#')) { // Godot writes ';', but people type this too.
+                advance(rest_.find('\n'));
+                continue;
+            }
             const bool is_tag = take('[');
             if (is_tag || all.empty()) {
                 all.push_back(
@@ -61,8 +65,7 @@ private:
     }
 
     [[noreturn]] void expected(std::string_view what) const {
-        const std::string_view found =
-            rest_.substr(0, std::min<std::size_t>(rest_.find_first_of("\r\n"), 20));
+        const std::string_view found = rest_.substr(0, rest_.find_first_of("\r\n"));
         fail(fmt::format("expected {}, not {}", what,
                          rest_.empty() ? "the end of the file" : in_quotes(found)));
     }

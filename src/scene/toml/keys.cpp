@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace brume::scene {
 namespace {
@@ -108,7 +109,10 @@ public:
             value_.must_be("[width, height] or [width, height, depth]");
         }
         *target = {};
-        Value side{Value::Kind::number, value_.line, value_.file, value_.key};
+        Value side{.kind = Value::Kind::number,
+                   .line = value_.line,
+                   .file = value_.file,
+                   .key = value_.key};
         for (std::size_t i = 0; i < sides.size(); ++i) {
             side.number = sides[i];
             target->at(i) = static_cast<std::uint32_t>(side.as_integer(1, max_texture_side));
@@ -157,7 +161,8 @@ private:
                     fmt::format("{} must be {}, not {}", in_quotes(value_.key), what, number));
             }
         };
-        require(range_ == Range::any || fits_float(number), "finite");
+        require(range_ == Range::any || fits_float(number),
+                std::isfinite(number) ? "from -3.4e38 to 3.4e38" : "finite");
         require(range_ != Range::not_negative || number >= 0, "0 or more");
         require(range_ != Range::positive || to_float(number) > 0, "above 0");
         require(range_ != Range::unit || (number >= 0 && number <= 1), "from 0 to 1");
