@@ -128,9 +128,9 @@ std::vector<std::string> SceneArguments::all_overrides() const {
     return all;
 }
 
-OpenScene::OpenScene(const std::string& path, const std::vector<std::string>& overrides) {
-    scene = scene::load_scene(path, overrides,
-                              [&](scene::Scene& read) { pack = stage::compile_shaders(read); });
+OpenScene::OpenScene(const std::string& path, const std::vector<std::string>& overrides,
+                     stage::ShaderPack (&prepare)(scene::Scene&)) {
+    scene = scene::load_scene(path, overrides, [&](scene::Scene& read) { pack = prepare(read); });
     std::fputs((pack.warnings + scene::summarize_notes(scene)).c_str(), stderr);
 }
 

@@ -64,7 +64,8 @@ struct SceneArguments {
 
 // A scene with its shaders compiled. Warnings and notes go to standard error.
 struct OpenScene {
-    OpenScene(const std::string& path, const std::vector<std::string>& overrides);
+    OpenScene(const std::string& path, const std::vector<std::string>& overrides,
+              stage::ShaderPack (&prepare)(scene::Scene&) = stage::compile_shaders);
 
     scene::Scene scene;
     stage::ShaderPack pack;

@@ -17,7 +17,8 @@ int convert(const ConvertArguments& arguments) {
         throw UsageError(arguments.output + ": a scene file's name must end in .toml");
     }
     // Only the compiled shaders can tell which of Godot's uniform values still apply.
-    const OpenScene open(arguments.scene.path, arguments.scene.all_overrides());
+    const OpenScene open(arguments.scene.path, arguments.scene.all_overrides(),
+                         stage::check_shaders);
     for (const std::string& file : scene::write_scene(open.scene, arguments.output)) {
         std::puts(file.c_str());
     }

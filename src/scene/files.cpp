@@ -144,6 +144,17 @@ std::string read_text_file(const std::string& path, std::size_t max_bytes) {
     return text;
 }
 
+std::uint32_t line_past_count(std::string_view text, std::string_view start, std::size_t most) {
+    std::size_t count = 0;
+    for (std::uint32_t line = 1; !text.empty(); ++line) {
+        if (text.starts_with(start) && ++count > most) {
+            return line;
+        }
+        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    }
+    return 0;
+}
+
 void check_writable(const std::string& path) {
     const fs::path target = resolved(path);
     Status status{};

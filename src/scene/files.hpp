@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,10 @@ std::string read_file_start(const std::string& path, std::size_t count);
 // A whole file, without a byte order mark, and with LF if its lines end in CR alone. UTF-16 is
 // refused by name.
 std::string read_text_file(const std::string& path, std::size_t max_bytes = max_text_file_bytes);
+
+// Of the lines that begin with `start`, the number of the first after `most` of them; or 0. It
+// finds too many items far sooner than parsing them would.
+std::uint32_t line_past_count(std::string_view text, std::string_view start, std::size_t most);
 
 // Writes beside `path` and renames, so a failure or a signal leaves an existing file as it was.
 // It keeps that file's permissions and follows a symbolic link to it.

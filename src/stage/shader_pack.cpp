@@ -110,11 +110,19 @@ std::string cache_key(const scene::Scene& scene, const brume_compilation& compil
 
 } // namespace
 
-ShaderPack compile_shaders(scene::Scene& scene) {
+ShaderPack check_shaders(scene::Scene& scene) {
     ShaderPack pack;
-    // Checking is quick, and tells the shaders' uniforms and which files they include.
-    pack.compilation = scene.shaders.empty() ? nullptr : compile(scene, true);
+    if (!scene.shaders.empty()) {
+        pack.compilation = compile(scene, true);
+        pack.warnings = text_of(*pack.compilation);
+    }
     scene::conform_to_shaders(scene, pack.shaders());
+    return pack;
+}
+
+ShaderPack compile_shaders(scene::Scene& scene) {
+    // Checking is quick, and tells the shaders' uniforms and which files they include.
+    ShaderPack pack = check_shaders(scene);
     check_counts(scene, pack);
     if (!pack.compilation) {
         return pack;
@@ -129,7 +137,6 @@ ShaderPack compile_shaders(scene::Scene& scene) {
             write_cache(key, pack.bytes);
         }
     }
-    pack.warnings = text_of(*pack.compilation);
     return pack;
 }
 

@@ -29,4 +29,7 @@ struct ShaderPack {
 // Throws scene::Error at the first mistake, or for more lights, volumes or textures than fog takes.
 ShaderPack compile_shaders(scene::Scene& scene);
 
+// The same without a pack's bytes, and for any number of items: enough to convert a scene.
+ShaderPack check_shaders(scene::Scene& scene);
+
 } // namespace brume::stage

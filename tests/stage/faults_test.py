@@ -19,12 +19,14 @@ class Limits(Scratch):
         for item, limit, message in (
             ("[[light]]\ntype = 'point'\n", 65536, ":131073: this passes the limit of 65536 lights"),
             ("[[volume]]\n", 131072, ":131073: this passes the limit of 131072 volumes"),
+            ("[[ volume ]]\n", 131072, ":131073: this passes the limit of 131072 volumes"),
             (shader, 256, ":514: the number of different shaders is 257, past the limit of 256"),
             (texture, 24, ":50: this passes the limit of 24 different 3D textures in fog"),
         ):
             with self.subTest(message):
                 self.write("scene.toml", "".join(item.format(i) for i in range(limit + 1)))
                 self.assertIn(message, self.brume(*RENDER, "-o", "a.png", status=1).stderr)
+        self.brume("convert", "scene.toml", "-o", "to_edit.toml")
 
 
 class Faults(Scratch):

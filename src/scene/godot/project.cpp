@@ -180,6 +180,9 @@ const Document& Project::document(const std::string& path, const Location& named
     if (text.starts_with("RSRC") || text.starts_with("RSCC")) {
         throw Error({path}, "this is Godot's binary format; save it as text");
     }
+    if (const std::uint32_t line = line_past_count(text, "[node ", max_nodes)) {
+        throw Error({path, line}, fmt::format("the scene passes the limit of {} nodes", max_nodes));
+    }
     const auto file = std::make_shared<const std::string>(path);
     document.sections = parse_sections(text, file, value_count_);
     check_header(document.sections, path);

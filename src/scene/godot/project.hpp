@@ -9,6 +9,7 @@
 
 namespace brume::scene::godot {
 
+inline constexpr std::size_t max_nodes = 300'000;
 inline constexpr std::size_t max_project_files = 200'000; // Searched for a uid.
 
 // The properties of a node or a resource. An instance's lie over those of its scene.

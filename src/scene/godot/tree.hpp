@@ -8,7 +8,6 @@
 
 namespace brume::scene::godot {
 
-inline constexpr std::size_t max_nodes = 300'000;
 inline constexpr std::size_t max_instance_depth = 64;
 inline constexpr std::size_t max_tree_depth = 256;
 

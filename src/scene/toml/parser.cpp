@@ -1,5 +1,6 @@
 #include "scene/toml/parser.hpp"
 
+#include "scene/files.hpp"
 #include "scene/sorting.hpp"
 
 #include <fmt/core.h>
@@ -16,6 +17,10 @@ void refuse_oversized(std::string_view text, const std::string& path) {
     constexpr std::size_t most_dots_in_a_line = 20000;
     constexpr std::size_t most_values = 4'000'000;
     constexpr std::size_t most_tables = 500'000;
+    constexpr std::size_t most_volumes = 131'072; // As many as libbrume draws.
+    if (const std::uint32_t line = line_past_count(text, "[[volume]]", most_volumes)) {
+        throw Error({path, line}, fmt::format("this passes the limit of {} volumes", most_volumes));
+    }
     std::size_t values = 0;
     std::size_t tables = 0;
     char previous = '\n';
