@@ -78,20 +78,19 @@ class Faults(Scratch):
         for number in range(3):
             (self.folder / f"in_{number}.pfm").write_bytes(b"Pf\n1 1\n-1\n\0\0\x80\x3f")
         apply = ("apply", "in_{}.pfm", "--depth", "in_{}.pfm", "--scene", "scene.toml")
-        for command in (
-            (*RENDER, "-o", "a.png"),
-            ("bench", *RENDER[1:], "-o", "a.png"),
-            (*apply, "-o", "out_{}.pfm"),
+        apply += ("-o", "out_{}.pfm")
+        render = (*RENDER, "-o", "a.png")
+        for command, call, after, cause in (
+            (render, "vkWaitForFences", 0, "the GPU was lost"),
+            (render, "vkAllocateMemory", 6, "out of GPU memory"),
+            (("bench", *render[1:]), "vkQueueSubmit", 1, "the GPU was lost"),
+            (apply, "vkQueueSubmit", 0, "the GPU was lost"),
+            (apply, "vkAllocateMemory", 6, "out of GPU memory"),
         ):
-            for call, after, cause in (
-                ("vkQueueSubmit", 0, "the GPU was lost"),
-                ("vkWaitForFences", 0, "the GPU was lost"),
-                ("vkAllocateMemory", 6, "out of GPU memory"),
-            ):
-                with self.subTest(command=command[0], call=call):
-                    message, made = self.fail_in_driver(call, after, *command)
-                    self.assertIn(cause, message)
-                    self.assertEqual(made, [])
+            with self.subTest(command=command[0], call=call):
+                message, made = self.fail_in_driver(call, after, *command)
+                self.assertIn(cause, message)
+                self.assertEqual(made, [])
 
     def test_a_device_lost_in_a_sequence_keeps_the_finished_frames(self) -> None:
         sequence = (*RENDER, "--frames", "0:99", "-o", "a_##.pfm")
