@@ -8,7 +8,7 @@ brume_add_public_library(brume
 add_library(brume::brume ALIAS brume)
 target_link_libraries(brume PUBLIC Vulkan::Headers PRIVATE $<BUILD_INTERFACE:glm::glm>)
 
-foreach(kernel froxel march reference inspect self_shadow resolve_depth)
+foreach(kernel froxel march reference inspect self_shadow resolve_depth history)
     brume_add_shader(brume shaders/${kernel}.comp ${kernel})
 endforeach()
 

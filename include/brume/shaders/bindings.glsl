@@ -25,7 +25,8 @@ layout(set = BRUME_SET, binding = 3, std430) restrict readonly buffer BrumeBins 
 layout(set = BRUME_SET, binding = 4, std430) restrict BRUME_GRID_ACCESS buffer BrumeColumns {
     BrumeColumn brume_columns[];
 };
-// For each slice boundary and column, the light and transmittance so far, as four halves.
+// For each slice boundary and column, the light and transmittance so far, as four halves. The
+// temporal option's nodes follow.
 layout(set = BRUME_SET, binding = 5, std430) restrict BRUME_GRID_ACCESS buffer BrumeGrid {
     uvec2 brume_grid[];
 };

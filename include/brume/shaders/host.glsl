@@ -4,6 +4,7 @@
 
 #define BRUME_HAS_VOLUMES true
 #include "cores.glsl"
+#include "detail.glsl"
 
 // The fog between the camera and `position`, which is in the coordinates of the scene's lights and
 // volumes: pre-exposed light in rgb, and transmittance in a. It holds in front of the opaque
@@ -24,6 +25,9 @@ vec4 brume_fog_at(vec3 position) {
     BrumeCell cell = brume_cell_at(pixel);
     vec4 fog = brume_blend(brume_read_corners(cell, ray, pixel, nearness),
                            brume_corner_weights(cell, pixel));
+    if (brume_frame.first_node != 0u) {
+        fog = brume_with_detail(fog, brume_detail_at(pixel, nearness));
+    }
     if (brume_frame.has_sharp_phase != 0u) {
         fog.rgb *= brume_halo_gain(cell, pixel);
     }

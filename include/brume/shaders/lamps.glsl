@@ -83,8 +83,8 @@ bool brume_is_shadowed(BrumeLight lamp) {
     return lamp.shadow_map_count > 0u || lamp.visibility_id != BRUME_NONE;
 }
 
-float brume_lamp_visibility(BrumeLight lamp, vec3 from_lamp, float distance_m) {
-    float lit = brume_lamp_lit(lamp, from_lamp, distance_m);
+float brume_lamp_visibility(BrumeLight lamp, vec3 from_lamp, vec3 stride) {
+    float lit = brume_lamp_lit(lamp, from_lamp, stride);
 #ifdef BRUME_IN_PACK
     if (HAS_HOST_VISIBILITY && lamp.visibility_id != BRUME_NONE) {
         lit = host_visibility(lamp.visibility_id, brume_frame.eye + lamp.position + from_lamp);
@@ -93,7 +93,7 @@ float brume_lamp_visibility(BrumeLight lamp, vec3 from_lamp, float distance_m) {
     return mix(1.0, lit, lamp.shadow_strength);
 }
 
-// Falloff times visibility times phase, at two places `x` along a flyby.
+// Falloff times phase, at two places `x` along a flyby.
 vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, int part) {
     vec2 distance_squared = x * x + (flyby.miss_squared + 1e-12);
     vec2 inverse_distance = inversesqrt(distance_squared);
@@ -114,16 +114,6 @@ vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, i
             brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.x, distance_m.x),
             brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.y, distance_m.y));
     }
-    if (brume_is_shadowed(lamp)) {
-        vec2 distance_m = distance_squared * inverse_distance;
-        BRUME_LOOP for (int i = 0; i < 2; ++i) {
-            light.x *=
-                brume_lamp_visibility(lamp, flyby.offset + ray.direction * x.x, distance_m.x);
-            light = light.yx;
-            x = x.yx;
-            distance_m = distance_m.yx;
-        }
-    }
     return light;
 }
 
@@ -132,8 +122,8 @@ float brume_asinh(float x) {
     return x < 0.0 ? -magnitude : magnitude;
 }
 
-// The integral over `span` of brume_lamp_light, and the distance of its centroid. A cookie's mean
-// colour there is multiplied into the lamp's.
+// The integral over `span` of brume_lamp_light times visibility, and the distance of its centroid.
+// A cookie's mean colour there is multiplied into the lamp's.
 vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeLampRule rule) {
     BrumeFlyby flyby = brume_flyby(ray, lamp.position);
     float reach = rule.part == BRUME_CORE_ONLY ? min(lamp.core_radius, lamp.range) : lamp.range;
@@ -162,12 +152,12 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
     }
     // Shadows and cookies have edges that the smooth factors do not.
     bool has_cookie = BRUME_COOKIES && lamp.cookie != BRUME_NONE;
-    float panel_width = brume_is_shadowed(lamp) || has_cookie
-                            ? (is_even                        ? 0.8
-                               : rule.part == BRUME_CORE_ONLY ? 0.4
-                                                              : 0.2) *
-                                  rule.panel_width
-                            : rule.panel_width;
+    float panel_width = rule.panel_width;
+    if (has_cookie) {
+        panel_width *= is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.4 : 0.2;
+    } else if (brume_is_shadowed(lamp) && !is_even) {
+        panel_width *= 0.5;
+    }
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
     float panel_u = (u.y - u.x) / panels;
 
@@ -184,11 +174,25 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
             x = scale * (growth - shrink);
             weight = growth + shrink;
         }
+        vec2 metres_per_u = scale * weight;
         if (rule.in_global_fog) {
             weight *= vec2(brume_global_weight(ray, flyby.closest_m + x.x),
                            brume_global_weight(ray, flyby.closest_m + x.y));
         }
         vec2 light = weight * brume_lamp_light(lamp, ray, flyby, x, rule.part);
+        if (brume_is_shadowed(lamp)) {
+            // Each of the pair takes the mean over its half of the panel.
+            vec2 stride_m = metres_per_u * (0.5 * panel_u / float(BRUME_LAMP_TAPS));
+            vec2 middle =
+                x + stride_m * (2.0 * float(BRUME_LAMP_TAPS - 1)) * (vec2(0.25, 0.75) - rule.nodes);
+            BRUME_LOOP for (int i = 0; i < 2; ++i) {
+                light.x *= brume_lamp_visibility(lamp, flyby.offset + ray.direction * middle.x,
+                                                 ray.direction * stride_m.x);
+                light = light.yx;
+                middle = middle.yx;
+                stride_m = stride_m.yx;
+            }
+        }
         sum += light.x + light.y;
         moment += dot(light, x);
         if (has_cookie) {

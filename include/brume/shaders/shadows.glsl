@@ -90,30 +90,50 @@ float brume_lit_share(BrumeShadowImage map, vec3 first, vec3 stride, int count) 
     return sum / float(count);
 }
 
-// Whether a lamp reaches the point `from_lamp` away from it, at `distance_m`.
-float brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, float distance_m) {
+// In flight at once, so they cost little more than one.
+#define BRUME_LAMP_TAPS 3
+
+// The share that a lamp reaches of BRUME_LAMP_TAPS points, `stride` apart and centred `from_lamp`
+// away from it. All are sought in the map that holds the middle one.
+float brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, vec3 stride) {
+    float distance_m = sqrt(dot(from_lamp, from_lamp) + 1e-12);
     uint found = BRUME_NONE;
     vec3 at = vec3(0.0, 0.0, 0.0);
+    vec3 at_stride = vec3(0.0, 0.0, 0.0);
     for (uint i = 0u; i < lamp.shadow_map_count && found == BRUME_NONE; ++i) {
         BrumeShadowMap map = brume_shadow_maps[lamp.first_shadow_map + i];
-        float biased_m = max(distance_m - map.bias, 1e-3 * distance_m);
-        vec4 point_h = vec4(lamp.position + from_lamp * (biased_m / distance_m), 1.0);
+        float biased = max(1.0 - map.bias / distance_m, 1e-3);
+        vec4 point_h = vec4(lamp.position + from_lamp * biased, 1.0);
         float w = dot(map.w_row, point_h);
         vec2 uv = vec2(dot(map.u_row, point_h), dot(map.v_row, point_h)) / w;
         at.xy = clamp(uv, map.low.xy, map.high.xy);
         vec2 texels_outside = abs(uv - at.xy) * map.image.texels;
         if (w > 0.0 && max(texels_outside.x, texels_outside.y) < 0.6) {
             found = lamp.first_shadow_map + i;
-            at.z = map.encoding == BRUME_ENCODING_RADIAL
-                       ? map.depth_row.x * biased_m + map.depth_row.w
-                       : dot(map.depth_row, point_h) /
-                             (map.encoding == BRUME_ENCODING_LINEAR ? 1.0 : w);
+            at.z = dot(map.depth_row, point_h);
+            vec3 rise = vec3(dot(map.u_row.xyz, stride), dot(map.v_row.xyz, stride),
+                             dot(map.depth_row.xyz, stride));
+            at_stride = (rise - vec3(uv, at.z / w) * dot(map.w_row.xyz, stride)) / w;
+            if (map.encoding == BRUME_ENCODING_PROJECTED) {
+                at.z /= w;
+            } else if (map.encoding == BRUME_ENCODING_LINEAR) {
+                at_stride.z = rise.z;
+            } else {
+                at.z = map.depth_row.x * biased * distance_m + map.depth_row.w;
+                at_stride.z = map.depth_row.x * dot(from_lamp, stride) / distance_m;
+            }
+            // Near the map's edge the points close up, since an atlas has others beyond it.
+            vec2 room = min(at.xy - map.low.xy, map.high.xy - at.xy) /
+                        (0.5 * float(BRUME_LAMP_TAPS - 1) * abs(at_stride.xy) + 1e-20);
+            at_stride *= min(min(room.x, room.y), biased);
         }
     }
     if (found == BRUME_NONE) {
         return 1.0;
     }
-    return brume_lit_share(brume_shadow_maps[found].image, at, at, 1);
+    return brume_lit_share(brume_shadow_maps[found].image,
+                           at - 0.5 * float(BRUME_LAMP_TAPS - 1) * at_stride, at_stride,
+                           BRUME_LAMP_TAPS);
 }
 
 #endif

@@ -5,15 +5,17 @@
 struct BrumeCell {
     uint first_column;
     vec2 corner; // The pixel of that column.
-    vec2 size;   // In pixels. The last cell of a row ends at the last pixel.
+    vec2 size;   // In pixels. Cells at the viewport's edges are cut short.
 };
 
 BrumeCell brume_cell_at(vec2 pixel) {
-    vec2 index = floor((pixel + 0.01) * brume_frame.cells_per_pixel);
+    vec2 index = floor((pixel + brume_frame.grid_offset + 0.01) * brume_frame.cells_per_pixel);
+    vec2 corner = index * brume_frame.cell_pixels - brume_frame.grid_offset;
     BrumeCell cell;
     cell.first_column = uint(index.y) * brume_frame.column_count.x + uint(index.x);
-    cell.corner = index * brume_frame.cell_pixels;
-    cell.size = clamp(vec2(brume_frame.last_pixel) - cell.corner, 1.0, brume_frame.cell_pixels);
+    cell.corner = max(corner, 0.0);
+    cell.size =
+        max(min(corner + brume_frame.cell_pixels, vec2(brume_frame.last_pixel)) - cell.corner, 1.0);
     return cell;
 }
 

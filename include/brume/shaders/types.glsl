@@ -15,6 +15,12 @@
 // Lamp cores are listed for squares of this many pixels.
 #define BRUME_CORE_BIN_PIXELS 32
 
+// A node's entries in brume_grid, each of four halves.
+#define BRUME_NODE_FOG 0
+#define BRUME_NODE_DETAIL 1
+#define BRUME_NODE_LEVEL 2
+#define BRUME_NODE_ENTRIES 3
+
 #define BRUME_MAX_SUNS 8
 #define BRUME_NONE 0xFFFFFFFFu
 
@@ -79,8 +85,10 @@ struct BrumeFrame {
 
     // Two surfaces are one if they differ by under dot(tolerance, (nearness, nearness squared)).
     vec2 nearness_tolerance;
-    float cell_pixels;
-    float cells_per_pixel;
+    // Column i is at pixel i * cell_pixels - grid_offset, or else at the viewport's edge.
+    vec2 cell_pixels;
+    vec2 cells_per_pixel;
+    vec2 grid_offset;
 
     // Slices are even in log2(1 + (distance - start_distance) / slice_knee).
     float slice_knee;
@@ -113,7 +121,8 @@ struct BrumeFrame {
     float ambient_texture_scale;
     vec4 ambient_rows[3]; // The texture's UVW.
     vec4 sky[9]; // Harmonics times their constant factors, seen through the phase function.
-    uvec3 padding;
+    uvec2 node_count;
+    uint first_node;        // Where brume_grid has the temporal option's nodes, or 0.
     uint light_needs_steps; // Light varies along rays even where there are no shadows or lamps.
 };
 

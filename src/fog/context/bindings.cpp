@@ -103,8 +103,8 @@ Bindings::Bindings(const gpu::Device& device)
           PassBinding::resolved_depth, PassBinding::fog_map_atlas}) {
         add(binding, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
     }
-    for (const PassBinding binding : {PassBinding::volumes, PassBinding::band,
-                                      PassBinding::uniform_words, PassBinding::earlier_columns}) {
+    for (const PassBinding binding :
+         {PassBinding::volumes, PassBinding::band, PassBinding::uniform_words}) {
         add(binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
     }
     add(PassBinding::history, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);

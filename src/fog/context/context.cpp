@@ -54,7 +54,7 @@ gpu::Device make_device(const brume_context_desc& desc) {
     need("maxComputeWorkGroupInvocations", limits.maxComputeWorkGroupInvocations, GROUP_THREADS);
     need("maxComputeSharedMemorySize", limits.maxComputeSharedMemorySize,
          (desc.features & BRUME_FEATURE_SELF_SHADOW) != 0 ? 32768 : 16384);
-    need("maxPerStageDescriptorStorageBuffers", limits.maxPerStageDescriptorStorageBuffers, 12);
+    need("maxPerStageDescriptorStorageBuffers", limits.maxPerStageDescriptorStorageBuffers, 11);
     need("maxPerStageDescriptorSampledImages", limits.maxPerStageDescriptorSampledImages,
          std::accumulate(table_sizes.begin(), table_sizes.end(), 5U));
     return device;

@@ -26,6 +26,9 @@ constexpr std::uint32_t self_shadow[] = {
 constexpr std::uint32_t resolve_depth[] = {
 #include "resolve_depth.spv.inc"
 };
+constexpr std::uint32_t history[] = {
+#include "history.spv.inc"
+};
 constexpr std::uint32_t composite_rgba16f[] = {
 #include "composite_rgba16f.spv.inc"
 };
@@ -128,6 +131,10 @@ VkPipeline FixedKernels::output(OutputKernel kernel, const brume_view_desc& view
 
 VkPipeline FixedKernels::resolve_depth() {
     return built(resolve_depth_, spirv::resolve_depth, BRUME_OUTPUT_COMPOSITE);
+}
+
+VkPipeline FixedKernels::history() {
+    return built(history_, spirv::history, BRUME_OUTPUT_COMPOSITE);
 }
 
 VkPipeline FixedKernels::built(gpu::Owned<VkPipeline>& pipeline, gpu::Spirv code,

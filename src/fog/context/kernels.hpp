@@ -46,6 +46,7 @@ public:
 
     VkPipeline output(OutputKernel kernel, const brume_view_desc& view);
     VkPipeline resolve_depth();
+    VkPipeline history();
 
 private:
     VkPipeline built(gpu::Owned<VkPipeline>& pipeline, gpu::Spirv code, brume_output output);
@@ -55,6 +56,7 @@ private:
     std::array<std::array<std::array<gpu::Owned<VkPipeline>, 2>, target_formats.size()>, 3>
         outputs_;
     gpu::Owned<VkPipeline> resolve_depth_;
+    gpu::Owned<VkPipeline> history_;
 };
 
 } // namespace brume::fog

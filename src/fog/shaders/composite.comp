@@ -6,6 +6,7 @@
 #include "quads.glsl"
 
 #include <brume/shaders/cores.glsl>
+#include <brume/shaders/detail.glsl>
 
 // Whether pixels about `centre`, with this range of depth, lie on the plane through the surfaces of
 // the cell's columns. `spread` is how many pixels from the centre they are.
@@ -74,6 +75,22 @@ void fog_off_plane(ivec2 corner, vec4 texels) {
     } while (left != 0);
 }
 
+// Pixels on one surface share their detail. Depth is read again, so that no register holds it in
+// views without history.
+void add_detail_to_quad(ivec2 corner) {
+    vec4 texels = quad_depth(corner);
+    vec4 detail = vec4(0.0);
+    float surface = 0.0;
+    [[dont_unroll]] for (int i = 0; i < 4; ++i, texels = texels.yzwx) {
+        float nearness = nearness_of(texels.x, vec2(corner));
+        if (abs(nearness - surface) > 0.1 * nearness) {
+            surface = nearness;
+            detail = brume_detail_at(vec2(corner) + 0.5, nearness);
+        }
+        set_quad_fog(i, min(brume_with_detail(quad_fog(i), detail), HALF_MAX));
+    }
+}
+
 void composite_with_cores(ivec2 own) {
     vec4 scene = read_target(own);
     float texel = depth_texel(own);
@@ -85,6 +102,9 @@ void composite_with_cores(ivec2 own) {
     vec4 fog = is_on_plane(cell, pixel, 0.0, uvec2(floatBitsToUint(texel)))
                    ? surface_fog(cell) * weights
                    : brume_blend(brume_read_corners(cell, ray, pixel, nearness), weights);
+    if (brume_frame.first_node != 0u) {
+        fog = brume_with_detail(fog, brume_detail_at(pixel, nearness));
+    }
     if (brume_frame.has_sharp_phase != 0u) {
         fog.rgb *= brume_halo_gain(cell, pixel);
     }
@@ -122,6 +142,9 @@ void main() {
     [[unroll]] for (int i = 0; i < 4; ++i) { set_quad_fog(i, fog[i]); }
     if (!is_on_plane(cell, vec2(corner) + 0.5, 0.5, range_of(texels))) {
         fog_off_plane(corner, texels);
+    }
+    if (brume_frame.first_node != 0u) {
+        add_detail_to_quad(corner);
     }
     [[dont_unroll]] for (int i = 0; brume_frame.has_sharp_phase != 0u && i < 4; ++i) {
         vec2 pixel = vec2(min(corner + quad_offset(i), brume_frame.last_pixel));

@@ -11,14 +11,12 @@
 
 #include <brume/shaders/slices.glsl>
 
-#include "history.glsl"
-
 layout(local_size_x = GRID_THREADS) in;
 
 const uvec2 TILE_COLUMNS = uvec2(TILE_COLUMNS_X, TILE_COLUMNS_Y);
 const uint COLUMNS = TILE_COLUMNS.x * TILE_COLUMNS.y;
 const uint THREADS_PER_COLUMN = GRID_THREADS / COLUMNS;
-const int SUN_TAPS = 5; // In flight at once.
+const int SUN_TAPS = 8; // In flight at once.
 const uint BATCH = 40u; // Slices that shared memory holds at once.
 const uint ENTRIES = BATCH * COLUMNS;
 const uint RUN_TOTALS = ENTRIES;                  // Then an entry for each thread,
@@ -53,7 +51,8 @@ Sum load_sum(uint entry) {
 }
 
 ivec2 pixel_of(uvec2 column) {
-    return min(ivec2(column) * int(brume_frame.cell_pixels), brume_frame.last_pixel);
+    return clamp(ivec2(vec2(column) * brume_frame.cell_pixels - brume_frame.grid_offset), ivec2(0),
+                 brume_frame.last_pixel);
 }
 
 // This thread's part in finding the farthest surface among the pixels that read the group's
@@ -148,8 +147,7 @@ void evaluate_slices(inout Probe probe, Column column, Batch batch) {
 }
 
 void write_surface(Probe probe, Column column, Sum sum) {
-    vec3 light = with_history(probe.ray, cross_nearness[0][column.lane], sum.light.rgb);
-    brume_columns[column.index].fog = vec4(min(light, HALF_MAX), sum.transmittance);
+    brume_columns[column.index].fog = vec4(min(sum.light.rgb, HALF_MAX), sum.transmittance);
     if (brume_frame.has_sharp_phase != 0u) {
         brume_columns[column.index].sun_share =
             clamp(sum.light.a / max(brume_brightness(sum.light.rgb), 1e-20), 0.0, 1.0);
@@ -233,7 +231,7 @@ void main() {
 
     // As deep as the farthest surface would lie along the longest ray, and half a slice more.
     BrumeRay longest = brume_ray_through(0.5 * (first_pixel + last_pixel));
-    longest.stretch += (0.5 * length(vec2(TILE_COLUMNS)) + 1.0) * brume_frame.cell_pixels *
+    longest.stretch += length((0.5 * vec2(TILE_COLUMNS) + 0.5) * brume_frame.cell_pixels) *
                        brume_frame.pixel_footprint.y;
     float deepest =
         brume_slice_at(brume_fog_end(longest, uintBitsToFloat(farthest_nearness_bits))) + 0.501;

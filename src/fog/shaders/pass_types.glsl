@@ -7,7 +7,8 @@
 #define MAX_SLICES 128
 #define TILE_COLUMNS_X 4
 #define TILE_COLUMNS_Y 4
-#define RAY_TILE 16 // March, reference and inspect work on squares of this many rays.
+#define RAY_TILE 16  // March, reference and inspect work on squares of this many rays.
+#define NODE_TILE 10 // A group of the history pass writes a square of this many nodes.
 #define MASK_WORDS 640
 #define FOG_MAP_TILE 4 // A group fills a square of this many rays from a light.
 #define FOG_MAP_MAX_STEPS 240
@@ -51,7 +52,7 @@ struct Pass {
     uint bins_per_row;
     uint lamp_mask_words; // In each row of a tile's masks.
     uint volume_mask_words;
-    float sun_group_share; // The share of a slab that one group of shadow taps covers.
+    uint depth_samples;
 
     vec2 nodes;   // Where a pair of samples lies in its panel: Gauss's points, or jittered.
     float jitter; // 0 to 1. Froxel: where a tap lies in its stratum. March: added to the dither.
@@ -69,8 +70,6 @@ struct Pass {
     uint core_tiles; // Where brume_bins lists the squares that hold cores.
     uint core_tile_count;
     uint core_group_rows; // The rows of the composite's dispatch that take those squares.
-    uint depth_samples;
-    float history_weight;
 };
 
 // What the temporal option keeps of the frame before.
@@ -80,7 +79,8 @@ struct History {
     vec4 pixel_y_row;
     vec4 pixel_w_row;
     vec4 depth_row;
-    vec3 padding;
+    uvec2 padding;
+    uint first_node; // 0 if there is none.
     float exposure_ratio;
 };
 

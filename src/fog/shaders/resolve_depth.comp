@@ -5,8 +5,8 @@
 
 layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
 
-layout(set = 1, binding = 16) uniform sampler2DMS depth_samples;
-layout(set = 1, binding = 17, r32f) uniform restrict writeonly image2D resolved_depth;
+layout(set = 1, binding = 15) uniform sampler2DMS depth_samples;
+layout(set = 1, binding = 16, r32f) uniform restrict writeonly image2D resolved_depth;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

@@ -6,7 +6,7 @@
 
 layout(local_size_x = GROUP_THREADS) in;
 
-layout(set = 1, binding = 18, rg16f) uniform restrict writeonly image3D fog_map_atlas;
+layout(set = 1, binding = 17, rg16f) uniform restrict writeonly image3D fog_map_atlas;
 
 const uint RAYS = FOG_MAP_TILE * FOG_MAP_TILE;
 const uint THREADS_PER_RAY = GROUP_THREADS / RAYS;

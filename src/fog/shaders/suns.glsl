@@ -62,23 +62,21 @@ float lit_in_cascade(BrumeSun sun, BrumeRay ray, CascadeSpan cascade, float firs
                            cascade.direction * stride_m, count);
 }
 
-// The mean visibility over `span`, from groups of `taps`. `cascade` may be left from an earlier
-// span of the same ray and sun.
+// The mean visibility over `span`, from `taps` in each cascade. `cascade` may be left from an
+// earlier span of the same ray and sun.
 float sun_visibility(BrumeSun sun, BrumeRay ray, vec2 span, int taps, float jitter,
                      inout CascadeSpan cascade) {
     if (sun.shadow_map_count == 0u && !asks_host(sun)) {
         return 1.0;
     }
     float span_m = span.y - span.x;
-    // Rounding must neither leave a sliver for one more group nor stop the advance.
-    float group_m = max(span_m * pass.sun_group_share, 1e-6 * span.y + 1e-30);
     float lit_m = 0.0;
     float from_m = span.x;
     [[dont_unroll]] do {
         if (from_m >= cascade.end_m) {
             cascade = cascade_at(sun, ray, from_m);
         }
-        float to_m = min(min(from_m + group_m, cascade.end_m), span.y);
+        float to_m = min(cascade.end_m, span.y);
         float stride_m = (to_m - from_m) / float(taps);
         lit_m += (to_m - from_m) *
                  lit_in_cascade(sun, ray, cascade, from_m + jitter * stride_m, stride_m, taps);

@@ -33,12 +33,6 @@ Probe make_probe(Tile tile, vec2 pixel, int lamp_part, int sun_taps, float jitte
                  sun_taps, jitter, nodes);
 }
 
-// `global` is the integral of the global fog's density over `span`.
-Mixture global_mixture(float global, vec2 span) {
-    return Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0,
-                   EMPTY_SPAN, 0.0, EMPTY_SPAN, span.y);
-}
-
 Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
     float global = brume_mean_global_density(probe.ray, span) * (span.y - span.x);
     Mixture mixture = global_mixture(global, span);
@@ -51,15 +45,6 @@ Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
         }
     }
     return mixture;
-}
-
-// The share of the positive density that negative density leaves.
-float remaining_share(Mixture mixture, vec2 span) {
-    if (!HAS_VOLUMES || mixture.negative == 0.0) {
-        return 1.0;
-    }
-    return clamp(1.0 - removed_from(mixture, span.y - span.x) / max(mixture.positive, 1e-30), 0.0,
-                 1.0);
 }
 
 vec3 mean_sunlight(inout Probe probe, vec2 span) {
@@ -118,14 +103,15 @@ vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span, float optical_depth) {
         lit += thinning.x > thinning.y ? vec2(empty_m, 0.0) : vec2(0.0, -empty_m);
     }
     if (HAS_VOLUMES && mixture.patchy > 0.0) {
-        lit = mix(lit, mixture.patchy_span, mixture.patchy / mixture.positive);
+        lit = mix(lit, patchy_span(mixture, span), mixture.patchy / mixture.positive);
     }
     return vec2(lit.x, max(mix(lit.x, lit.y, front_share(optical_depth)), lit.x * 1.000001));
 }
 
-// Extends `stretch` through `span`, taking the mixture there as even.
-void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, vec2 span, uvec2 rows) {
-    float remaining = remaining_share(mixture, span);
+// Extends `stretch` through `span`, taking the mixture there as even. `remaining` is its
+// remaining_share.
+void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, float remaining, vec2 span,
+              uvec2 rows) {
     float optical_depth = mixture.positive * remaining * brume_frame.extinction_scale;
     float weight = stretch.fog.a * brume_mean_decay(optical_depth);
     stretch.fog.rgb += weight * brume_frame.pre_exposure * mixture.emission;
@@ -153,10 +139,15 @@ Stretch integrate(inout Probe probe, vec2 span, uvec2 rows, float thick, int max
     vec2 slab = span;
     [[dont_unroll]] do {
         Mixture mixture = mixture_over(probe, slab, rows, thick);
+        float remaining = remaining_share(mixture, slab);
+        if (HAS_VOLUMES && mixture.patchy > 0.0) {
+            weigh_by_order(mixture, slab,
+                           mixture.positive * remaining * brume_frame.extinction_scale);
+        }
         if (HAS_VOLUMES && slab.y == span.y && mixture.first_edge_m < slab.y && max_cuts-- > 0) {
             slab.y = mixture.first_edge_m;
         } else {
-            add_slab(stretch, probe, mixture, slab, rows);
+            add_slab(stretch, probe, mixture, remaining, slab, rows);
             slab = vec2(slab.y, span.y);
         }
     } while (HAS_VOLUMES && slab.x < slab.y);

@@ -2,59 +2,11 @@
 #ifndef BRUME_VOLUMES_GLSL
 #define BRUME_VOLUMES_GLSL
 
+#include "mixture.glsl"
+
 layout(set = 1, binding = 2, std430) restrict readonly buffer Volumes {
     Volume volumes[];
 };
-
-// The sums of docs/model.md over a span of ray, as integrals along it. The model lets negative
-// density remove only the fog at the same point, so where each part lies is kept too.
-struct Mixture {
-    float positive;
-    vec3 scattering;
-    vec3 emission;
-    float patchy;     // The part of `positive` that does not fill the span,
-    vec2 patchy_span; // and what it does fill.
-    float negative;
-    vec2 negative_span;
-    // Where the ray first enters or leaves a volume so thick that averaging it over the span would
-    // show, or else the span's end.
-    float first_edge_m;
-};
-
-const vec2 EMPTY_SPAN = vec2(BRUME_FAR, -BRUME_FAR);
-
-vec2 hull(vec2 span, vec2 other) {
-    return vec2(min(span.x, other.x), max(span.y, other.y));
-}
-
-void add_to(inout Mixture mixture, float density, vec2 where, bool fills_span, vec3 albedo,
-            vec3 emission) {
-    float amount = density * (where.y - where.x);
-    if (amount < 0.0) {
-        mixture.negative -= amount;
-        mixture.negative_span = hull(mixture.negative_span, where);
-    } else if (amount > 0.0) {
-        mixture.positive += amount;
-        mixture.scattering += amount * albedo;
-        mixture.emission += amount * emission;
-        if (!fills_span) {
-            mixture.patchy += amount;
-            mixture.patchy_span = hull(mixture.patchy_span, where);
-        }
-    }
-}
-
-// How much of `positive` the negative density removes. It is exact for even fog with one patch and
-// one hole in it.
-float removed_from(Mixture mixture, float span_m) {
-    vec2 both = brume_overlap(mixture.negative_span, mixture.patchy_span);
-    float both_m = max(both.y - both.x, 0.0);
-    float negative_m = mixture.negative_span.y - mixture.negative_span.x;
-    float negative = mixture.negative / negative_m;
-    float even = (mixture.positive - mixture.patchy) / span_m;
-    float patchy = mixture.patchy / (mixture.patchy_span.y - mixture.patchy_span.x);
-    return both_m * min(negative, even + patchy) + (negative_m - both_m) * min(negative, even);
-}
 
 // In the volume's own space, with distance still measured in the world.
 struct LocalRay {
@@ -143,20 +95,6 @@ void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, flo
     }
 }
 
-// Asks for a cut between two patches that look different, since the nearer dims the farther.
-void note_order(inout Mixture mixture, Volume volume, float amount, vec2 inside, float thick) {
-    vec2 shared_part = brume_overlap(inside, mixture.patchy_span);
-    if (mixture.patchy > 0.0 && shared_part.y <= shared_part.x) {
-        bool glows = brume_brightness(mixture.emission + volume.emission) > 0.0 ||
-                     volume.shader != BRUME_NONE;
-        float contrast =
-            glows ? 1.0 : min(distance(volume.albedo, mixture.scattering / mixture.positive), 1.0);
-        if (max(amount, mixture.patchy) * contrast * brume_frame.extinction_scale > 0.55 * thick) {
-            mixture.first_edge_m = min(mixture.first_edge_m, shared_part.y);
-        }
-    }
-}
-
 void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span,
                 vec2 nodes, float thick, bool near_lamps) {
     LocalRay local = to_local(volume, ray);
@@ -166,10 +104,11 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         return;
     }
 
-    // Where a faint volume lies still matters in thick global fog, and for a thin sheet near a
-    // lamp.
+    // Where a faint volume lies still matters in thick global fog, for a thin sheet near a
+    // lamp, and for a second hole, since the mixture keeps the place of only one.
     float span_m = span.y - span.x;
     if (3.0 * brume_frame.density * span_m > thick ||
+        (volume.density < 0.0 && mixture.negative > 0.0) ||
         (near_lamps && -2.0 / volume.edge_scale < 0.25 * span_m)) {
         thick *= 0.02;
     }
@@ -178,13 +117,12 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
     float panels = clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0);
     if (HAS_FOG_SHADERS && volume.shader != BRUME_NONE) {
         // A shader has detail of its own, which is worth sampling down to the size of a cell.
-        float cell_m =
-            brume_frame.cell_pixels * dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
+        float cell_m = dot(brume_frame.cell_pixels, vec2(0.5)) *
+                       dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
         panels = max(
             panels,
             min(ceil(min(16.0 * half_sizes / pass.volume_panel_width, length_m / cell_m)), 3.0));
         float panel_m = length_m / panels;
-        note_order(mixture, volume, 0.0, inside, thick);
         float before = mixture.positive + mixture.negative;
         [[dont_unroll]] for (float start = 0.0; start < panels; start += 0.5) {
             float distance_m = inside.x + (floor(start) + nodes.x) * panel_m;
@@ -196,7 +134,7 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
                          uvw_of(volume, p, pixel, distance_m),
                          signed_distance(volume.shape, volume.half_size, p), brume_frame.time,
                          volume.uniforms));
-            add_to(mixture, shaded.density, inside.x + (start + vec2(0.0, 0.5)) * panel_m, false,
+            add_to(mixture, shaded.density, inside.x + (start + vec2(0.0, 0.5)) * panel_m, span,
                    shaded.albedo, shaded.emission);
             nodes = nodes.yx;
         }
@@ -218,8 +156,7 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         }
     }
     float density = volume.density * profile / (2.0 * panels);
-    note_order(mixture, volume, density * length_m, inside, thick);
-    add_to(mixture, density, inside, inside == span, volume.albedo, volume.emission);
+    add_to(mixture, density, inside, span, volume.albedo, volume.emission);
     note_edges(mixture, density * length_m, inside, span, thick);
 }
 

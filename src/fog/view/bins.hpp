@@ -41,7 +41,7 @@ struct Placed {
 struct BinLayout {
     glm::uvec2 counts;
     glm::vec2 size_pixels;
-    float overhang_pixels = 0; // How far before its bin a ray may lie.
+    glm::vec2 overhang_pixels{}; // How far before its bin a ray may lie.
 };
 
 struct BinTable {

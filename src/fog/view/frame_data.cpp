@@ -18,9 +18,9 @@ glm::vec3 to_vector(std::span<const float, 3> values) {
     return {values[0], values[1], values[2]};
 }
 
-// A little over, so that rounding leaves no sliver for one more group.
-float sun_group_share(std::uint32_t groups) {
-    return 1.002F / static_cast<float>(groups);
+// As pixel_footprint, for a square of a cell's area.
+glm::vec2 cell_footprint(const glsl::BrumeFrame& frame) {
+    return frame.pixel_footprint * std::sqrt(frame.cell_pixels.x * frame.cell_pixels.y);
 }
 
 // Any run of these covers 0 to 1 about evenly.
@@ -86,7 +86,7 @@ void FrameData::build(const Scene& scene, const Settings& settings, const brume_
     describe_light(scene);
     fog_maps.plan(scene, settings.fog_map_side(), settings.max_atlas_side, *this);
     if (settings.builds_grid()) {
-        plan_grid(settings, given);
+        plan_grid(settings);
     }
     if (settings.desc.method != BRUME_METHOD_FROXEL || given.inspect != BRUME_INSPECT_NONE) {
         plan_pixels(settings, given);
@@ -132,6 +132,10 @@ void FrameData::describe_fog(const Scene& scene, const Settings& settings,
     const float view_radians = footprint.y * static_cast<float>(viewport.extent.height);
     frame.slice_knee = std::min(
         fog.start_distance + knee_m_at_one_radian / std::max(view_radians, 1e-6F), 8 * range_m);
+    // With history, moving the knee jitters every sample along the rays.
+    const std::uint32_t phase = settings.keeps_history() ? given.sample_index : 0;
+    constexpr float knee_octaves = 0.8F;
+    frame.slice_knee *= std::exp2(knee_octaves * std::remainder(golden_sequence(phase), 1.0F));
     frame.slice_count = settings.preset.grid_slices;
     frame.last_slice =
         static_cast<float>(frame.slice_count - 1); // A shifted column needs one more.
@@ -139,13 +143,16 @@ void FrameData::describe_fog(const Scene& scene, const Settings& settings,
     frame.octaves_per_slice = 1 / frame.slices_per_octave;
 
     const GridShape grid = settings.grid_for(size());
-    frame.column_count = grid.columns;
-    frame.columns_per_slice = grid.columns.x * grid.columns.y;
-    frame.cell_pixels = static_cast<float>(grid.cell_pixels);
-    frame.cells_per_pixel = 1 / frame.cell_pixels;
+    const glm::uvec2 offset = grid.half_cell() * (glm::uvec2(phase, phase + phase / 2) % 2U);
+    frame.grid_offset = offset;
+    frame.column_count = grid.columns(offset);
+    frame.columns_per_slice = frame.column_count.x * frame.column_count.y;
+    frame.node_count = 2U * (size() - 1U) / grid.cell_pixels + 2U;
+    frame.cell_pixels = grid.cell_pixels;
+    frame.cells_per_pixel = 1.0F / frame.cell_pixels;
     frame.core_panel_width = settings.preset.core_panel_width;
     constexpr float same_surface_cells = 0.5F;
-    const glm::vec2 cell = footprint * frame.cell_pixels;
+    const glm::vec2 cell = cell_footprint(frame);
     frame.nearness_tolerance = {same_surface_cells * cell.y + 1e-6F, same_surface_cells * cell.x};
     // The share of the phase function's peak that blending columns would lose.
     const float g = std::abs(fog.anisotropy);
@@ -185,7 +192,7 @@ void FrameData::gather_lights(const Scene& scene, const Frustum& frustum, glm::v
         frame.suns[frame.sun_count++] = with_shadow_maps(scene, sun);
     }
 
-    const glm::vec2 core = frame.pixel_footprint * frame.cell_pixels;
+    const glm::vec2 core = cell_footprint(frame);
     for (glsl::BrumeLight light : scene.lamps) {
         light.position = glm::dvec3(light.position) - eye_;
         const auto rect = frustum.project(bounds_within(light, light.range));
@@ -263,7 +270,8 @@ void FrameData::gather_volumes(const Scene& scene, const Frustum& frustum) {
                  [&](std::uint32_t volume) { return volumes[volume].center; });
 }
 
-TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float overhang_pixels) {
+TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels,
+                                  glm::vec2 overhang_pixels) {
     // Finer bins would cost the CPU more than they save the GPU, which tests them again.
     constexpr std::uint32_t max_bins_across = 20;
     TilePass pass{.tiles = tiles};
@@ -290,23 +298,19 @@ TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float
     constants.lamp_mask_words = std::min(needed.x, row_words - std::min(needed.y, row_words / 2));
     constants.volume_mask_words = std::min(needed.y, row_words - constants.lamp_mask_words);
     constants.nodes = gauss_nodes;
-    constants.sun_group_share = sun_group_share(1);
     return pass;
 }
 
-void FrameData::plan_grid(const Settings& settings, const brume_frame& given) {
+void FrameData::plan_grid(const Settings& settings) {
     const glm::uvec2 tile_columns(TILE_COLUMNS_X, TILE_COLUMNS_Y);
     // The last column is drawn back to the last pixel.
     grid_pass = bin_for_tiles(gpu::divide_up(frame.column_count, tile_columns),
-                              glm::vec2(tile_columns) * frame.cell_pixels, frame.cell_pixels);
+                              glm::vec2(tile_columns) * frame.cell_pixels,
+                              frame.cell_pixels + frame.grid_offset);
     glsl::Pass& constants = grid_pass.constants;
-    constants.sun_group_share = sun_group_share(settings.preset.sun_tap_groups);
     constants.lamp_panel_width = settings.preset.lamp_panel_width;
     constants.volume_panel_width = settings.preset.volume_panel_width;
     constants.jitter = 0.5F;
-    if (settings.keeps_history()) {
-        constants.jitter = golden_sequence(given.sample_index);
-    }
     if (placed_cores_.empty()) {
         return;
     }
@@ -348,7 +352,7 @@ void FrameData::plan_pixels(const Settings& settings, const brume_frame& given) 
     const glm::uvec2 rays = marches ? settings.rays_for(size()) : size();
     const glm::vec2 pixels_per_ray = glm::vec2(size()) / glm::vec2(rays);
     pixel_pass = bin_for_tiles(gpu::divide_up(rays, glm::uvec2(RAY_TILE)),
-                               pixels_per_ray * float{RAY_TILE}, 0);
+                               pixels_per_ray * float{RAY_TILE}, {});
     glsl::Pass& constants = pixel_pass.constants;
     constants.ray_count = rays;
     constants.pixels_per_ray = pixels_per_ray;

@@ -46,8 +46,8 @@ private:
     void gather_lights(const Scene& scene, const Frustum& frustum, glm::vec2 core_cells);
     void describe_light(const Scene& scene);
     void gather_volumes(const Scene& scene, const Frustum& frustum);
-    TilePass bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, float overhang_pixels);
-    void plan_grid(const Settings& settings, const brume_frame& given);
+    TilePass bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, glm::vec2 overhang_pixels);
+    void plan_grid(const Settings& settings);
     [[nodiscard]] std::uint32_t reference_steps(const Preset& preset) const;
     void plan_pixels(const Settings& settings, const brume_frame& given);
 

@@ -113,6 +113,13 @@ void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
                      data_.grid_pass.tiles);
         });
     }
+    if (history_pipeline_ != VK_NULL_HANDLE) {
+        pass(commands, "history", [&] {
+            barrier(commands);
+            dispatch(commands, history_pipeline_, {},
+                     gpu::divide_up(data_.frame.node_count, glm::uvec2(NODE_TILE)));
+        });
+    }
     if (inspects || (has_target && desc.method == BRUME_METHOD_REFERENCE)) {
         pass(commands, inspects ? "inspect" : "reference", [&] { record_bands(commands, given); });
     } else if (has_target && desc.method == BRUME_METHOD_MARCH) {

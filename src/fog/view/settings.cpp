@@ -14,9 +14,8 @@ constexpr std::uint32_t max_side_pixels = 16384;
 
 // By brume_quality. docs/performance.md has what each costs and how close it comes.
 constexpr std::array<Preset, 3> presets = {{
-    {.grid_rows = 50,
+    {.grid_rows = 60,
      .grid_slices = 20,
-     .sun_tap_groups = 1,
      .point_core_cells = 1.5F,
      .spot_core_cells = 2.5F,
      .lamp_panel_width = 2,
@@ -26,9 +25,8 @@ constexpr std::array<Preset, 3> presets = {{
      .march_steps = 16,
      .march_lamp_panel_width = 2,
      .reference_steps = 256},
-    {.grid_rows = 68,
-     .grid_slices = 40,
-     .sun_tap_groups = 1,
+    {.grid_rows = 90,
+     .grid_slices = 36,
      .point_core_cells = 2.5F,
      .spot_core_cells = 6,
      .lamp_panel_width = 1,
@@ -38,9 +36,8 @@ constexpr std::array<Preset, 3> presets = {{
      .march_steps = 24,
      .march_lamp_panel_width = 1.3F,
      .reference_steps = 2048},
-    {.grid_rows = 135,
-     .grid_slices = 72,
-     .sun_tap_groups = 2,
+    {.grid_rows = 180,
+     .grid_slices = 56,
      .point_core_cells = 2.5F,
      .spot_core_cells = 10,
      .lamp_panel_width = 1,
@@ -59,14 +56,19 @@ void override_with(T& setting, const char* member, T value, T least, T most) {
     }
 }
 
-GridShape grid_of(glm::uvec2 size, std::uint32_t cell_pixels) {
-    return {cell_pixels, (size - 1U) / cell_pixels + 2U};
+std::uint32_t column_count(const GridShape& grid, bool moves) {
+    const glm::uvec2 columns = grid.columns(moves ? grid.half_cell() : glm::uvec2(0));
+    return columns.x * columns.y;
 }
 
 GridShape nearest_grid(glm::uvec2 size, std::uint32_t rows) {
     // A panorama's cells are no smaller than at four times its height in width.
     const std::uint32_t height = std::max(size.y, size.x / 4);
-    return grid_of(size, 2 * std::max((height + rows) / (2 * rows), 1U));
+    // Fog lies in layers and the ground is seen at a slant, so pictures of it change faster
+    // from row to row than along a row. Cells are half again as wide as they are tall.
+    const std::uint32_t quads_down = std::max((height + rows) / (2 * rows), 1U);
+    const std::uint32_t quads_across = std::max((3 * height + rows) / (4 * rows), quads_down);
+    return {size, 2U * glm::uvec2(quads_across, quads_down)};
 }
 
 } // namespace
@@ -116,11 +118,14 @@ Settings::Settings(const Context& context, const brume_view_desc& given)
     }
 }
 
+std::uint32_t Settings::most_columns() const {
+    return column_count(nearest_grid(max_size(), preset.grid_rows), keeps_history());
+}
+
 GridShape Settings::grid_for(glm::uvec2 size) const {
-    const glm::uvec2 most = nearest_grid(max_size(), preset.grid_rows).columns;
     GridShape grid = nearest_grid(size, preset.grid_rows);
-    while (grid.columns.x * grid.columns.y > most.x * most.y) {
-        grid = grid_of(size, grid.cell_pixels + 2);
+    while (column_count(grid, keeps_history()) > most_columns()) {
+        grid.cell_pixels += 2U;
     }
     return grid;
 }

@@ -12,7 +12,6 @@ class Context;
 struct Preset {
     std::uint32_t grid_rows;
     std::uint32_t grid_slices;
-    std::uint32_t sun_tap_groups; // Five shadow taps each, for every slice.
     // The radius of a lamp's core. A spot's is larger, since its cone has edges.
     float point_core_cells;
     float spot_core_cells;
@@ -27,8 +26,15 @@ struct Preset {
 };
 
 struct GridShape {
-    std::uint32_t cell_pixels; // Even, so that no 2x2 quad of pixels lies in two cells.
-    glm::uvec2 columns;
+    glm::uvec2 size;
+    glm::uvec2 cell_pixels; // Even, so that no 2x2 quad of pixels lies in two cells.
+
+    // When the grid is moved up and left by `offset` pixels.
+    [[nodiscard]] glm::uvec2 columns(glm::uvec2 offset) const {
+        return (size - 1U + offset) / cell_pixels + 2U;
+    }
+    // How far the temporal option moves it: half a cell, in whole quads.
+    [[nodiscard]] glm::uvec2 half_cell() const { return cell_pixels / 4U * 2U; }
 };
 
 struct Settings {
@@ -43,7 +49,8 @@ struct Settings {
     [[nodiscard]] glm::uvec2 max_size() const {
         return {desc.max_extent.width, desc.max_extent.height};
     }
-    // The grid for a viewport. It never has more columns than that for max_size().
+    [[nodiscard]] std::uint32_t most_columns() const;
+    // The grid for a viewport. It never has more than most_columns().
     [[nodiscard]] GridShape grid_for(glm::uvec2 size) const;
     [[nodiscard]] glm::uvec2 rays_for(glm::uvec2 size) const;
     // Reference and inspect take this many rows at a time.

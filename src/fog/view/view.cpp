@@ -21,6 +21,9 @@ View::View(Context& context, const brume_view_desc& desc)
     if (desc.depth_samples != VK_SAMPLE_COUNT_1_BIT) {
         resolve_depth_pipeline_ = kernels.resolve_depth();
     }
+    if (settings_.keeps_history()) {
+        history_pipeline_ = kernels.history();
+    }
 
     const gpu::Device& device = context.device();
     const Bindings& bindings = context.bindings();
@@ -48,13 +51,18 @@ void View::make_resources() {
         return gpu::Buffer(device, is_used ? bytes : stub_bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
                            gpu::MemoryUse::device);
     };
-    const glm::uvec2 columns = settings_.grid_for(settings_.max_size()).columns;
-    const VkDeviceSize column_count = VkDeviceSize{columns.x} * columns.y;
+    const VkDeviceSize column_count = settings_.most_columns();
     const std::uint32_t slices = settings_.preset.grid_slices;
     const bool has_grid = settings_.builds_grid();
-    grid_ = storage(has_grid, column_count * (slices + 1) * sizeof(glm::uvec2));
-    columns_ = {storage(has_grid, column_count * sizeof(glsl::BrumeColumn)),
-                storage(settings_.keeps_history(), column_count * sizeof(glsl::BrumeColumn))};
+    const VkDeviceSize slice_entries = column_count * (slices + 1);
+    const VkDeviceSize node_entries =
+        settings_.keeps_history() ? 4 * column_count * BRUME_NODE_ENTRIES : 0;
+    grid_ = storage(has_grid, (slice_entries + 2 * node_entries) * sizeof(glm::uvec2));
+    if (settings_.keeps_history()) {
+        first_nodes_ = {static_cast<std::uint32_t>(slice_entries),
+                        static_cast<std::uint32_t>(slice_entries + node_entries)};
+    }
+    columns_ = storage(has_grid, column_count * sizeof(glsl::BrumeColumn));
     scattering_ = storage(has_grid && context_.has(BRUME_FEATURE_LAMPS) &&
                               context_.has(BRUME_FEATURE_VOLUMES),
                           column_count * slices * sizeof(std::uint32_t));
@@ -103,6 +111,7 @@ void View::record_light(VkCommandBuffer commands, const brume_frame& given) {
     check.require(given.inspect == BRUME_INSPECT_NONE || context_.has(BRUME_FEATURE_INSPECT),
                   "inspect", "needs a context with BRUME_FEATURE_INSPECT");
     data_.build(context_.scene(), settings_, given);
+    data_.frame.first_node = first_nodes_[0];
     context_.keep_alive(shared_from_this());
     context_.keep_alive(context_.kernels());
     fit_fog_map_atlas();
@@ -131,20 +140,18 @@ void View::record_fog(VkCommandBuffer commands, bool resumes) {
     }
     record_passes(commands, pending->given);
     if (settings_.keeps_history()) {
-        std::swap(columns_[0], columns_[1]);
+        std::swap(first_nodes_[0], first_nodes_[1]);
         earlier_ = data_.frame.is_clear == 0
                        ? std::optional(Earlier{data_.frame, data_.eye_in_world})
                        : std::nullopt;
     }
 }
 
-glsl::History View::reproject(const brume_frame& given) {
+glsl::History View::reproject(const brume_frame& given) const {
     if (!earlier_ || given.cut != VK_FALSE ||
         earlier_->frame.last_pixel != data_.frame.last_pixel) {
         return {};
     }
-    constexpr float history_weight = 0.6F;
-    data_.grid_pass.constants.history_weight = history_weight;
     const glm::vec4 moved(data_.eye_in_world - earlier_->eye_in_world, 1);
     const auto from_new_eye = [&](const glm::vec4& row) {
         return glm::vec4(glm::vec3(row), glm::dot(row, moved));
@@ -154,6 +161,7 @@ glsl::History View::reproject(const brume_frame& given) {
             .pixel_y_row = from_new_eye(earlier.pixel_y_row),
             .pixel_w_row = from_new_eye(earlier.pixel_w_row),
             .depth_row = from_new_eye(glm::vec4(earlier.forward, 0)),
+            .first_node = earlier.first_node,
             .exposure_ratio = data_.frame.pre_exposure / earlier.pre_exposure};
 }
 
@@ -162,10 +170,9 @@ void View::write_descriptors(FrameSlot& slot, const brume_frame& given,
     const VkImageLayout depth_layout = Checker("depth").layout("layout", given.depth.layout);
     DescriptorWriter writer(slot.sets);
     slot.upload(context_, data_, history, writer);
-    writer.buffer(LookupBinding::columns, whole(columns_[0]));
+    writer.buffer(LookupBinding::columns, whole(columns_));
     writer.buffer(LookupBinding::grid, whole(grid_));
     writer.buffer(LookupBinding::scattering, whole(scattering_));
-    writer.buffer(PassBinding::earlier_columns, whole(columns_[1]));
     writer.buffer(PassBinding::band, whole(band_));
 
     constexpr VkDescriptorType sampled = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
@@ -205,8 +212,8 @@ VkDescriptorSet View::lookup_set() const {
 
 brume_view_stats View::stats() const {
     brume_view_stats stats{};
-    stats.memory_bytes = columns_[0].memory_bytes() + columns_[1].memory_bytes() +
-                         grid_.memory_bytes() + scattering_.memory_bytes() + band_.memory_bytes() +
+    stats.memory_bytes = columns_.memory_bytes() + grid_.memory_bytes() +
+                         scattering_.memory_bytes() + band_.memory_bytes() +
                          ray_fog_.memory_bytes() + ray_nearness_.memory_bytes() +
                          resolved_depth_.memory_bytes() +
                          (fog_map_atlas_ != nullptr ? fog_map_atlas_->memory_bytes() : 0);

@@ -37,7 +37,7 @@ private:
 
     void make_resources();
     void fit_fog_map_atlas();
-    glsl::History reproject(const brume_frame& given);
+    [[nodiscard]] glsl::History reproject(const brume_frame& given) const;
     void write_descriptors(FrameSlot& slot, const brume_frame& given, const glsl::History& history);
 
     // In passes.cpp.
@@ -56,9 +56,10 @@ private:
     VkPipeline output_pipeline_ = VK_NULL_HANDLE;
     VkPipeline apply_band_pipeline_ = VK_NULL_HANDLE;
     VkPipeline resolve_depth_pipeline_ = VK_NULL_HANDLE;
+    VkPipeline history_pipeline_ = VK_NULL_HANDLE;
 
     // A buffer that the view has no use for is a stub, since kernels still declare it.
-    std::array<gpu::Buffer, 2> columns_; // This frame's, and with history the last frame's.
+    gpu::Buffer columns_;
     gpu::Buffer grid_;
     gpu::Buffer scattering_;
     gpu::Buffer band_;
@@ -74,6 +75,7 @@ private:
     PassTimer timer_;
     FrameData data_;
     std::optional<Earlier> earlier_;
+    std::array<std::uint32_t, 2> first_nodes_{}; // In grid_: this frame's, and the last frame's.
     std::optional<Pending> pending_;
     // What the fog maps were last filled for.
     std::uint64_t mapped_scene_number_ = 0;

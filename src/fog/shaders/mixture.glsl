@@ -1,0 +1,107 @@
+// All the media in a span of ray, summed in any order.
+#ifndef BRUME_MIXTURE_GLSL
+#define BRUME_MIXTURE_GLSL
+
+// The sums of docs/model.md, as integrals along the span. Near fog dims far fog, and negative
+// density removes only the fog at the same point, so where each part lies is kept too. Moments are
+// about the span's middle, in units of its length.
+struct Mixture {
+    float positive;
+    vec3 scattering;
+    vec3 emission;
+    float patchy;        // The part of `positive` that does not fill the span,
+    vec2 patchy_moments; // and its first and second moments.
+    vec3 scattering_moment;
+    vec3 emission_moment;
+    float negative;
+    vec2 negative_span;
+    // Where the ray first enters or leaves a volume so thick that averaging it over the span would
+    // show, or else the span's end.
+    float first_edge_m;
+};
+
+// `global` is the integral of the global fog's density over `span`.
+Mixture global_mixture(float global, vec2 span) {
+    return Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0,
+                   vec2(0.0), vec3(0.0), vec3(0.0), 0.0, vec2(BRUME_FAR, -BRUME_FAR), span.y);
+}
+
+// Adds an even medium that fills `where`, a part of `span`.
+void add_to(inout Mixture mixture, float density, vec2 where, vec2 span, vec3 albedo,
+            vec3 emission) {
+    float amount = density * (where.y - where.x);
+    if (amount < 0.0) {
+        mixture.negative -= amount;
+        mixture.negative_span =
+            vec2(min(mixture.negative_span.x, where.x), max(mixture.negative_span.y, where.y));
+    } else if (amount > 0.0) {
+        mixture.positive += amount;
+        mixture.scattering += amount * albedo;
+        mixture.emission += amount * emission;
+        if (where != span) {
+            vec2 ends = (where - span.x) / (span.y - span.x) - 0.5;
+            float moment = 0.5 * amount * (ends.x + ends.y);
+            mixture.patchy += amount;
+            mixture.patchy_moments +=
+                vec2(moment, amount * (dot(ends, ends) + ends.x * ends.y) / 3.0);
+            mixture.scattering_moment += moment * albedo;
+            mixture.emission_moment += moment * emission;
+        }
+    }
+}
+
+// The middle and the length of the even layer that has these moments, in their units.
+vec2 layer_like(float amount, vec2 moments) {
+    moments /= max(amount, 1e-30);
+    // The floor is above what rounding leaves of the difference.
+    return vec2(moments.x, sqrt(12.0 * max(moments.y - moments.x * moments.x, 1e-7)));
+}
+
+vec2 patchy_span(Mixture mixture, vec2 span) {
+    vec2 layer = layer_like(mixture.patchy, mixture.patchy_moments);
+    float half_length = min(0.5 * layer.y, 0.5 - abs(layer.x));
+    return span.x + (span.y - span.x) * (0.5 + layer.x + vec2(-half_length, half_length));
+}
+
+// The share of the positive density that negative density leaves. It is exact for even fog with one
+// patch and one hole in it.
+float remaining_share(Mixture mixture, vec2 span) {
+    if (!HAS_VOLUMES || mixture.negative == 0.0) {
+        return 1.0;
+    }
+    vec2 patches = patchy_span(mixture, span);
+    vec2 both = brume_overlap(mixture.negative_span, patches);
+    float both_m = max(both.y - both.x, 0.0);
+    float negative_m = mixture.negative_span.y - mixture.negative_span.x;
+    float negative = mixture.negative / negative_m;
+    float even = (mixture.positive - mixture.patchy) / (span.y - span.x);
+    float patchy = mixture.patchy / max(patches.y - patches.x, 1e-30);
+    float removed =
+        both_m * min(negative, even + patchy) + (negative_m - both_m) * min(negative, even);
+    return clamp(1.0 - removed / max(mixture.positive, 1e-30), 0.0, 1.0);
+}
+
+vec3 lead_of(float middle, vec3 color, vec3 moment) {
+    return (middle * color - moment) / max(color, 1e-30);
+}
+
+// Colours that lie in front of the density's centroid get out more than the rest, and those behind
+// less. This weighs them so, and asks for a cut where they are too far apart for that to hold.
+void weigh_by_order(inout Mixture mixture, vec2 span, float optical_depth) {
+    float even = mixture.positive - mixture.patchy;
+    vec2 layer = layer_like(mixture.positive, mixture.patchy_moments + vec2(0.0, even / 12.0));
+    // To first order, the factor is 1 for a smooth gradient and 0.87 for two sheets.
+    float depth_per_unit = 0.92 * optical_depth / layer.y;
+    vec3 scattering =
+        depth_per_unit * lead_of(layer.x, mixture.scattering, mixture.scattering_moment);
+    vec3 emission = depth_per_unit * lead_of(layer.x, mixture.emission, mixture.emission_moment);
+    mixture.scattering *= 1.0 + scattering * inversesqrt(1.0 + scattering * scattering);
+    mixture.emission *= 1.0 + emission * inversesqrt(1.0 + emission * emission);
+    if (dot(scattering, scattering) + dot(emission, emission) > 0.1) {
+        // At the middle, or sooner if little behind that can be seen.
+        float cut = 0.5 + layer.x + layer.y * min(1.0 / optical_depth - 0.5, 0.0);
+        mixture.first_edge_m = min(mixture.first_edge_m, mix(span.x, span.y, max(cut, 0.01)));
+    }
+}
+
+#endif
