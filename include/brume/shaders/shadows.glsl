@@ -13,6 +13,24 @@
 #define BRUME_COLOR_SHADOW_MAPS true
 #endif
 
+// What a row of points says of a light.
+struct BrumeTaps {
+    float share; // Of the points, that it reaches.
+    uint bits;   // One for each point, set if it is more lit than not.
+};
+
+BrumeTaps brume_no_taps() {
+    BrumeTaps taps;
+    taps.share = 0.0;
+    taps.bits = 0u;
+    return taps;
+}
+
+void brume_add_tap(inout BrumeTaps taps, int index, int count, float lit) {
+    taps.share += lit * (1.0 / float(count));
+    taps.bits |= lit > 0.5 ? 1u << uint(index) : 0u;
+}
+
 // Core Vulkan indexes arrays of images by constants only, so each slot is a case.
 #define BRUME_EACH_ARRAY_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
 #define BRUME_EACH_2D_SLOT(X) BRUME_EACH_ARRAY_SLOT(X) X(8) X(9) X(10) X(11)
@@ -24,7 +42,7 @@
             for (int i = 0; i < count; ++i) {                                            \
                 vec3 at = first + float(i) * stride;                                     \
                 float depth = clamp(at.z, map.reference_range.x, map.reference_range.y); \
-                sum += compare(image, at.xy, map.layer, depth);                          \
+                brume_add_tap(taps, i, count, compare(image, at.xy, map.layer, depth));  \
             }                                                                            \
         }                                                                                \
         break;
@@ -34,14 +52,17 @@
     BRUME_COMPARE_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, \
                        BRUME_COMPARE_ARRAY, brume_depth_array[k])
 
-float brume_lit_in_depth_map(BrumeShadowImage map, vec3 first, vec3 stride, int count) {
-    float sum = 0.0;
+BrumeTaps brume_tap_depth_map(BrumeShadowImage map, vec3 first, vec3 stride, int count) {
+    BrumeTaps taps = brume_no_taps();
     switch (int(map.slot)) {
         BRUME_EACH_2D_SLOT(BRUME_COMPARE_2D_CASE)
         BRUME_EACH_ARRAY_SLOT(BRUME_COMPARE_ARRAY_CASE)
     }
-    float at_most_texel = sum / float(count);
-    return map.depth_sign > 0.0 ? at_most_texel : 1.0 - at_most_texel;
+    if (map.depth_sign < 0.0) {
+        taps.share = 1.0 - taps.share;
+        taps.bits ^= (1u << uint(count)) - 1u;
+    }
+    return taps;
 }
 
 #define BRUME_GATHER_CASE(label, in_use, gather, image) \
@@ -78,16 +99,16 @@ float brume_lit_in_color_map(BrumeShadowImage map, vec3 at) {
     return mix(upper, lower, blend.y);
 }
 
-// The lit share of `count` evenly spaced points, given as (u, v, depth).
-float brume_lit_share(BrumeShadowImage map, vec3 first, vec3 stride, int count) {
+// For `count` evenly spaced points, given as (u, v, depth).
+BrumeTaps brume_tap_map(BrumeShadowImage map, vec3 first, vec3 stride, int count) {
     if (!BRUME_COLOR_SHADOW_MAPS || int(map.slot) < BRUME_SHADOW_DEPTH_SLOTS) {
-        return brume_lit_in_depth_map(map, first, stride, count);
+        return brume_tap_depth_map(map, first, stride, count);
     }
-    float sum = 0.0;
+    BrumeTaps taps = brume_no_taps();
     for (int i = 0; i < count; ++i) {
-        sum += brume_lit_in_color_map(map, first + float(i) * stride);
+        brume_add_tap(taps, i, count, brume_lit_in_color_map(map, first + float(i) * stride));
     }
-    return sum / float(count);
+    return taps;
 }
 
 // In flight at once, so they cost little more than one.
@@ -131,9 +152,10 @@ float brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, vec3 stride) {
     if (found == BRUME_NONE) {
         return 1.0;
     }
-    return brume_lit_share(brume_shadow_maps[found].image,
-                           at - 0.5 * float(BRUME_LAMP_TAPS - 1) * at_stride, at_stride,
-                           BRUME_LAMP_TAPS);
+    return brume_tap_map(brume_shadow_maps[found].image,
+                         at - 0.5 * float(BRUME_LAMP_TAPS - 1) * at_stride, at_stride,
+                         BRUME_LAMP_TAPS)
+        .share;
 }
 
 #endif

@@ -16,8 +16,7 @@ layout(local_size_x = GRID_THREADS) in;
 const uvec2 TILE_COLUMNS = uvec2(TILE_COLUMNS_X, TILE_COLUMNS_Y);
 const uint COLUMNS = TILE_COLUMNS.x * TILE_COLUMNS.y;
 const uint THREADS_PER_COLUMN = GRID_THREADS / COLUMNS;
-const int SUN_TAPS = 8; // In flight at once.
-const uint BATCH = 40u; // Slices that shared memory holds at once.
+const uint BATCH = 32u; // Slices that shared memory holds at once.
 const uint ENTRIES = BATCH * COLUMNS;
 const uint RUN_TOTALS = ENTRIES;                  // Then an entry for each thread,
 const uint BEFORE_BATCH = ENTRIES + GRID_THREADS; // and one for each column.
@@ -217,8 +216,7 @@ void main() {
     barrier();
 
     atomicMin(farthest_nearness_bits, floatBitsToUint(farthest));
-    Probe probe =
-        make_probe(tile, vec2(pixel), BRUME_OUTSIDE_CORE, SUN_TAPS, pass.jitter, pass.nodes);
+    Probe probe = make_probe(tile, vec2(pixel), BRUME_OUTSIDE_CORE, GRID_SUN_TAPS, 0.5, pass.nodes);
     float surface_slice =
         max(brume_slice_at(brume_fog_end(probe.ray, cross_nearness[0][lane])), 1e-5);
     if (thread == 0u && exists) {

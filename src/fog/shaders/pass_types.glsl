@@ -4,6 +4,7 @@
 
 #define GRID_THREADS 128
 #define GROUP_THREADS 256 // Of every other kernel.
+#define GRID_SUN_TAPS 8   // For each slice, in flight at once.
 #define MAX_SLICES 128
 #define TILE_COLUMNS_X 4
 #define TILE_COLUMNS_Y 4
@@ -55,7 +56,7 @@ struct Pass {
     uint depth_samples;
 
     vec2 nodes;   // Where a pair of samples lies in its panel: Gauss's points, or jittered.
-    float jitter; // 0 to 1. Froxel: where a tap lies in its stratum. March: added to the dither.
+    float jitter; // March: from 0 to 1, and added to the dither.
     float lamp_panel_width;
     float volume_panel_width; // In half sizes of the volume.
     uint step_count;          // March and reference.
@@ -70,6 +71,8 @@ struct Pass {
     uint core_tiles; // Where brume_bins lists the squares that hold cores.
     uint core_tile_count;
     uint core_group_rows; // The rows of the composite's dispatch that take those squares.
+    uint finds_shadow_edges;
+    uint padding;
 };
 
 // What the temporal option keeps of the frame before.

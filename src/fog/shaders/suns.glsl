@@ -44,22 +44,54 @@ bool asks_host(BrumeSun sun) {
     return HAS_HOST_VISIBILITY && sun.visibility_id != BRUME_NONE;
 }
 
-// The lit share of `count` points, `stride_m` apart, within a cascade's span.
-float lit_in_cascade(BrumeSun sun, BrumeRay ray, CascadeSpan cascade, float first_m, float stride_m,
-                     int count) {
+// For `count` points, `stride_m` apart, within a cascade's span.
+BrumeTaps tap_cascade(BrumeSun sun, BrumeRay ray, CascadeSpan cascade, float first_m,
+                      float stride_m, int count) {
     if (asks_host(sun)) {
-        float sum = 0.0;
+        BrumeTaps taps = brume_no_taps();
         for (int i = 0; i < count; ++i) {
             vec3 position = ray.origin + ray.direction * (first_m + float(i) * stride_m);
-            sum += host_visibility(sun.visibility_id, brume_frame.eye + position);
+            brume_add_tap(taps, i, count,
+                          host_visibility(sun.visibility_id, brume_frame.eye + position));
         }
-        return sum / float(count);
+        return taps;
     }
-    if (cascade.image.slot == BRUME_NONE) {
+    return brume_tap_map(cascade.image, cascade.origin + cascade.direction * first_m,
+                         cascade.direction * stride_m, count);
+}
+
+// The lit share of `span`, which lies in one cascade.
+//
+// Undithered taps would draw rings on a narrow shaft, as one more or fewer fell within it. So the
+// grid looks more closely for the first and the last edge that its taps straddle; where there are
+// others too, their errors average out. A host's visibility() may be soft, and have no edges.
+float lit_in_cascade(BrumeSun sun, BrumeRay ray, CascadeSpan cascade, vec2 span, int count,
+                     float jitter) {
+    if (!asks_host(sun) && cascade.image.slot == BRUME_NONE) {
         return 1.0;
     }
-    return brume_lit_share(cascade.image, cascade.origin + cascade.direction * first_m,
-                           cascade.direction * stride_m, count);
+    bool finds_edges = count == GRID_SUN_TAPS && pass.finds_shadow_edges != 0u && !asks_host(sun);
+    // The end taps then lie only a quarter of a stride in, so that few edges are outside them.
+    float strides = float(count) - (finds_edges ? 0.5 : 0.0);
+    float stride_m = (span.y - span.x) / strides;
+    float first_m = span.x + (finds_edges ? 0.25 : jitter) * stride_m;
+    BrumeTaps taps = tap_cascade(sun, ray, cascade, first_m, stride_m, count);
+    uint edges = (taps.bits ^ (taps.bits >> 1)) & ((1u << (count - 1)) - 1u);
+    if (!finds_edges || edges == 0u) {
+        return taps.share;
+    }
+
+    const int FINE_TAPS = 4;
+    float lit =
+        float(bitCount(taps.bits)) - 0.25 * float((taps.bits & 1u) + (taps.bits >> (count - 1)));
+    float width = bitCount(edges) > 1 ? 1.0 : 0.5; // A lone edge gets both sets of taps.
+    vec2 starts = vec2(findLSB(edges), float(findMSB(edges)) + 1.0 - width);
+    float fine_m = width * stride_m / float(FINE_TAPS);
+    [[unroll]] for (int i = 0; i < 2; ++i) {
+        float from_m = first_m + starts[i] * stride_m + 0.5 * fine_m;
+        lit += width * (tap_cascade(sun, ray, cascade, from_m, fine_m, FINE_TAPS).share - 0.5);
+    }
+    return lit / strides;
 }
 
 // The mean visibility over `span`, from `taps` in each cascade. `cascade` may be left from an
@@ -77,9 +109,8 @@ float sun_visibility(BrumeSun sun, BrumeRay ray, vec2 span, int taps, float jitt
             cascade = cascade_at(sun, ray, from_m);
         }
         float to_m = min(cascade.end_m, span.y);
-        float stride_m = (to_m - from_m) / float(taps);
-        lit_m += (to_m - from_m) *
-                 lit_in_cascade(sun, ray, cascade, from_m + jitter * stride_m, stride_m, taps);
+        lit_m +=
+            (to_m - from_m) * lit_in_cascade(sun, ray, cascade, vec2(from_m, to_m), taps, jitter);
         from_m = to_m;
     } while (from_m < span.y);
     return mix(1.0, lit_m / max(span_m, 1e-30), sun.shadow_strength);

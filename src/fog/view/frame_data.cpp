@@ -310,7 +310,7 @@ void FrameData::plan_grid(const Settings& settings) {
     glsl::Pass& constants = grid_pass.constants;
     constants.lamp_panel_width = settings.preset.lamp_panel_width;
     constants.volume_panel_width = settings.preset.volume_panel_width;
-    constants.jitter = 0.5F;
+    constants.finds_shadow_edges = settings.preset.finds_shadow_edges ? 1 : 0;
     if (placed_cores_.empty()) {
         return;
     }

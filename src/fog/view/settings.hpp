@@ -12,6 +12,7 @@ class Context;
 struct Preset {
     std::uint32_t grid_rows;
     std::uint32_t grid_slices;
+    bool finds_shadow_edges; // Between a sun's taps.
     // The radius of a lamp's core. A spot's is larger, since its cone has edges.
     float point_core_cells;
     float spot_core_cells;
