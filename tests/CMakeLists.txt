@@ -34,6 +34,9 @@ foreach(folder IN LISTS case_folders)
             ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py $<TARGET_FILE:brume_cli> ${folder})
     endif()
 endforeach()
+file(GLOB trail_cases CONFIGURE_DEPENDS cases/faults/*-trail.toml)
+add_test(NAME trails_with_history COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
+    $<TARGET_FILE:brume_cli> ${trail_cases} --method froxel --set render.temporal=true)
 add_subdirectory(fog)
 
 add_test(NAME bench_errors COMMAND Python3::Interpreter -B

@@ -92,6 +92,7 @@ class Runner:
     scratch: Path
     methods: list[str]
     reference_quality: str
+    overrides: list[str]
 
     def run(self, *args: str | Path) -> subprocess.CompletedProcess[str]:
         environment = os.environ | {"BRUME_VALIDATE": "1"}
@@ -103,6 +104,8 @@ class Runner:
         image = self.scratch / "image.pfm"
         image.unlink(missing_ok=True)
         args = ["--size", notes.size, "--method", method, *notes.args]
+        for override in self.overrides:
+            args += ["--set", override]
         if method == "reference" and "--quality" not in args:
             args += ["--quality", self.reference_quality]
         done = self.run("render", scene, "-o", image, *args)
@@ -165,11 +168,16 @@ def main() -> int:
         default="low",
         help="default: low, which must meet the same tolerances with an eighth of medium's steps",
     )
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="for every scene"
+    )
     arguments = parser.parse_args()
     passed = failed = 0
     with tempfile.TemporaryDirectory() as scratch:
         methods = arguments.method or list(METHODS)
-        runner = Runner(arguments.brume.resolve(), Path(scratch), methods, arguments.reference_quality)
+        runner = Runner(
+            arguments.brume.resolve(), Path(scratch), methods, arguments.reference_quality, arguments.set
+        )
         for path in files_under(arguments.paths):
             for variant in runner.variants(path):
                 try:

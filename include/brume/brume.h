@@ -233,7 +233,7 @@ typedef struct brume_frame {
     brume_depth depth;
     VkImageView target; /* 2D, STORAGE usage, GENERAL layout. Default none: only build the grid. */
     float pre_exposure; /* The host's colours are radiance times this; so is the fog. Default 1. */
-    /* Picks MARCH's dither and `temporal`'s jitter. Count frames here under TAA. Default 0. */
+    /* Picks MARCH's dither and `temporal`'s jitter. Count frames here for either. Default 0. */
     uint32_t sample_index;
     VkBool32 cut; /* `temporal` forgets earlier frames. Default no. */
     /* REFERENCE draws only `row_count` rows of the viewport from `first_row`, so that a host can

@@ -167,19 +167,24 @@ TEST_F(Laws, InspectionShowsTheExtinctionAtADistance) {
     }
 }
 
-TEST_F(Laws, HistoryKeepsAStillPictureAndACutForgetsIt) {
+TEST_F(Laws, HistorySharpensTheGridAndFollowsAChangeAtOnce) {
     Scene scene = courtyard();
-    Shot shot = courtyard_shot(BRUME_METHOD_FROXEL, {36, 24});
-    const Picture still = render(scene, shot);
+    Shot shot = courtyard_shot(BRUME_METHOD_FROXEL);
+    shot.view.quality = BRUME_QUALITY_LOW;
+    shot.view.grid_rows = 12;
+    const double error_without = difference_from_model(render(scene, shot), scene, shot);
     shot.view.temporal = VK_TRUE;
     Rig rig(shot);
-    for (rig.shot.frame.sample_index = 0; rig.shot.frame.sample_index < 8;
+    for (rig.shot.frame.sample_index = 0; rig.shot.frame.sample_index < 12;
          ++rig.shot.frame.sample_index) {
         rig.run(scene);
     }
-    EXPECT_LT(difference(rig.picture(), still), 0.02);
+    EXPECT_LT(difference_from_model(rig.picture(), scene, shot), 0.8 * error_without);
 
     scene.lights.pop_back();
+    rig.run(scene);
+    EXPECT_LT(difference(rig.picture(), render(scene, rig.shot)), 0.05);
+
     rig.shot.frame.cut = VK_TRUE;
     rig.run(scene);
     EXPECT_EQ(difference(rig.picture(), render(scene, rig.shot)), 0);

@@ -72,7 +72,9 @@ BrumeCorners brume_read_corners(BrumeCell cell, BrumeRay ray, vec2 pixel, float 
         float past_skin = wanted - surface - BRUME_SKIN_SLICES;
         // In front of its plane yet farther away: the two surfaces meet in an inside corner.
         bool stays_in_front = past_skin < 0.0 || clearance.x > 0.0;
-        float doubt = stays_in_front ? max(past_skin, 0.0) : 0.0;
+        float doubt = stays_in_front
+                          ? max(past_skin, 0.0) + 0.7 * wariness * clamp(wanted - surface, 0.0, 1.0)
+                          : 0.0;
         float index =
             max(ceil((stays_in_front ? min(wanted, surface) : wanted) - shift - 1.001), 0.0);
 

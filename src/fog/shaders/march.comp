@@ -73,8 +73,8 @@ vec4 march_global_fog(Probe probe, float end_m) {
             sun.color * (sun_phase(sun, probe.ray) * visibility_in_global_fog(sun, probe, end_m));
     }
     probe.nodes = BRUME_GAUSS_NODES;
-    light = weight * light +
-            integrate_lamps(probe, vec2(brume_frame.start_distance, end_m), whole_ray_rows(), true);
+    light = weight * light + integrate_lamps(probe, vec2(brume_frame.start_distance, end_m),
+                                             whole_ray_rows(), 0.0, true);
     return vec4(brume_frame.albedo * max(light, 0.0) +
                     weight * brume_frame.pre_exposure * brume_frame.emission,
                 exp(-optical_depth));

@@ -63,7 +63,8 @@ vec3 mean_sunlight(inout Probe probe, vec2 span) {
     return light;
 }
 
-vec3 integrate_lamps(Probe probe, vec2 span, uvec2 rows, bool in_global_fog) {
+// Light counts for 1 at the middle of `span`, and for `fade_per_m` less with each metre.
+vec3 integrate_lamps(Probe probe, vec2 span, uvec2 rows, float fade_per_m, bool in_global_fog) {
     vec3 light = vec3(0.0);
     if (HAS_LAMPS) {
         BrumeLampRule rule =
@@ -71,8 +72,9 @@ vec3 integrate_lamps(Probe probe, vec2 span, uvec2 rows, bool in_global_fog) {
         uint index;
         for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.lamps, rows, cursor, index);) {
             BrumeLight lamp = brume_lights[index];
-            float integral = brume_integrate_lamp(lamp, probe.ray, span, rule).x;
-            light += lamp.color * integral;
+            vec2 integral = brume_integrate_lamp(lamp, probe.ray, span, rule);
+            light += lamp.color *
+                     (integral.x * (1.0 - fade_per_m * (integral.y - 0.5 * (span.x + span.y))));
         }
     }
     return light;
@@ -85,13 +87,25 @@ struct Stretch {
     float sunlight;  // The brightness of the directional lights' part of the light.
 };
 
-// The share of a slab, from its near end, that has the same centroid as exp(-decay * x) has in it.
+// The mean of the lamps' light over a slab, weighted by a ramp with the centroid of its
+// transmittance. Lamps are too uneven for a plain mean.
+vec3 mean_lamplight(Probe probe, vec2 span, uvec2 rows, float optical_depth) {
+    // Twice that centroid, as a share of the slab. The fit is within 3%.
+    float front = inversesqrt(1.0 + (0.25 + 0.19 * optical_depth) * optical_depth);
+    float share = min(1.5 * front, 1.0);
+    float length_m = max(share * (span.y - span.x), 1e-6 * span.x + 1e-30);
+    return integrate_lamps(probe, span.x + vec2(0.0, length_m), rows,
+                           6.0 * (1.0 - front / share) / length_m, false) /
+           length_m;
+}
+
+// The share of a slab, from its near end, in which most of exp(-decay * x) lies.
 float front_share(float decay) {
     return inversesqrt(1.0 + 0.25 * decay * decay);
 }
 
-// Where in `span` the fog that can be seen lies, and so where its light is sampled.
-vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span, float optical_depth) {
+// Where in `span` the fog lies, and so where its light is sampled.
+vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span) {
     vec2 lit = span;
     vec2 thinning = vec2(brume_thinning(ray, span.x), brume_thinning(ray, span.y));
     float rise = max(thinning.x, thinning.y) - max(min(thinning.x, thinning.y), 0.0);
@@ -105,7 +119,7 @@ vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span, float optical_depth) {
     if (HAS_VOLUMES && mixture.patchy > 0.0) {
         lit = mix(lit, patchy_span(mixture, span), mixture.patchy / mixture.positive);
     }
-    return vec2(lit.x, max(mix(lit.x, lit.y, front_share(optical_depth)), lit.x * 1.000001));
+    return lit;
 }
 
 // Extends `stretch` through `span`, taking the mixture there as even. `remaining` is its
@@ -118,14 +132,16 @@ void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, float r
     stretch.fog.a *= exp(-optical_depth);
     vec3 scattering = weight * remaining * mixture.scattering;
     if (brume_brightness(scattering) > 0.0) {
-        vec2 lit = lit_span(probe.ray, mixture, span, optical_depth);
-        vec3 sunlight = mean_sunlight(probe, lit);
+        vec2 lit = lit_span(probe.ray, mixture, span);
+        vec2 seen =
+            vec2(lit.x, max(mix(lit.x, lit.y, front_share(optical_depth)), lit.x * 1.000001));
+        vec3 sunlight = mean_sunlight(probe, seen);
         stretch.scattering += scattering;
         stretch.sunlight += dot(scattering, sunlight);
-        vec3 lamplight = integrate_lamps(probe, lit, rows, false) / max(lit.y - lit.x, 1e-30);
+        vec3 lamplight = mean_lamplight(probe, lit, rows, optical_depth);
         stretch.fog.rgb +=
             scattering *
-            max(mean_ambient(probe.ray, lit, probe.jitter) + sunlight + lamplight, 0.0);
+            max(mean_ambient(probe.ray, seen, probe.jitter) + sunlight + lamplight, 0.0);
     }
 }
 
