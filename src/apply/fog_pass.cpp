@@ -123,7 +123,7 @@ void FogPass::draw_sample(const FogRequest& request, const Transfer& transfer, s
     if (request.airlight) {
         fog_.record(scene_, commands, desc);
     } else {
-        fog_.record(scene_, frame_, desc, request.progress);
+        fog_.record(scene_, frame_, desc, {}, request.progress);
     }
     stage::change_layout(commands, target_.handle(), VK_IMAGE_LAYOUT_GENERAL,
                          VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);

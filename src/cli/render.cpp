@@ -2,6 +2,7 @@
 #include "stage/shot.hpp"
 
 #include <cstdio>
+#include <set>
 
 namespace brume::cli {
 namespace {
@@ -75,6 +76,14 @@ std::vector<std::array<int, 2>> list_probes(const RenderArguments& arguments, Vk
     return probes;
 }
 
+std::vector<std::uint32_t> rows_of(const std::vector<std::array<int, 2>>& probes) {
+    std::set<std::uint32_t> rows;
+    for (const auto& [x, y] : probes) {
+        rows.insert(y);
+    }
+    return {rows.begin(), rows.end()};
+}
+
 void print_probes(const scene::Image& image, const std::vector<std::array<int, 2>>& probes) {
     for (const auto& [x, y] : probes) {
         const std::size_t first = (std::size_t{image.width} * y + x) * image.channels;
@@ -95,6 +104,7 @@ int render(const RenderArguments& arguments) {
     const std::vector<std::array<int, 2>> probes = list_probes(arguments, extent);
     const bool is_png =
         !arguments.output.empty() && output_format(arguments.output) == scene::ImageFormat::png;
+    const bool is_only_probed = arguments.output.empty() && !arguments.post;
     const bool is_difference = arguments.show == show_names.back();
 
     const OpenScene open(arguments.scene.path, arguments.scene.all_overrides());
@@ -108,7 +118,9 @@ int render(const RenderArguments& arguments) {
             *device, open.scene, open.pack,
             stage::RenderOptions{.extent = extent,
                                  .show = named<stage::Show>(show_names, arguments.show),
-                                 .slice_distance = static_cast<float>(arguments.slice)});
+                                 .slice_distance = static_cast<float>(arguments.slice),
+                                 .only_rows = is_only_probed ? rows_of(probes)
+                                                             : std::vector<std::uint32_t>()});
     }
 
     ProgressLine line("rendering");

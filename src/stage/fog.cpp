@@ -150,7 +150,8 @@ void Fog::record(const scene::Scene& scene, VkCommandBuffer commands, const brum
 }
 
 void Fog::record_around(const scene::Scene& scene, Frame& frame, const brume_frame& desc,
-                        const Progress& progress, const std::function<void()>& light_surfaces) {
+                        std::span<const std::uint32_t> only_rows, const Progress& progress,
+                        const std::function<void()>& light_surfaces) {
     brume_error error{};
     {
         const Stopwatch watch(costs_.back()->cpu_us);
@@ -161,7 +162,7 @@ void Fog::record_around(const scene::Scene& scene, Frame& frame, const brume_fra
     if (takes_strips(desc)) {
         frame.flush();
         begin_frame(costs_.back());
-        record(scene, frame, desc, progress);
+        record(scene, frame, desc, only_rows, progress);
         return;
     }
     const Stopwatch watch(costs_.back()->cpu_us);
@@ -174,8 +175,20 @@ bool Fog::takes_strips(const brume_frame& desc) const {
 }
 
 void Fog::record(const scene::Scene& scene, Frame& frame, brume_frame desc,
-                 const Progress& progress) {
-    if (takes_strips(desc)) {
+                 std::span<const std::uint32_t> only_rows, const Progress& progress) {
+    const auto submit_strip = [&] {
+        record(scene, frame.commands(), desc);
+        frame.flush();
+        begin_frame(costs_.back());
+    };
+    if (takes_strips(desc) && !only_rows.empty()) {
+        desc.row_count = 1;
+        for (const std::uint32_t row : only_rows.first(only_rows.size() - 1)) {
+            desc.first_row = row;
+            submit_strip();
+        }
+        desc.first_row = only_rows.back();
+    } else if (takes_strips(desc)) {
         // Strips are sized by the clock, to stay far below the two seconds after which a desktop
         // resets its GPU. Rows differ in cost, so there is a cap as well.
         using Clock = std::chrono::steady_clock;
@@ -189,9 +202,7 @@ void Fog::record(const scene::Scene& scene, Frame& frame, brume_frame desc,
                 break;
             }
             const Clock::time_point start = Clock::now();
-            record(scene, frame.commands(), desc);
-            frame.flush();
-            begin_frame(costs_.back());
+            submit_strip();
             desc.first_row += desc.row_count;
             const Clock::duration spent = Clock::now() - start;
             if (spent < aim) {

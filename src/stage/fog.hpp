@@ -60,11 +60,13 @@ public:
     // Records the fog and then a barrier.
     void record(const scene::Scene& scene, VkCommandBuffer commands, const brume_frame& frame);
     // The same, but the reference method is spread over submissions of `frame`, and waited for.
+    // If there are `only_rows`, it fogs no others.
     void record(const scene::Scene& scene, Frame& frame, brume_frame desc,
-                const Progress& progress);
+                std::span<const std::uint32_t> only_rows, const Progress& progress);
     // The same again, with surfaces lit through the lookup set before the fog goes over them.
     void record_around(const scene::Scene& scene, Frame& frame, const brume_frame& desc,
-                       const Progress& progress, const std::function<void()>& light_surfaces);
+                       std::span<const std::uint32_t> only_rows, const Progress& progress,
+                       const std::function<void()>& light_surfaces);
 
     [[nodiscard]] VkDescriptorSetLayout lookup_layout() const;
     [[nodiscard]] VkDescriptorSet lookup_set() const;

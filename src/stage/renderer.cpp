@@ -212,12 +212,14 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& scene,
         discard_to_general(frame.commands(), fog_image_);
     }
     const gpu::Image& lit = combine ? unfogged_ : color_;
+    // A fog image has to be written whole.
+    const auto rows = std::span(options_.only_rows).first(combine ? 0 : options_.only_rows.size());
     if (needs_.filter_light()) {
-        fog_.record_around(scene, frame, desc, request.progress,
+        fog_.record_around(scene, frame, desc, rows, request.progress,
                            [&] { surfaces_.shade(frame, lit, fog_.lookup_set()); });
     } else {
         surfaces_.shade(frame, lit, VK_NULL_HANDLE);
-        fog_.record(scene, frame, desc, request.progress);
+        fog_.record(scene, frame, desc, rows, request.progress);
     }
     if (combine) {
         post_.combine(frame, unfogged_, fog_image_, surfaces_.depth(),

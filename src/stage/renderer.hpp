@@ -20,6 +20,8 @@ struct RenderOptions {
     Show show = Show::picture;
     float slice_distance = 10; // For Show::density, along each ray.
     std::uint32_t shadow_texels = default_shadow_texels;
+    // Rows that will be read, each once, if not all. The reference method skips the others.
+    std::vector<std::uint32_t> only_rows;
 };
 
 // As Show, and then the one view that takes two pictures: see difference_from_reference.
