@@ -30,6 +30,9 @@ const vec2 UPTAKE = vec2(0.07, 0.65);
 // real.
 const float CHANGE_FOLLOWED = 0.6;
 
+// Over this range of change in a frame, as a share of the light, history is given up.
+const vec2 FAST = vec2(0.02, 0.08);
+
 // Catmull and Rom's cubic. Reading history bilinearly would blur it a little more each frame.
 float cubic_weight(float offset) {
     float x = abs(offset);
@@ -111,18 +114,23 @@ void main() {
     if (ivec2(node) != wanted || in_tile != clamp(in_tile, 0, NODE_TILE - 1)) {
         return;
     }
-    earlier += CHANGE_FOLLOWED * change_around();
+    vec4 change = change_around();
+    earlier += CHANGE_FOLLOWED * change;
+    float pace = max(brume_brightness(abs(change.rgb)) / (brume_brightness(fresh.rgb) + 1e-6),
+                     abs(change.a));
 
     vec4 least = fresh;
     vec4 most = fresh;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        vec4 corner = mix(fresh, brume_unpack_halves(corners.fog[i]), corners.trust[i]);
+        vec4 corner = mix(fresh, brume_unpack_halves(corners.fog[i]),
+                          corners.trust[i] * min(0.25 + 4.0 * weights[i], 1.0));
         least = min(least, corner);
         most = max(most, corner);
     }
     vec4 leeway = LEEWAY * vec4(fresh.rgb, min(fresh.a, 1.0 - fresh.a));
     earlier = clamp(earlier, least - leeway, most + leeway);
-    vec4 fog = mix(earlier, fresh, mix(UPTAKE.x, UPTAKE.y, on_column));
+    vec4 fog = mix(earlier, fresh,
+                   max(mix(UPTAKE.x, UPTAKE.y, on_column), smoothstep(FAST.x, FAST.y, pace)));
 
     uint address = brume_node_address(brume_frame.first_node, node);
     brume_grid[address + BRUME_NODE_FOG] = brume_pack_halves(fog);

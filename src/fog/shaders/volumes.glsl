@@ -114,13 +114,12 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
     }
     float half_sizes =
         volume.shape == SHAPE_WORLD ? 0.0 : length_m * length(local.direction / volume.half_size);
-    float panels = clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0);
     if (HAS_FOG_SHADERS && volume.shader != BRUME_NONE) {
         // A shader has detail of its own, which is worth sampling down to the size of a cell.
         float cell_m = dot(brume_frame.cell_pixels, vec2(0.5)) *
                        dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
-        panels = max(
-            panels,
+        float panels = max(
+            clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0),
             min(ceil(min(16.0 * half_sizes / pass.volume_panel_width, length_m / cell_m)), 3.0));
         float panel_m = length_m / panels;
         float before = mixture.positive + mixture.negative;
@@ -142,6 +141,9 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         return;
     }
 
+    // A soft volume's density comes to a peak, which a thick one shows if it is sampled coarsely.
+    float peak = min(abs(volume.density) * length_m, 1.0) * min(volume.edge_fade, 1.0);
+    float panels = clamp(ceil((1.0 + peak) * half_sizes / pass.volume_panel_width), 1.0, 8.0);
     vec2 height =
         vec2(dot(ray.origin - volume.center, brume_frame.up), dot(ray.direction, brume_frame.up));
     float panel_m = length_m / panels;

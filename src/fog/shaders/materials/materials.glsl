@@ -33,8 +33,10 @@ FogSample run_fog_shader(uint shader, FogPoint point) {
     if (fog_result.density == 0.0 || !is_finite_number(fog_result.density)) {
         return nothing;
     }
-    return FogSample(fog_result.density * mask, finite_color(fog_result.albedo),
-                     finite_color(fog_result.emission));
+    const float LARGEST = 1e12; // As for a scene's numbers, so that no sum overflows.
+    return FogSample(clamp(fog_result.density, -LARGEST, LARGEST) * mask,
+                     min(finite_color(fog_result.albedo), LARGEST),
+                     min(finite_color(fog_result.emission), LARGEST));
 }
 
 // The built-in material's density texture. A slot that is not in use reads as white.
