@@ -24,16 +24,21 @@ add_subdirectory(apply)
 add_subdirectory(scene)
 add_subdirectory(stage)
 
-# One entry for each folder of cases.
+# One entry for each folder of cases. The methods differ on the GPU, where sanitizers see nothing,
+# and fog_test takes them through the rest.
+if(BRUME_SANITIZE)
+    set(case_options --method froxel)
+endif()
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 file(GLOB case_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true cases/*)
 foreach(folder IN LISTS case_folders)
     if(IS_DIRECTORY ${folder})
         cmake_path(GET folder FILENAME name)
         add_test(NAME cases_${name} COMMAND Python3::Interpreter
-            ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py $<TARGET_FILE:brume_cli> ${folder})
+            ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py $<TARGET_FILE:brume_cli> ${folder} ${case_options})
     endif()
 endforeach()
+set_tests_properties(cases_volumes PROPERTIES COST 100) # Start it early.
 file(GLOB trail_cases CONFIGURE_DEPENDS cases/faults/*-trail.toml)
 add_test(NAME trails_with_history COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
     $<TARGET_FILE:brume_cli> ${trail_cases} --method froxel --set render.temporal=true)

@@ -98,7 +98,7 @@ class Runner:
     overrides: list[str]
 
     def run(self, *args: str | Path) -> subprocess.CompletedProcess[str]:
-        environment = os.environ | {"BRUME_VALIDATE": "1"}
+        environment = {"BRUME_VALIDATE": "1"} | dict(os.environ)
         return subprocess.run(
             [self.brume, *args], capture_output=True, errors="replace", env=environment, timeout=300
         )

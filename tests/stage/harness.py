@@ -16,7 +16,7 @@ class Scratch(unittest.TestCase):
         folder = tempfile.TemporaryDirectory(prefix="brume scène ")
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
-        self.environment = os.environ | {"BRUME_VALIDATE": "1"}
+        self.environment = {"BRUME_VALIDATE": "1"} | dict(os.environ)
 
     def write(self, name: str, text: str) -> None:
         (self.folder / name).write_text(text, "utf-8")
