@@ -90,8 +90,9 @@ vec3 lead_of(float middle, vec3 color, vec3 moment) {
 void weigh_by_order(inout Mixture mixture, vec2 span, float optical_depth) {
     float even = mixture.positive - mixture.patchy;
     vec2 layer = layer_like(mixture.positive, mixture.patchy_moments + vec2(0.0, even / 12.0));
-    // To first order, the factor is 1 for a smooth gradient and 0.87 for two sheets.
-    float depth_per_unit = 0.92 * optical_depth / layer.y;
+    // To first order, the factor is 1 for a smooth gradient and 0.87 for two sheets. The cap
+    // keeps rounding from passing for a lead.
+    float depth_per_unit = 0.92 * min(optical_depth, 100.0) / layer.y;
     vec3 scattering =
         depth_per_unit * lead_of(layer.x, mixture.scattering, mixture.scattering_moment);
     vec3 emission = depth_per_unit * lead_of(layer.x, mixture.emission, mixture.emission_moment);
