@@ -9,7 +9,7 @@ brume_add_public_library(brume-compiler
     expression_parser.cpp parser.cpp
     types.cpp built_ins.cpp scopes.cpp constants.cpp overloads.cpp expression_resolver.cpp
     uniform_hints.cpp resolver.cpp
-    loops.cpp density.cpp
+    loops.cpp density.cpp shortcut.cpp
     glsl_writer.cpp linker.cpp glslang.cpp glsl_messages.cpp
     $<TARGET_OBJECTS:brume_pack>)
 add_library(brume::compiler ALIAS brume-compiler)

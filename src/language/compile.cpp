@@ -48,6 +48,7 @@ void analyse(const ShaderSource& source, Files& files, Unit& unit) {
     resolve_names(unit.program);
     bound_loops(unit.program);
     inspect_density(unit.program);
+    find_shortcut(unit.program);
 }
 
 void check_types(const Unit& unit) {

@@ -49,10 +49,13 @@ public:
         for (const Statement& item : program_.items) {
             write(item);
         }
-        output_.glsl += '\n';
         if (program_.fog != nullptr) {
             output_.entry = program_.fog->declarators[0].symbol->glsl;
         }
+        if (!program_.shortcut.factors.empty()) {
+            write_shortcut(program_.shortcut);
+        }
+        output_.glsl += '\n';
         return std::move(output_);
     }
 
@@ -248,7 +251,9 @@ private:
             put(statement.value, ";");
             break;
         case declaration:
-            write_declaration(statement);
+            for (const Declarator& declarator : statement.declarators) {
+                put(declarator);
+            }
             break;
         case uniform:
             break;
@@ -309,13 +314,24 @@ private:
     }
 
     // The resolver guards constants against writes, so GLSL needs `const` only in order to fold.
-    void write_declaration(const Statement& statement) {
-        for (const Declarator& declarator : statement.declarators) {
-            const Symbol& symbol = *declarator.symbol;
-            put(declarator.name.location, symbol.constness == Constness::folded ? "const" : "",
-                symbol.type, symbol.glsl, "=", declarator.initialiser,
-                declarator.initialiser ? ";" : "{};");
+    void write(const Declarator& declarator) {
+        const Symbol& symbol = *declarator.symbol;
+        put(declarator.name.location, symbol.constness == Constness::folded ? "const" : "",
+            symbol.type, symbol.glsl, "=", declarator.initialiser,
+            declarator.initialiser ? ";" : "{};");
+    }
+
+    // It comes last, so that a mistake is reported from fog() itself.
+    void write_shortcut(const Shortcut& shortcut) {
+        const std::string fog = std::exchange(output_.entry, output_.entry + "_unless_empty");
+        put("void", output_.entry, "() {");
+        for (const Declarator* local : shortcut.locals) {
+            put(*local);
         }
+        for (const Expression* factor : shortcut.factors) {
+            put("if (float((", *factor, ")) == 0.0) { return; }");
+        }
+        put(fog, "(); }");
     }
 
     void write_structure(const Symbol& structure) {

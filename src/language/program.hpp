@@ -19,6 +19,12 @@ struct UniformDeclaration {
     Unbound unbound = Unbound::white;
 };
 
+// If one of these factors is 0, so is DENSITY, and fog() need not run.
+struct Shortcut {
+    std::vector<const Declarator*> locals; // Of fog(), in order. The factors may name them.
+    std::vector<const Expression*> factors;
+};
+
 struct Program {
     explicit Program(std::uint32_t shader) : mangler(shader) {}
 
@@ -28,6 +34,7 @@ struct Program {
     std::vector<UniformDeclaration> uniforms;
     const Statement* fog = nullptr; // Null if there is no fog().
     bool masks_itself = false;      // fog() names SDF.
+    Shortcut shortcut;
     std::vector<Warning> warnings;
 };
 
@@ -41,5 +48,8 @@ void bound_loops(Program& program);
 
 // Sets masks_itself, and warns of a DENSITY that is never set or that ignores SDF.
 void inspect_density(Program& program);
+
+// Fills in shortcut.
+void find_shortcut(Program& program);
 
 } // namespace brume::language
