@@ -33,6 +33,8 @@ typedef struct brume_requirements {
     uint32_t api_version;              /* The least VkApplicationInfo::apiVersion: 1.2. */
     VkQueueFlags queue_flags;          /* Of the queue that runs the commands: compute. */
     VkPhysicalDeviceFeatures features; /* Those to enable: at present none, and no extension. */
+    /* Those that compute shaders must have, which need no enabling: basic and quad. */
+    VkSubgroupFeatureFlags subgroup_operations;
 } brume_requirements;
 
 typedef struct brume_allocation {
@@ -166,8 +168,8 @@ typedef struct brume_view_desc {
     /* These four override the quality preset unless they are 0, the default. */
     uint32_t grid_rows;   /* 4 to 540, rounded so that a cell is an even number of pixels. */
     uint32_t grid_slices; /* 4 to 128. */
-    float march_scale;    /* Rays per pixel along each axis, 0.125 to 1. MEDIUM has 0.5. */
-    uint32_t march_steps; /* 2 to 256. MEDIUM has 24. */
+    float march_scale;    /* Rays per pixel along each axis, 0.125 to 1. MEDIUM has 0.333. */
+    uint32_t march_steps; /* 2 to 256. MEDIUM has 28. */
     brume_output output;  /* Default COMPOSITE. */
     /* R16G16B16A16_SFLOAT (default), R32G32B32A32_SFLOAT or, to COMPOSITE, B10G11R11_UFLOAT. */
     VkFormat target_format;

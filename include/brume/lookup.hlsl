@@ -12,6 +12,8 @@
 #define ivec2 int2
 #define uvec2 uint2
 #define uvec3 uint3
+#define uvec4 uint4
+#define uintBitsToFloat asfloat
 #define mix lerp
 #define inversesqrt rsqrt
 
@@ -24,6 +26,8 @@
 #undef ivec2
 #undef uvec2
 #undef uvec3
+#undef uvec4
+#undef uintBitsToFloat
 #undef mix
 #undef inversesqrt
 

@@ -13,10 +13,10 @@ layout(set = BRUME_SET, binding = 0, std140) uniform BrumeFrameBlock {
     BrumeFrame brume_frame;
 };
 layout(set = BRUME_SET, binding = 1, std430) restrict readonly buffer BrumeLights {
-    BrumeLight brume_lights[];
+    BrumeLightRows brume_lights[];
 };
 layout(set = BRUME_SET, binding = 2, std430) restrict readonly buffer BrumeShadowMaps {
-    BrumeShadowMap brume_shadow_maps[];
+    BrumeShadowMapRows brume_shadow_maps[];
 };
 // Tables of objects by place on screen: entries i and i + 1 of a table bound bin i's list.
 layout(set = BRUME_SET, binding = 3, std430) restrict readonly buffer BrumeBins {

@@ -6,8 +6,8 @@
 #include "types.glsl"
 
 [[vk::binding(0, BRUME_SET)]] ConstantBuffer<BrumeFrame> brume_frame;
-[[vk::binding(1, BRUME_SET)]] StructuredBuffer<BrumeLight> brume_lights;
-[[vk::binding(2, BRUME_SET)]] StructuredBuffer<BrumeShadowMap> brume_shadow_maps;
+[[vk::binding(1, BRUME_SET)]] StructuredBuffer<BrumeLightRows> brume_lights;
+[[vk::binding(2, BRUME_SET)]] StructuredBuffer<BrumeShadowMapRows> brume_shadow_maps;
 [[vk::binding(3, BRUME_SET)]] StructuredBuffer<uint> brume_bins;
 [[vk::binding(4, BRUME_SET)]] StructuredBuffer<BrumeColumn> brume_columns;
 [[vk::binding(5, BRUME_SET)]] StructuredBuffer<uint2> brume_grid;

@@ -6,10 +6,7 @@
 #include "lamps.glsl"
 
 // Transmittance times scattering at a point, using no slice that ends beyond `end_m`.
-vec3 brume_scattering_at(BrumeRay ray, vec2 pixel, float distance_m, float end_m) {
-    if (!BRUME_HAS_VOLUMES || brume_frame.volume_count == 0u) {
-        return brume_frame.albedo * brume_global_weight(ray, distance_m);
-    }
+vec3 brume_scattering_in_grid(vec2 pixel, float distance_m, float end_m) {
     BrumeCell cell = brume_cell_at(pixel);
     vec4 weights = brume_corner_weights(cell, pixel);
     float slice = min(brume_slice_at(distance_m), brume_slice_at(end_m) - 0.5);
@@ -23,13 +20,21 @@ vec3 brume_scattering_at(BrumeRay ray, vec2 pixel, float distance_m, float end_m
         float index = clamp(slice - shift - 0.5, 0.0, last);
         sum +=
             weights.x *
-            mix(brume_unpack_scattering(brume_scattering[brume_grid_address(column, uint(index))]),
-                brume_unpack_scattering(
-                    brume_scattering[brume_grid_address(column, uint(ceil(index)))]),
+            mix(brume_unpack_rgb(brume_scattering[brume_grid_address(column, uint(index))]),
+                brume_unpack_rgb(brume_scattering[brume_grid_address(column, uint(ceil(index)))]),
                 index - floor(index));
         weights = weights.yzwx;
     }
     return sum;
+}
+
+vec3 brume_scattering_at(BrumeRay ray, vec2 pixel, float distance_m, float end_m) {
+#ifndef BRUME_GLOBAL_FOG_ONLY
+    if (brume_frame.volume_count > 0u) {
+        return brume_scattering_in_grid(pixel, distance_m, end_m);
+    }
+#endif
+    return brume_frame.albedo * brume_global_weight(ray, distance_m);
 }
 
 // The first entry of brume_bins that lists a core near a pixel, and the one past the last.
@@ -49,7 +54,7 @@ vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
     vec3 light = vec3(0.0, 0.0, 0.0);
     uvec2 cores = brume_cores_near(uvec2(pixel + 0.5));
     for (uint entry = cores.x; entry < cores.y; ++entry) {
-        BrumeLight lamp = brume_lights[brume_bins[entry]];
+        BrumeLight lamp = brume_load_lamp(brume_bins[entry]);
         vec2 integral = brume_integrate_lamp(lamp, ray, span, rule);
         if (integral.x > 0.0) {
             light += lamp.color * integral.x * brume_scattering_at(ray, pixel, integral.y, span.y);

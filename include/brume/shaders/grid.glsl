@@ -6,103 +6,152 @@
 #ifndef BRUME_GRID_GLSL
 #define BRUME_GRID_GLSL
 
+#include "detail.glsl"
 #include "medium.glsl"
 #include "slices.glsl"
 
-// What the four columns of a cell say about one surface.
-struct BrumeCorners {
-    uvec2 fog[4]; // Halves, to spare registers.
-    vec4 trust;
-    vec2 slope; // Of the surface's nearness, per pixel, if a column ends on it.
+// One of a cell's columns.
+struct BrumeCorner {
+    uint column;
+    vec2 pixel;
+    vec4 plane;
+    vec4 fog;
 };
 
-vec4 brume_blend(BrumeCorners corners, vec4 weights) {
-    weights = (weights + 1e-4) * corners.trust;
-    weights /= weights.x + weights.y + weights.z + weights.w;
-    return brume_unpack_halves(corners.fog[0]) * weights.x +
-           brume_unpack_halves(corners.fog[1]) * weights.y +
-           brume_unpack_halves(corners.fog[2]) * weights.z +
-           brume_unpack_halves(corners.fog[3]) * weights.w;
+BrumeCorner brume_corner(BrumeCell cell, int index) {
+    BrumeCorner corner;
+    corner.column = brume_column_of(cell, index);
+    corner.pixel = brume_pixel_of(cell, index);
+    corner.plane = brume_columns[corner.column].plane;
+    corner.fog = brume_columns[corner.column].fog;
+    return corner;
+}
+
+// How far a point stands in front of a column's plane, in units of what counts as on it.
+float brume_clearance(BrumeCorner corner, vec2 pixel, float nearness) {
+    float rise = dot(corner.plane.yz, pixel - corner.pixel);
+    return (nearness - corner.plane.x - rise) /
+           (brume_same_surface_within(nearness) + 0.1 * abs(rise));
+}
+
+// A column that ends on a point's surface knows its slope.
+vec3 brume_vote(BrumeCorner corner, float clearance) {
+    return abs(clearance) <= 1.0 ? vec3(corner.plane.yz, 1.0) : vec3(0.0, 0.0, 0.0);
+}
+
+// The plane through a point.
+struct BrumeSurface {
+    vec2 pixel;
+    float nearness;
+    vec2 slope;     // Of nearness, per pixel.
+    float wariness; // 1 if there is something better to fall back on than a doubtful reading.
+};
+
+// `votes` is the sum of the four columns'.
+BrumeSurface brume_surface(vec2 pixel, float nearness, vec3 votes) {
+    BrumeSurface surface;
+    surface.pixel = pixel;
+    surface.nearness = nearness;
+    surface.slope = votes.xy / max(votes.z, 1.0);
+    surface.wariness = min(votes.z, 1.0);
+    return surface;
+}
+
+// What one or more columns say of the fog in front of a surface.
+struct BrumeReading {
+    vec4 fog;
+    float trust;
+};
+
+// Even a column's own pixel gives the other a little weight, in case it is not to be trusted.
+BrumeReading brume_mix_readings(BrumeReading one, BrumeReading other, float share) {
+    share = 0.0001 + 0.9998 * share;
+    vec2 weights = vec2(one.trust * (1.0 - share), other.trust * share);
+    one.trust = weights.x + weights.y;
+    one.fog = one.fog * (weights.x / one.trust) + other.fog * (weights.y / one.trust);
+    return one;
+}
+
+// A row of a cell leans on the other if that is trusted far more. Between the two, fog is linear.
+vec4 brume_row_fog(BrumeReading row, BrumeReading other) {
+    float own = min(2.0 * row.trust / other.trust, 1.0);
+    return row.fog * own + other.fog * (1.0 - own);
 }
 
 // Just behind a column's surface there may be a different world, such as daylight outside a dark
 // room. Up to this many slices behind it, the fog in front is extended instead.
 #define BRUME_SKIN_SLICES 1.5
 
-BrumeCorners brume_read_corners(BrumeCell cell, BrumeRay ray, vec2 pixel, float nearness) {
-    BrumeCorners corners;
-    corners.slope = vec2(0.0, 0.0);
-    float tolerance = brume_same_surface_within(nearness);
-    // How far the point stands in front of each column's plane, in units of what counts as on it.
-    vec4 clearance = vec4(0.0, 0.0, 0.0, 0.0);
-    vec4 surfaces = vec4(0.0, 0.0, 0.0, 0.0);
-    float wariness = 0.0;
-    BRUME_UNROLL for (int i = 0; i < 4; ++i) {
-        vec4 plane = brume_columns[brume_column_of(cell, i)].plane;
-        float rise = dot(plane.yz, pixel - brume_pixel_of(cell, i));
-        surfaces[i] = plane.w;
-        clearance[i] = (nearness - plane.x - rise) / (tolerance + 0.1 * abs(rise));
-        if (abs(clearance[i]) <= 1.0) {
-            corners.slope = plane.yz;
-            wariness = 2.0; // There is something better to fall back on than a doubtful reading.
-        }
+// Reads a column where it would meet the surface's plane.
+BrumeReading brume_read_column(BrumeCorner corner, float clearance, BrumeSurface surface) {
+    BrumeReading reading;
+    reading.fog = corner.fog;
+    reading.trust = 1.0;
+    if (abs(clearance) <= 1.0) {
+        return reading;
     }
 
-    // Each column is read where it would meet the point's surface, extended as a plane.
-    float end_m = brume_fog_end(ray, nearness);
-    float slice = brume_slice_at(end_m);
-    float slices_per_metre = end_m < brume_frame.max_distance
-                                 ? 1.442695 * brume_frame.slices_per_octave /
-                                       (end_m - brume_frame.start_distance + brume_frame.slice_knee)
-                                 : 0.0;
-    vec2 slices_per_pixel =
-        corners.slope * (-slices_per_metre * ray.stretch / (nearness * nearness));
+    BrumeRay ray = brume_ray_through(corner.pixel);
+    float slice = brume_slice_at(brume_fog_end(ray, surface.nearness));
+    float extended = surface.nearness + dot(surface.slope, corner.pixel - surface.pixel);
+    float own_end = corner.plane.w;
     // The grid is built half a slice beyond any pixel that reads it.
-    float deepest = min(slice + 0.5, brume_frame.last_slice);
+    float wanted = min(brume_slice_at(brume_fog_end(ray, max(extended, 1e-20))),
+                       slice <= own_end ? own_end : slice + 0.5);
+    float past_skin = wanted - own_end - BRUME_SKIN_SLICES;
+    // In front of its plane yet farther away: the two surfaces meet in an inside corner.
+    bool stays_in_front = past_skin < 0.0 || clearance > 0.0;
+    float doubt = stays_in_front ? max(past_skin, 0.0) +
+                                       1.4 * surface.wariness * clamp(wanted - own_end, 0.0, 1.0)
+                                 : 0.0;
+    float shift = brume_slice_shift(own_end);
+    float index = max(ceil((stays_in_front ? min(wanted, own_end) : wanted) - shift - 1.001), 0.0);
 
-    // One at a time, each shifted in from the end: all four at once would take twice the registers.
-    corners.trust = vec4(0.0, 0.0, 0.0, 0.0);
-    corners.fog[1] = corners.fog[2] = corners.fog[3] = uvec2(0u, 0u);
-    BRUME_LOOP for (int k = 0; k < 4; ++k) {
-        float surface = surfaces.x;
-        bool is_own = abs(clearance.x) <= 1.0;
-        float shift = brume_slice_shift(surface);
-        float wanted = slice + dot(slices_per_pixel, brume_pixel_of(cell, k) - pixel);
-        wanted = is_own ? surface : min(wanted, slice <= surface ? surface : deepest);
-        float past_skin = wanted - surface - BRUME_SKIN_SLICES;
-        // In front of its plane yet farther away: the two surfaces meet in an inside corner.
-        bool stays_in_front = past_skin < 0.0 || clearance.x > 0.0;
-        float doubt = stays_in_front
-                          ? max(past_skin, 0.0) + 0.7 * wariness * clamp(wanted - surface, 0.0, 1.0)
-                          : 0.0;
-        float index =
-            max(ceil((stays_in_front ? min(wanted, surface) : wanted) - shift - 1.001), 0.0);
+    uint address = brume_grid_address(corner.column, uint(index));
+    vec4 before = brume_unpack_halves(brume_grid[address]);
+    vec4 change = brume_unpack_halves(brume_grid[address + brume_frame.columns_per_slice]) - before;
+    float first = max(index + shift, 0.0);
+    float last = min(index + shift + 1.0, brume_frame.last_slice);
+    vec4 fog = before + change * clamp((wanted - first) / (last - first + 1e-6), 0.0,
+                                       1.0 + BRUME_SKIN_SLICES);
 
-        uint address = brume_grid_address(brume_column_of(cell, k), uint(index));
-        vec4 before = brume_unpack_halves(brume_grid[address]);
-        vec4 change =
-            brume_unpack_halves(brume_grid[address + brume_frame.columns_per_slice]) - before;
-        float first = max(index + shift, 0.0);
-        float last = min(index + shift + 1.0, brume_frame.last_slice);
-        vec4 fog = before + change * clamp((wanted - first) / (last - first + 1e-6), 0.0,
-                                           1.0 + BRUME_SKIN_SLICES);
+    // Where the fog changes many times over within a slice, the reading may be of what lies behind
+    // the point.
+    float jump = max(brume_brightness(change.rgb) / (brume_brightness(before.rgb) + 1e-4),
+                     -change.a / (before.a + change.a + 0.02));
+    jump = min(0.8 * surface.wariness * jump, 1e3);
+    doubt += jump * jump;
+    reading.trust = 1.0 / (1.0 + doubt * doubt);
+    reading.fog = vec4(fog.rgb, clamp(fog.a, 0.0, 1.0));
+    return reading;
+}
 
-        // Where the fog changes many times over within a slice, the reading may be of what lies
-        // behind the point.
-        float jump = max(brume_brightness(change.rgb) / (brume_brightness(before.rgb) + 1e-4),
-                         -change.a / (before.a + change.a + 0.02));
-        jump = is_own ? 0.0 : min(wariness * jump, 1e3);
-        doubt += jump * jump;
+struct BrumeCorners {
+    BrumeReading readings[4];
+};
 
-        corners.fog[0] = corners.fog[1];
-        corners.fog[1] = corners.fog[2];
-        corners.fog[2] = corners.fog[3];
-        corners.fog[3] = brume_pack_halves(vec4(fog.rgb, clamp(fog.a, 0.0, 1.0)));
-        corners.trust = vec4(corners.trust.yzw, 1.0 / (1.0 + doubt * doubt));
-        surfaces = surfaces.yzwx;
-        clearance = clearance.yzwx;
+// For a thread that works alone.
+BrumeCorners brume_read_corners(BrumeCell cell, vec2 pixel, float nearness) {
+    vec3 votes = vec3(0.0, 0.0, 0.0);
+    BRUME_UNROLL for (int i = 0; i < 4; ++i) {
+        BrumeCorner corner = brume_corner(cell, i);
+        votes += brume_vote(corner, brume_clearance(corner, pixel, nearness));
+    }
+    BrumeSurface surface = brume_surface(pixel, nearness, votes);
+    BrumeCorners corners;
+    BRUME_UNROLL for (int k = 0; k < 4; ++k) {
+        BrumeCorner corner = brume_corner(cell, k);
+        corners.readings[k] =
+            brume_read_column(corner, brume_clearance(corner, pixel, nearness), surface);
     }
     return corners;
+}
+
+vec4 brume_blend(BrumeCorners corners, BrumeCell cell, vec2 pixel) {
+    vec2 place = brume_place_in_cell(cell, pixel);
+    BrumeReading upper = brume_mix_readings(corners.readings[0], corners.readings[1], place.x);
+    BrumeReading lower = brume_mix_readings(corners.readings[2], corners.readings[3], place.x);
+    return mix(brume_row_fog(upper, lower), brume_row_fog(lower, upper), place.y);
 }
 
 // Restores the peak of a halo narrower than a cell, by scaling the sun's share of the light.
@@ -119,6 +168,21 @@ float brume_halo_gain(BrumeCell cell, vec2 pixel) {
     }
     return 1.0 + from_suns / blended_phase *
                      (brume_sun_phase(brume_ray_through(pixel)) / blended_phase - 1.0);
+}
+
+bool brume_refines_pixels() {
+    return (brume_frame.first_node | brume_frame.has_sharp_phase) != 0u;
+}
+
+// Adds to the blended fog what is finer than a cell, other than lamp cores.
+vec4 brume_refined(vec4 fog, vec2 pixel, float nearness) {
+    if (brume_frame.first_node != 0u) {
+        fog = brume_with_detail(fog, brume_detail_at(pixel, nearness));
+    }
+    if (brume_frame.has_sharp_phase != 0u) {
+        fog.rgb *= brume_halo_gain(brume_cell_at(pixel), pixel);
+    }
+    return fog;
 }
 
 #endif

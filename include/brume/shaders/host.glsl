@@ -4,7 +4,6 @@
 
 #define BRUME_HAS_VOLUMES true
 #include "cores.glsl"
-#include "detail.glsl"
 
 // The fog between the camera and `position`, which is in the coordinates of the scene's lights and
 // volumes: pre-exposed light in rgb, and transmittance in a. It holds in front of the opaque
@@ -21,18 +20,11 @@ vec4 brume_fog_at(vec3 position) {
     float nearness = max(1.0 / (depth + brume_frame.nearness_bias), brume_frame.least_nearness);
     pixel = clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel));
 
-    BrumeRay ray = brume_ray_through(pixel);
     BrumeCell cell = brume_cell_at(pixel);
-    vec4 fog = brume_blend(brume_read_corners(cell, ray, pixel, nearness),
-                           brume_corner_weights(cell, pixel));
-    if (brume_frame.first_node != 0u) {
-        fog = brume_with_detail(fog, brume_detail_at(pixel, nearness));
-    }
-    if (brume_frame.has_sharp_phase != 0u) {
-        fog.rgb *= brume_halo_gain(cell, pixel);
-    }
+    vec4 fog = brume_blend(brume_read_corners(cell, pixel, nearness), cell, pixel);
+    fog = brume_refined(fog, pixel, nearness);
     if (brume_frame.core_count > 0u) {
-        fog.rgb += brume_core_light(ray, pixel, nearness);
+        fog.rgb += brume_core_light(brume_ray_through(pixel), pixel, nearness);
     }
     return fog;
 }

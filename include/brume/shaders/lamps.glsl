@@ -83,14 +83,23 @@ bool brume_is_shadowed(BrumeLight lamp) {
     return lamp.shadow_map_count > 0u || lamp.visibility_id != BRUME_NONE;
 }
 
-float brume_lamp_visibility(BrumeLight lamp, vec3 from_lamp, vec3 stride) {
-    float lit = brume_lamp_lit(lamp, from_lamp, stride);
+// At two places `x` along a flyby, each for its half of `panel`.
+vec2 brume_lamp_visibility(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, vec2 panel,
+                           int part) {
+    float middle = 0.5 * (panel.x + panel.y);
+    float pixel_m = dot(brume_frame.pixel_footprint, vec2(1.0, flyby.closest_m + middle));
+    float detail_pixels = part == BRUME_OUTSIDE_CORE ? 0.35 * brume_frame.cell_pixels.y : 1.5;
+    vec2 lit = brume_lamp_lit(lamp, flyby.offset + ray.direction * middle,
+                              ray.direction * (panel.y - panel.x), part != BRUME_WHOLE_LAMP,
+                              detail_pixels * pixel_m);
 #ifdef BRUME_IN_PACK
-    if (HAS_HOST_VISIBILITY && lamp.visibility_id != BRUME_NONE) {
-        lit = host_visibility(lamp.visibility_id, brume_frame.eye + lamp.position + from_lamp);
+    BRUME_LOOP for (int i = 0; HAS_HOST_VISIBILITY && lamp.visibility_id != BRUME_NONE && i < 2;
+                    ++i, x = x.yx) {
+        vec3 position = lamp.position + flyby.offset + ray.direction * x.x;
+        lit = vec2(lit.y, host_visibility(lamp.visibility_id, brume_frame.eye + position));
     }
 #endif
-    return mix(1.0, lit, lamp.shadow_strength);
+    return 1.0 + (lit - 1.0) * lamp.shadow_strength;
 }
 
 // Falloff times phase, at two places `x` along a flyby.
@@ -155,10 +164,12 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
     float panel_width = rule.panel_width;
     if (has_cookie) {
         panel_width *= is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.4 : 0.2;
-    } else if (brume_is_shadowed(lamp) && !is_even) {
-        panel_width *= 0.5;
+    } else if (brume_is_shadowed(lamp)) {
+        panel_width *= is_even ? 0.7 : 0.5;
     }
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
+    // A panel is sought in one map, so it must be shorter where it may cross from face to face.
+    panels *= lamp.shadow_map_count > 1u ? 2.0 : 1.0;
     float panel_u = (u.y - u.x) / panels;
 
     float sum = 0.0;
@@ -174,24 +185,16 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
             x = scale * (growth - shrink);
             weight = growth + shrink;
         }
-        vec2 metres_per_u = scale * weight;
+        float panel_m = 0.5 * scale * panel_u * (weight.x + weight.y);
         if (rule.in_global_fog) {
             weight *= vec2(brume_global_weight(ray, flyby.closest_m + x.x),
                            brume_global_weight(ray, flyby.closest_m + x.y));
         }
         vec2 light = weight * brume_lamp_light(lamp, ray, flyby, x, rule.part);
         if (brume_is_shadowed(lamp)) {
-            // Each of the pair takes the mean over its half of the panel.
-            vec2 stride_m = metres_per_u * (0.5 * panel_u / float(BRUME_LAMP_TAPS));
-            vec2 middle =
-                x + stride_m * (2.0 * float(BRUME_LAMP_TAPS - 1)) * (vec2(0.25, 0.75) - rule.nodes);
-            BRUME_LOOP for (int i = 0; i < 2; ++i) {
-                light.x *= brume_lamp_visibility(lamp, flyby.offset + ray.direction * middle.x,
-                                                 ray.direction * stride_m.x);
-                light = light.yx;
-                middle = middle.yx;
-                stride_m = stride_m.yx;
-            }
+            float middle = x.x + (x.y - x.x) * (0.5 - rule.nodes.x) / (rule.nodes.y - rule.nodes.x);
+            light *= brume_lamp_visibility(lamp, ray, flyby, x, middle + panel_m * vec2(-0.5, 0.5),
+                                           rule.part);
         }
         sum += light.x + light.y;
         moment += dot(light, x);

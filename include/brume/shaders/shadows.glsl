@@ -2,6 +2,8 @@
 #ifndef BRUME_SHADOWS_GLSL
 #define BRUME_SHADOWS_GLSL
 
+#include "records.glsl"
+
 // The slots in use. The compiler drops the cases for the rest.
 #ifndef BRUME_SHADOW_2D_SLOTS
 #define BRUME_SHADOW_2D_SLOTS BRUME_SHADOW_2D_TABLE
@@ -13,22 +15,46 @@
 #define BRUME_COLOR_SHADOW_MAPS true
 #endif
 
-// What a row of points says of a light.
+// Two runs of evenly spaced points, as (u, v, depth). They share a count, of which the first takes
+// any odd one.
+struct BrumeTapRuns {
+    vec3 first;
+    vec3 second;
+    vec3 stride;
+    // With `snaps`, u and v count the cells of a lattice, and a point moves to one place in its
+    // cell.
+    bool snaps;
+    vec2 cell_uv;
+    vec2 place_uv;
+};
+
+int brume_first_run(int count) {
+    return (count + 1) / 2;
+}
+
+vec3 brume_tap_point(BrumeTapRuns runs, int index, int count) {
+    int in_second = index - brume_first_run(count);
+    vec3 at = in_second < 0 ? runs.first + float(index) * runs.stride
+                            : runs.second + float(in_second) * runs.stride;
+    return runs.snaps ? vec3(floor(at.xy) * runs.cell_uv + runs.place_uv, at.z) : at;
+}
+
+// What such points say of a light.
 struct BrumeTaps {
-    float share; // Of the points, that it reaches.
-    uint bits;   // One for each point, set if it is more lit than not.
+    vec2 lit;   // How many of each run it reaches.
+    float bits; // The sum of 2^index over the points that are more lit than not.
 };
 
 BrumeTaps brume_no_taps() {
     BrumeTaps taps;
-    taps.share = 0.0;
-    taps.bits = 0u;
+    taps.lit = vec2(0.0, 0.0);
+    taps.bits = 0.0;
     return taps;
 }
 
 void brume_add_tap(inout BrumeTaps taps, int index, int count, float lit) {
-    taps.share += lit * (1.0 / float(count));
-    taps.bits |= lit > 0.5 ? 1u << uint(index) : 0u;
+    taps.lit += index < brume_first_run(count) ? vec2(lit, 0.0) : vec2(0.0, lit);
+    taps.bits += step(0.5, lit) * float(1 << index);
 }
 
 // Core Vulkan indexes arrays of images by constants only, so each slot is a case.
@@ -40,7 +66,7 @@ void brume_add_tap(inout BrumeTaps taps, int index, int count, float lit) {
     case label:                                                                          \
         if (in_use) {                                                                    \
             for (int i = 0; i < count; ++i) {                                            \
-                vec3 at = first + float(i) * stride;                                     \
+                vec3 at = brume_tap_point(runs, i, count);                               \
                 float depth = clamp(at.z, map.reference_range.x, map.reference_range.y); \
                 brume_add_tap(taps, i, count, compare(image, at.xy, map.layer, depth));  \
             }                                                                            \
@@ -52,15 +78,15 @@ void brume_add_tap(inout BrumeTaps taps, int index, int count, float lit) {
     BRUME_COMPARE_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, \
                        BRUME_COMPARE_ARRAY, brume_depth_array[k])
 
-BrumeTaps brume_tap_depth_map(BrumeShadowImage map, vec3 first, vec3 stride, int count) {
+BrumeTaps brume_tap_depth_map(BrumeShadowImage map, BrumeTapRuns runs, int count) {
     BrumeTaps taps = brume_no_taps();
     switch (int(map.slot)) {
         BRUME_EACH_2D_SLOT(BRUME_COMPARE_2D_CASE)
         BRUME_EACH_ARRAY_SLOT(BRUME_COMPARE_ARRAY_CASE)
     }
     if (map.depth_sign < 0.0) {
-        taps.share = 1.0 - taps.share;
-        taps.bits ^= (1u << uint(count)) - 1u;
+        taps.lit = vec2(float(brume_first_run(count)), float(count / 2)) - taps.lit;
+        taps.bits = float((1 << count) - 1) - taps.bits;
     }
     return taps;
 }
@@ -99,63 +125,84 @@ float brume_lit_in_color_map(BrumeShadowImage map, vec3 at) {
     return mix(upper, lower, blend.y);
 }
 
-// For `count` evenly spaced points, given as (u, v, depth).
-BrumeTaps brume_tap_map(BrumeShadowImage map, vec3 first, vec3 stride, int count) {
+BrumeTaps brume_tap_map(BrumeShadowImage map, BrumeTapRuns runs, int count) {
     if (!BRUME_COLOR_SHADOW_MAPS || int(map.slot) < BRUME_SHADOW_DEPTH_SLOTS) {
-        return brume_tap_depth_map(map, first, stride, count);
+        return brume_tap_depth_map(map, runs, count);
     }
     BrumeTaps taps = brume_no_taps();
     for (int i = 0; i < count; ++i) {
-        brume_add_tap(taps, i, count, brume_lit_in_color_map(map, first + float(i) * stride));
+        brume_add_tap(taps, i, count, brume_lit_in_color_map(map, brume_tap_point(runs, i, count)));
     }
     return taps;
 }
 
 // In flight at once, so they cost little more than one.
-#define BRUME_LAMP_TAPS 3
+#define BRUME_LAMP_TAPS 6
 
-// The share that a lamp reaches of BRUME_LAMP_TAPS points, `stride` apart and centred `from_lamp`
-// away from it. All are sought in the map that holds the middle one.
-float brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, vec3 stride) {
-    float distance_m = sqrt(dot(from_lamp, from_lamp) + 1e-12);
-    uint found = BRUME_NONE;
-    vec3 at = vec3(0.0, 0.0, 0.0);
-    vec3 at_stride = vec3(0.0, 0.0, 0.0);
-    for (uint i = 0u; i < lamp.shadow_map_count && found == BRUME_NONE; ++i) {
-        BrumeShadowMap map = brume_shadow_maps[lamp.first_shadow_map + i];
-        float biased = max(1.0 - map.bias / distance_m, 1e-3);
+// Spreads a lamp's taps along `extent`, about `middle`.
+//
+// Scattered taps would read all of a map from memory, though it is often far finer than the fog can
+// show. With `snaps` they share a lattice whose cells are at most `detail_texels` wide.
+BrumeTapRuns brume_spread_taps(BrumeShadowMap map, vec3 middle, vec3 extent, bool snaps,
+                               float detail_texels) {
+    float map_texels = (map.high.x - map.low.x) * map.image.texels.x;
+    float cell = exp2(clamp(floor(log2(min(detail_texels, map_texels / 32.0))), -4.0, 4.0));
+    BrumeTapRuns runs;
+    runs.snaps = snaps;
+    runs.cell_uv = cell / map.image.texels;
+    // A tap's four texels then lie in one block of memory.
+    runs.place_uv = (0.5 * cell + (cell >= 4.0 ? 1.0 : 0.0)) / map.image.texels;
+
+    // Near the map's edge the points close up, since an atlas has others beyond it.
+    float count = float(BRUME_LAMP_TAPS);
+    vec2 margin = snaps ? runs.place_uv : vec2(0.0, 0.0);
+    middle.xy = min(max(middle.xy, map.low.xy + margin), map.high.xy - margin);
+    vec2 room = (min(middle.xy - map.low.xy, map.high.xy - middle.xy) - margin) /
+                ((0.5 - 0.5 / count) * abs(extent.xy) + 1e-20);
+    runs.stride = extent * (clamp(min(room.x, room.y), 0.0, 1.0) / count);
+    if (snaps) {
+        middle.xy /= runs.cell_uv;
+        runs.stride.xy /= runs.cell_uv;
+    }
+    runs.first = middle - (0.5 * count - 0.5) * runs.stride;
+    runs.second = middle + 0.5 * runs.stride;
+    return runs;
+}
+
+// The share that a lamp reaches of each half of a segment, which is `extent` long and centred
+// `from_lamp` away from it. All of it is sought in the map that holds its middle. With `snaps`,
+// detail finer than `detail_m` may be lost.
+vec2 brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, vec3 extent, bool snaps, float detail_m) {
+    float inverse_distance = inversesqrt(dot(from_lamp, from_lamp) + 1e-12);
+    BRUME_LOOP for (uint i = 0u; i < lamp.shadow_map_count; ++i) {
+        BrumeShadowMap map = brume_load_shadow_map(lamp.first_shadow_map + i);
+        float biased = max(1.0 - map.bias * inverse_distance, 1e-3);
         vec4 point_h = vec4(lamp.position + from_lamp * biased, 1.0);
         float w = dot(map.w_row, point_h);
         vec2 uv = vec2(dot(map.u_row, point_h), dot(map.v_row, point_h)) / w;
-        at.xy = clamp(uv, map.low.xy, map.high.xy);
+        vec3 at = vec3(clamp(uv, map.low.xy, map.high.xy), dot(map.depth_row, point_h));
         vec2 texels_outside = abs(uv - at.xy) * map.image.texels;
         if (w > 0.0 && max(texels_outside.x, texels_outside.y) < 0.6) {
-            found = lamp.first_shadow_map + i;
-            at.z = dot(map.depth_row, point_h);
-            vec3 rise = vec3(dot(map.u_row.xyz, stride), dot(map.v_row.xyz, stride),
-                             dot(map.depth_row.xyz, stride));
-            at_stride = (rise - vec3(uv, at.z / w) * dot(map.w_row.xyz, stride)) / w;
+            vec3 rise = vec3(dot(map.u_row.xyz, extent), dot(map.v_row.xyz, extent),
+                             dot(map.depth_row.xyz, extent));
+            vec3 across = (rise - vec3(uv, at.z / w) * dot(map.w_row.xyz, extent)) / w;
             if (map.encoding == BRUME_ENCODING_PROJECTED) {
                 at.z /= w;
             } else if (map.encoding == BRUME_ENCODING_LINEAR) {
-                at_stride.z = rise.z;
+                across.z = rise.z;
             } else {
-                at.z = map.depth_row.x * biased * distance_m + map.depth_row.w;
-                at_stride.z = map.depth_row.x * dot(from_lamp, stride) / distance_m;
+                at.z = map.depth_row.x * biased / inverse_distance + map.depth_row.w;
+                across.z = map.depth_row.x * dot(from_lamp, extent) * inverse_distance;
             }
-            // Near the map's edge the points close up, since an atlas has others beyond it.
-            vec2 room = min(at.xy - map.low.xy, map.high.xy - at.xy) /
-                        (0.5 * float(BRUME_LAMP_TAPS - 1) * abs(at_stride.xy) + 1e-20);
-            at_stride *= min(min(room.x, room.y), biased);
+            float texels_per_m =
+                length(map.u_row.xyz - uv.x * map.w_row.xyz) / w * map.image.texels.x;
+            BrumeTapRuns runs =
+                brume_spread_taps(map, at, across * biased, snaps, detail_m * texels_per_m);
+            return brume_tap_map(map.image, runs, BRUME_LAMP_TAPS).lit *
+                   (2.0 / float(BRUME_LAMP_TAPS));
         }
     }
-    if (found == BRUME_NONE) {
-        return 1.0;
-    }
-    return brume_tap_map(brume_shadow_maps[found].image,
-                         at - 0.5 * float(BRUME_LAMP_TAPS - 1) * at_stride, at_stride,
-                         BRUME_LAMP_TAPS)
-        .share;
+    return vec2(1.0, 1.0);
 }
 
 #endif

@@ -32,8 +32,12 @@ vec2 brume_pixel_of(BrumeCell cell, int corner) {
     return cell.corner + cell.size * vec2(float(corner & 1), float(corner >> 1));
 }
 
+vec2 brume_place_in_cell(BrumeCell cell, vec2 pixel) {
+    return clamp((pixel - cell.corner) / cell.size, 0.0, 1.0);
+}
+
 vec4 brume_corner_weights(BrumeCell cell, vec2 pixel) {
-    vec2 far_side = clamp((pixel - cell.corner) / cell.size, 0.0, 1.0);
+    vec2 far_side = brume_place_in_cell(cell, pixel);
     vec2 near_side = 1.0 - far_side;
     return vec4(near_side.x * near_side.y, far_side.x * near_side.y, near_side.x * far_side.y,
                 far_side.x * far_side.y);
@@ -50,11 +54,11 @@ float brume_slice_shift(float surface_slice) {
 }
 
 // Three 9-bit mantissas that share a 5-bit exponent.
-vec3 brume_unpack_scattering(uint bits) {
+vec3 brume_unpack_rgb(uint bits) {
     return vec3(uvec3(bits, bits >> 9, bits >> 18) & 511u) * exp2(float(bits >> 27) - 33.0);
 }
 
-uint brume_pack_scattering(vec3 value) {
+uint brume_pack_rgb(vec3 value) {
     float exponent =
         clamp(floor(log2(max(max(max(value.r, value.g), value.b), 1e-30))) + 25.0, 0.0, 31.0);
     uvec3 mantissas = uvec3(clamp(value * exp2(33.0 - exponent) + 0.5, 0.0, 511.0));

@@ -101,6 +101,9 @@ struct BrumeFrame {
     uint core_count;
     uint volume_count; // In view.
 
+    ivec2 last_depth_texel;
+    uint first_node;        // Where brume_grid has the temporal option's nodes, or 0.
+    uint light_needs_steps; // Light varies along rays even where there are no shadows or lamps.
     uint has_depth;
     uint is_clear; // Nothing in view holds fog, and no grid was built.
     float core_panel_width;
@@ -122,8 +125,7 @@ struct BrumeFrame {
     vec4 ambient_rows[3]; // The texture's UVW.
     vec4 sky[9]; // Harmonics times their constant factors, seen through the phase function.
     uvec2 node_count;
-    uint first_node;        // Where brume_grid has the temporal option's nodes, or 0.
-    uint light_needs_steps; // Light varies along rays even where there are no shadows or lamps.
+    uvec2 padding;
 };
 
 // A point or spot light.
@@ -206,8 +208,18 @@ struct BrumeShadowMap {
     vec3 high;
     float bias;
     BrumeShadowImage image;
-    uvec3 padding;
     uint encoding;
+    uint padding;
+    uvec2 more_padding;
+};
+
+// As the buffers hold them; see records.glsl.
+struct BrumeLightRows {
+    uvec4 rows[6];
+};
+
+struct BrumeShadowMapRows {
+    uvec4 rows[9];
 };
 
 // One ray of the grid, through the pixel at a cell's corner. Its slices are shifted so that one

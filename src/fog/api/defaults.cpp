@@ -74,7 +74,9 @@ void brume_init_scene(brume_scene* scene, size_t size) {
 
 void brume_init_requirements(brume_requirements* requirements, size_t size) {
     fill(requirements, size,
-         {.api_version = VK_API_VERSION_1_2, .queue_flags = VK_QUEUE_COMPUTE_BIT});
+         {.api_version = VK_API_VERSION_1_2,
+          .queue_flags = VK_QUEUE_COMPUTE_BIT,
+          .subgroup_operations = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_QUAD_BIT});
 }
 
 void brume_init_context_desc(brume_context_desc* desc, size_t size) {

@@ -89,10 +89,11 @@ Bindings::Bindings(const gpu::Device& device)
         &samplers[linear_bit | repeat_bit]);
     add(LookupBinding::fog_map_atlas, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE);
     add_tables(LookupBinding::first_table, std::span(table_sizes).first(shadow_table_count));
+    stages = VK_SHADER_STAGE_COMPUTE_BIT;
+    add(LookupBinding::core_light, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
     lookup_layout = gpu::make_set_layout(device, all);
 
     const std::size_t lookup_count = all.size();
-    stages = VK_SHADER_STAGE_COMPUTE_BIT;
     for (const PassBinding binding :
          {PassBinding::depth, PassBinding::depth_samples, PassBinding::ray_nearness}) {
         add(binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, nearest);

@@ -26,6 +26,7 @@ enum class LookupBinding : std::uint8_t {
     fog_map_atlas,
     clamp_sampler,
     repeat_sampler,
+    core_light, // Only for brume's own kernels.
 };
 
 // Set 1.
@@ -62,7 +63,7 @@ enum class Table : std::uint8_t {
 inline constexpr std::size_t table_count = 8;
 inline constexpr std::size_t shadow_table_count = 4;
 inline constexpr std::uint32_t max_table_size = 24;
-// With the other bindings these come to 119 resources, and some devices allow a stage only 128.
+// With the other bindings these come to 120 resources, and some devices allow a stage only 128.
 inline constexpr std::array<std::uint32_t, table_count> table_sizes = {BRUME_SHADOW_2D_TABLE,
                                                                        BRUME_SHADOW_ARRAY_TABLE,
                                                                        BRUME_SHADOW_2D_TABLE,

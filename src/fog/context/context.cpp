@@ -33,6 +33,23 @@ const brume_context_desc& checked(const brume_context_desc& desc) {
     return desc;
 }
 
+template <typename Function>
+Function instance_function(const brume_context_desc& desc, const char* name) {
+    return reinterpret_cast<Function>(desc.get_instance_proc_addr(desc.instance, name));
+}
+
+bool has_subgroup_operations(const brume_context_desc& desc) {
+    VkPhysicalDeviceSubgroupProperties subgroups{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                           .pNext = &subgroups};
+    const auto get_properties = instance_function<PFN_vkGetPhysicalDeviceProperties2>(
+        desc, "vkGetPhysicalDeviceProperties2");
+    Checker("").require(get_properties != nullptr, "instance", "must be made for Vulkan 1.2");
+    get_properties(desc.physical_device, &properties);
+    return (brume_default_requirements().subgroup_operations & ~subgroups.supportedOperations) == 0;
+}
+
 gpu::Device make_device(const brume_context_desc& desc) {
     gpu::Device device(desc.get_instance_proc_addr, desc.instance, desc.physical_device,
                        desc.device);
@@ -50,27 +67,26 @@ gpu::Device make_device(const brume_context_desc& desc) {
     if (device.properties.apiVersion < VK_API_VERSION_1_2) {
         Checker("").refuse("physical_device", "does not have Vulkan 1.2", BRUME_ERROR_LIMIT);
     }
+    if (!has_subgroup_operations(desc)) {
+        Checker("").refuse("physical_device", "does not have subgroup quad operations",
+                           BRUME_ERROR_LIMIT);
+    }
     const VkPhysicalDeviceLimits& limits = device.properties.limits;
     need("maxComputeWorkGroupInvocations", limits.maxComputeWorkGroupInvocations, GROUP_THREADS);
     need("maxComputeSharedMemorySize", limits.maxComputeSharedMemorySize,
          (desc.features & BRUME_FEATURE_SELF_SHADOW) != 0 ? 32768 : 16384);
-    need("maxPerStageDescriptorStorageBuffers", limits.maxPerStageDescriptorStorageBuffers, 11);
+    need("maxPerStageDescriptorStorageBuffers", limits.maxPerStageDescriptorStorageBuffers, 12);
     need("maxPerStageDescriptorSampledImages", limits.maxPerStageDescriptorSampledImages,
          std::accumulate(table_sizes.begin(), table_sizes.end(), 5U));
     return device;
-}
-
-template <typename Function>
-Function instance_function(const brume_context_desc& desc, const char* name) {
-    return reinterpret_cast<Function>(desc.get_instance_proc_addr(desc.instance, name));
 }
 
 } // namespace
 
 Context::Context(const brume_context_desc& desc)
     : desc_(checked(desc)), device_(make_device(desc)), bindings_(device_),
-      pipeline_layout_(make_pipeline_layout(VK_NULL_HANDLE)), fixed_kernels_(*this),
-      in_flight_(desc.frames_in_flight) {
+      idle_set_(device_, bindings_), pipeline_layout_(make_pipeline_layout(VK_NULL_HANDLE)),
+      fixed_kernels_(*this), in_flight_(desc.frames_in_flight) {
     if (desc.debug_labels != VK_FALSE) {
         begin_label_ = instance_function<PFN_vkCmdBeginDebugUtilsLabelEXT>(
             desc, "vkCmdBeginDebugUtilsLabelEXT");

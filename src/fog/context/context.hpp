@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fog/context/bindings.hpp"
+#include "fog/context/idle_set.hpp"
 #include "fog/context/kernels.hpp"
 #include "fog/scene/scene.hpp"
 
@@ -22,6 +23,7 @@ public:
     [[nodiscard]] bool has(brume_feature feature) const { return (desc_.features & feature) != 0; }
     [[nodiscard]] const gpu::Device& device() const { return device_; }
     [[nodiscard]] const Bindings& bindings() const { return bindings_; }
+    [[nodiscard]] VkDescriptorSet idle_set() const { return idle_set_.handle(); }
     [[nodiscard]] FixedKernels& fixed_kernels() { return fixed_kernels_; }
     [[nodiscard]] bool can_store(VkFormat format) const;
 
@@ -55,6 +57,7 @@ private:
     PFN_vkCmdBeginDebugUtilsLabelEXT begin_label_ = nullptr;
     PFN_vkCmdEndDebugUtilsLabelEXT end_label_ = nullptr;
     Bindings bindings_;
+    IdleSet idle_set_;
     gpu::Owned<VkPipelineLayout> pipeline_layout_;
     FixedKernels fixed_kernels_;
     std::shared_ptr<const Kernels> built_in_kernels_;

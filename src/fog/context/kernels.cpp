@@ -29,6 +29,12 @@ constexpr std::uint32_t resolve_depth[] = {
 constexpr std::uint32_t history[] = {
 #include "history.spv.inc"
 };
+constexpr std::uint32_t cores[] = {
+#include "cores.spv.inc"
+};
+constexpr std::uint32_t cores_in_global_fog[] = {
+#include "cores_in_global_fog.spv.inc"
+};
 constexpr std::uint32_t composite_rgba16f[] = {
 #include "composite_rgba16f.spv.inc"
 };
@@ -64,19 +70,20 @@ constexpr std::array<std::uint32_t, pack::kernel_names.size()> kernel_features =
     BRUME_FEATURE_FROXEL, BRUME_FEATURE_MARCH, BRUME_FEATURE_REFERENCE, BRUME_FEATURE_INSPECT,
     BRUME_FEATURE_SELF_SHADOW | BRUME_FEATURE_VOLUMES};
 
-// With the constant ids of kernel.glsl, target.glsl and materials/texture_tables.glsl.
+// With the constant ids of kernel.glsl, target.glsl, strips.glsl and materials/texture_tables.glsl.
 gpu::Owned<VkPipeline> specialised(const Context& context, VkPipelineLayout layout, gpu::Spirv code,
-                                   brume_output output = BRUME_OUTPUT_COMPOSITE) {
+                                   const Output& output = {}) {
     const brume_image_slots& slots = context.desc().image_slots;
     std::array<std::uint32_t, 14> constants = {
         static_cast<std::uint32_t>(context.has(BRUME_FEATURE_LAMPS)),
         static_cast<std::uint32_t>(context.has(BRUME_FEATURE_VOLUMES)), slots.shadow_2d,
         slots.shadow_2d_array,
         static_cast<std::uint32_t>(context.has(BRUME_FEATURE_COLOR_SHADOW_MAPS))};
-    constants[5] = static_cast<std::uint32_t>(output == BRUME_OUTPUT_FOG_IMAGE);
+    constants[5] = static_cast<std::uint32_t>(output.output == BRUME_OUTPUT_FOG_IMAGE);
     constants[6] = static_cast<std::uint32_t>(context.has(BRUME_FEATURE_SELF_SHADOW));
     constants[7] = static_cast<std::uint32_t>(context.has(BRUME_FEATURE_COOKIES));
     constants[8] = static_cast<std::uint32_t>(context.has(BRUME_FEATURE_SHAPED_AMBIENT));
+    constants[9] = output.strip_rows / 2;
     constants[10] = slots.texture_2d;
     constants[11] = slots.texture_3d;
     constants[12] = slots.texture_2d_array;
@@ -116,29 +123,36 @@ void Kernels::build(const Context& context, const Codes& codes,
     }
 }
 
-VkPipeline FixedKernels::output(OutputKernel kernel, const brume_view_desc& view) {
+VkPipeline FixedKernels::output(const Output& output) {
     using ByFormat = std::array<gpu::Spirv, target_formats.size()>;
     constexpr std::array codes = {
         ByFormat{spirv::composite_rgba16f, spirv::composite_rgba32f, spirv::composite_r11g11b10f},
         ByFormat{spirv::upsample_rgba16f, spirv::upsample_rgba32f, spirv::upsample_r11g11b10f},
         ByFormat{spirv::apply_band_rgba16f, spirv::apply_band_rgba32f,
                  spirv::apply_band_r11g11b10f}};
-    const auto row = static_cast<std::size_t>(kernel);
-    const auto format =
-        std::ranges::find(target_formats, view.target_format) - target_formats.begin();
-    return built(outputs_[row][format][view.output], codes[row][format], view.output);
+    const auto row = static_cast<std::size_t>(output.kernel);
+    const auto format = std::ranges::find(target_formats, output.format) - target_formats.begin();
+    return built(outputs_[output], codes[row][format], output);
 }
 
 VkPipeline FixedKernels::resolve_depth() {
-    return built(resolve_depth_, spirv::resolve_depth, BRUME_OUTPUT_COMPOSITE);
+    return built(resolve_depth_, spirv::resolve_depth);
 }
 
 VkPipeline FixedKernels::history() {
-    return built(history_, spirv::history, BRUME_OUTPUT_COMPOSITE);
+    return built(history_, spirv::history);
+}
+
+VkPipeline FixedKernels::cores() {
+    return built(cores_, spirv::cores);
+}
+
+VkPipeline FixedKernels::cores_in_global_fog() {
+    return built(cores_in_global_fog_, spirv::cores_in_global_fog);
 }
 
 VkPipeline FixedKernels::built(gpu::Owned<VkPipeline>& pipeline, gpu::Spirv code,
-                               brume_output output) {
+                               const Output& output) {
     if (pipeline.get() == VK_NULL_HANDLE) {
         pipeline = specialised(context_, context_.pipeline_layout(), code, output);
     }

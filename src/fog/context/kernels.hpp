@@ -4,6 +4,8 @@
 #include "gpu/pipelines.hpp"
 #include "pack/shader_infos.hpp"
 
+#include <map>
+
 namespace brume::fog {
 
 class Context;
@@ -35,6 +37,16 @@ private:
 
 enum class OutputKernel : std::uint8_t { composite, upsample, apply_band };
 
+// What sets one pipeline that writes the target apart from another.
+struct Output {
+    OutputKernel kernel = OutputKernel::composite;
+    VkFormat format = VK_FORMAT_UNDEFINED;
+    brume_output output = BRUME_OUTPUT_COMPOSITE;
+    std::uint32_t strip_rows = 2;
+
+    auto operator<=>(const Output&) const = default;
+};
+
 inline constexpr std::array target_formats = {VK_FORMAT_R16G16B16A16_SFLOAT,
                                               VK_FORMAT_R32G32B32A32_SFLOAT,
                                               VK_FORMAT_B10G11R11_UFLOAT_PACK32};
@@ -44,19 +56,21 @@ class FixedKernels {
 public:
     explicit FixedKernels(const Context& context) : context_(context) {}
 
-    VkPipeline output(OutputKernel kernel, const brume_view_desc& view);
+    VkPipeline output(const Output& output);
     VkPipeline resolve_depth();
     VkPipeline history();
+    VkPipeline cores();
+    VkPipeline cores_in_global_fog();
 
 private:
-    VkPipeline built(gpu::Owned<VkPipeline>& pipeline, gpu::Spirv code, brume_output output);
+    VkPipeline built(gpu::Owned<VkPipeline>& pipeline, gpu::Spirv code, const Output& output = {});
 
     const Context& context_;
-    // By kernel, format and brume_output.
-    std::array<std::array<std::array<gpu::Owned<VkPipeline>, 2>, target_formats.size()>, 3>
-        outputs_;
+    std::map<Output, gpu::Owned<VkPipeline>> outputs_;
     gpu::Owned<VkPipeline> resolve_depth_;
     gpu::Owned<VkPipeline> history_;
+    gpu::Owned<VkPipeline> cores_;
+    gpu::Owned<VkPipeline> cores_in_global_fog_;
 };
 
 } // namespace brume::fog

@@ -8,7 +8,8 @@ void main() {
     ivec2 pixel = ivec2(band_pixel());
     if (is_in_band(band_pixel())) {
         vec4 fog = bounded(band[band_index(band_pixel())], BRUME_FAR);
-        write_target(pixel, read_target(pixel),
+        ivec2 texel = pixel + brume_frame.target_offset;
+        write_target(texel, read_target(texel),
                      pass.inspect != 0u ? fog : with_sky_spared(fog, depth_texel(pixel)));
     }
 }

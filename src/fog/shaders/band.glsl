@@ -29,9 +29,10 @@ uint band_index(uvec2 pixel) {
 Probe band_probe() {
     Tile tile = begin_tile(band_tile());
     barrier();
-    cull(tile, vec2(band_tile() * RAY_TILE), vec2(band_tile() * RAY_TILE + (RAY_TILE - 1)), 0u);
+    cull(tile, vec2(band_tile() * RAY_TILE), vec2(band_tile() * RAY_TILE + (RAY_TILE - 1)), 0.0);
     barrier();
-    return make_probe(tile, vec2(band_pixel()), BRUME_WHOLE_LAMP, 1, 0.5, BRUME_GAUSS_NODES);
+    return make_probe(tile, vec2(band_pixel()), BRUME_WHOLE_LAMP, SunRule(1, 0.5, false),
+                      BRUME_GAUSS_NODES);
 }
 #endif
 

@@ -1,156 +1,126 @@
 #version 450
-// Applies the grid to the target. Most pixels lie on one plane with their four columns and only
-// blend those, four pixels to a thread. Squares of the picture that hold lamp cores cost far more,
-// so they come first, and have a thread for each pixel.
+// Applies the grid to the target. A strip lies in one cell, so the threads of its quad read one
+// column each, once for each surface that the strip shows.
 
-#include "quads.glsl"
+#extension GL_KHR_shader_subgroup_quad : require
 
-#include <brume/shaders/cores.glsl>
-#include <brume/shaders/detail.glsl>
+#define CORE_LIGHT_ACCESS readonly
 
-// Whether pixels about `centre`, with this range of depth, lie on the plane through the surfaces of
-// the cell's columns. `spread` is how many pixels from the centre they are.
-bool is_on_plane(BrumeCell cell, vec2 centre, float spread, uvec2 depth_range) {
-    vec4 first = brume_columns[cell.first_column].plane;
-    vec4 nearness = vec4(first.x, brume_columns[brume_column_of(cell, 1)].plane.x,
-                         brume_columns[brume_column_of(cell, 2)].plane.x,
-                         brume_columns[brume_column_of(cell, 3)].plane.x);
-    vec2 place = (centre - cell.corner) / cell.size;
-    vec2 rows = mix(nearness.xz, nearness.yw, place.x);
-    float expected = mix(rows.x, rows.y, place.y);
-    vec2 miss = abs(nearness_of(depth_range, centre) - expected);
-    // A blend of two surfaces can match a third by chance, but not the first one's own slope too.
-    float bend = 0.25 * abs(first.x + dot(first.yz, centre - cell.corner) - expected);
-    return max(max(miss.x, miss.y), bend) <=
-           brume_same_surface_within(expected) + spread * (abs(first.y) + abs(first.z));
+#include "strips.glsl"
+#include "core_light.glsl"
+
+#include <brume/shaders/grid.glsl>
+
+uint quad_min(uint value) {
+    value = min(value, subgroupQuadSwapHorizontal(value));
+    return min(value, subgroupQuadSwapVertical(value));
 }
 
-mat4 surface_fog(BrumeCell cell) {
-    return mat4(brume_columns[cell.first_column].fog, brume_columns[brume_column_of(cell, 1)].fog,
-                brume_columns[brume_column_of(cell, 2)].fog,
-                brume_columns[brume_column_of(cell, 3)].fog);
+vec3 quad_sum(vec3 value) {
+    value += subgroupQuadSwapHorizontal(value);
+    return value + subgroupQuadSwapVertical(value);
 }
 
-// Bilinear blends of a cell's four corners, at the four pixels of a quad. `place` is the first and
-// the last pixel's, each from 0 to 1 across the cell.
-mat4 blend_for_quad(mat4 corners, vec4 place) {
-    mat4 blends;
-    [[unroll]] for (int i = 0; i < 2; ++i) {
-        vec4 upper = corners[0] + (corners[1] - corners[0]) * place[2 * i];
-        vec4 down = corners[2] + (corners[3] - corners[2]) * place[2 * i] - upper;
-        blends[i] = upper + down * place.y;
-        blends[i + 2] = upper + down * place.w;
+// A key orders as a pixel's nearness does, and ends in its place in the strip.
+const uint PLACE_BITS = 31u;
+const uint DONE = 0x7F000000u;
+
+// The farthest pixel leads, since the grid may go no deeper than it needs.
+uint leader_of(uint keys[STEPS]) {
+    uint key = keys[0];
+    [[unroll]] for (int i = 1; i < STEPS; ++i) { key = min(key, keys[i]); }
+    return quad_min(key | uint(thread_index() & 3));
+}
+
+// Finds the fog in front of each pixel. `origin` is the quad's first.
+void read_grid(Strip strip, ivec2 origin, out vec4 fog[STEPS]) {
+    BrumeCell cell = brume_cell_at(vec2(min(origin, brume_frame.last_pixel)));
+    BrumeCorner corner = brume_corner(cell, thread_index() & 3);
+    // From this thread's corner of the cell towards the opposite one.
+    vec2 pace = (1.0 - 2.0 * vec2(quad_offset(thread_index()))) / cell.size;
+    vec2 first = vec2(strip.first);
+    vec2 away = (first - corner.pixel) * pace;
+
+    uint keys[STEPS];
+    [[unroll]] for (int i = 0; i < STEPS; ++i) {
+        float nearness = nearness_of(depth_texel(pixel_of(strip, i)), first + vec2(0, 2 * i));
+        keys[i] = i < strip.count ? floatBitsToUint(nearness) & ~PLACE_BITS | uint(4 * i) : DONE;
     }
-    return blends;
-}
-
-vec4 place_in_cell(ivec2 corner, BrumeCell cell) {
-    return clamp((vec4(corner, corner + 1) - cell.corner.xyxy) / cell.size.xyxy, 0.0, 1.0);
-}
-
-// Reads the columns once for each surface that the quad shows. Each turn starts afresh from one of
-// its pixels: what the turns could share would take more registers than all the rest.
-void fog_off_plane(ivec2 corner, vec4 texels) {
-    vec4 nearness;
-    [[unroll]] for (int i = 0; i < 4; ++i) { nearness[i] = nearness_of(texels[i], vec2(corner)); }
-    int left = (corner.x < brume_frame.last_pixel.x ? 15 : 5) &
-               (corner.y < brume_frame.last_pixel.y ? 15 : 3);
+    uint leader = leader_of(keys);
+    // A slope that no column knows would take a turn for each pixel, so later turns take in more.
+    float leniency = 0.5;
     [[dont_unroll]] do {
-        int first = findLSB(left);
-        ivec2 own = corner + quad_offset(first);
-        vec2 pixel = vec2(own);
-        BrumeCell cell = brume_cell_at(pixel);
-        vec2 pair = first < 2 ? nearness.xy : nearness.zw;
-        float surface = (first & 1) == 0 ? pair.x : pair.y;
-        BrumeCorners corners = brume_read_corners(cell, brume_ray_through(pixel), pixel, surface);
-        float tolerance =
-            brume_same_surface_within(surface) + abs(corners.slope.x) + abs(corners.slope.y);
-        [[unroll]] for (int i = 0; i < 4; ++i) {
-            if ((left & 1 << i) != 0 && (i == first || abs(nearness[i] - surface) <= tolerance)) {
-                left &= ~(1 << i);
-                set_quad_fog(i, brume_blend(corners, brume_corner_weights(
-                                                         cell, vec2((own & ~1) + quad_offset(i)))));
-            }
+        vec2 pixel = vec2(origin + ivec2(leader & 1u, (leader & PLACE_BITS) >> 1));
+        float nearness = uintBitsToFloat(leader);
+        float clearance = brume_clearance(corner, pixel, nearness);
+        BrumeSurface surface =
+            brume_surface(pixel, nearness, quad_sum(brume_vote(corner, clearance)));
+        BrumeReading row = brume_read_column(corner, clearance, surface);
+        row = brume_mix_readings(row,
+                                 BrumeReading(subgroupQuadSwapHorizontal(row.fog),
+                                              subgroupQuadSwapHorizontal(row.trust)),
+                                 away.x);
+        BrumeReading other =
+            BrumeReading(subgroupQuadSwapVertical(row.fog), subgroupQuadSwapVertical(row.trust));
+        vec4 on_row = brume_row_fog(row, other);
+        vec4 change = brume_row_fog(other, row) - on_row;
+
+        float expected = nearness + dot(surface.slope, first - pixel);
+        float tolerance = clamp(leniency, 1.0, 8.0) * brume_same_surface_within(nearness) +
+                          abs(surface.slope.x) + abs(surface.slope.y);
+        [[unroll]] for (int i = 0; i < STEPS; ++i) {
+            float miss = uintBitsToFloat(keys[i]) - (expected + surface.slope.y * float(2 * i));
+            bool is_elsewhere = abs(miss) > tolerance;
+            fog[i] = mix(on_row + change * (away.y + pace.y * float(2 * i)), fog[i],
+                         bvec4(is_elsewhere));
+            keys[i] = is_elsewhere ? keys[i] : DONE;
         }
-    } while (left != 0);
+        leader = leader_of(keys);
+        leniency *= 2.0;
+    } while (leader < DONE);
 }
 
-// Pixels on one surface share their detail. Depth is read again, so that no register holds it in
-// views without history.
-void add_detail_to_quad(ivec2 corner) {
-    vec4 texels = quad_depth(corner);
-    vec4 detail = vec4(0.0);
-    float surface = 0.0;
-    [[dont_unroll]] for (int i = 0; i < 4; ++i, texels = texels.yzwx) {
-        float nearness = nearness_of(texels.x, vec2(corner));
-        if (abs(nearness - surface) > 0.1 * nearness) {
-            surface = nearness;
-            detail = brume_detail_at(vec2(corner) + 0.5, nearness);
-        }
-        set_quad_fog(i, min(brume_with_detail(quad_fog(i), detail), HALF_MAX));
+// A strip lies in one square, or in two.
+void add_core_light(Strip strip, inout vec4 fog[STEPS]) {
+    uvec2 first = uvec2(min(strip.first, brume_frame.last_pixel));
+    uint last_row = uint(min(pixel_of(strip, STEPS - 1).y, brume_frame.last_pixel.y));
+    uvec2 entries =
+        pass.core_slots + first.x / BRUME_CORE_BIN_PIXELS +
+        uvec2(first.y, last_row) / BRUME_CORE_BIN_PIXELS * brume_frame.core_bins_per_row;
+    uvec2 slots = uvec2(brume_bins[entries.x], brume_bins[entries.y]);
+    if (slots == uvec2(BRUME_NONE)) {
+        return;
     }
+    uint bits[STEPS];
+    [[unroll]] for (int i = 0; i < STEPS; ++i) {
+        uvec2 pixel = first + uvec2(0, 2 * i);
+        uint slot = (pixel.y ^ first.y) < BRUME_CORE_BIN_PIXELS ? slots.x : slots.y;
+        bits[i] = slot != BRUME_NONE ? core_light[core_light_address(slot, pixel)] : 0u;
+    }
+    [[unroll]] for (int i = 0; i < STEPS; ++i) { fog[i].rgb += unpack_core_light(bits[i]); }
 }
 
-void composite_with_cores(ivec2 own) {
-    vec4 scene = read_target(own);
-    float texel = depth_texel(own);
-    vec2 pixel = vec2(own);
-    float nearness = nearness_of(texel, pixel);
-    BrumeRay ray = brume_ray_through(pixel);
-    BrumeCell cell = brume_cell_at(pixel);
-    vec4 weights = brume_corner_weights(cell, pixel);
-    vec4 fog = is_on_plane(cell, pixel, 0.0, uvec2(floatBitsToUint(texel)))
-                   ? surface_fog(cell) * weights
-                   : brume_blend(brume_read_corners(cell, ray, pixel, nearness), weights);
-    if (brume_frame.first_node != 0u) {
-        fog = brume_with_detail(fog, brume_detail_at(pixel, nearness));
-    }
-    if (brume_frame.has_sharp_phase != 0u) {
-        fog.rgb *= brume_halo_gain(cell, pixel);
-    }
-    fog.rgb += bounded(vec4(brume_core_light(ray, pixel, nearness), 0.0), BRUME_FAR).rgb;
-    write_target(own, scene, with_sky_spared(fog, texel));
+// The first pixel of this thread's quad, and the row below its strip. No strip lies in two cells.
+ivec3 corner_and_end() {
+    float strip = float(gl_WorkGroupID.y);
+    float cell = floor((strip + 0.5) / float(pass.strips_per_cell));
+    float cell_top = cell * brume_frame.cell_pixels.y - brume_frame.grid_offset.y;
+    float top = cell_top + (strip - cell * float(pass.strips_per_cell)) * float(2 * STEPS);
+    return ivec3(strip_x(), max(top, 0.0),
+                 min(top + float(2 * STEPS), cell_top + brume_frame.cell_pixels.y));
 }
 
 void main() {
-    uint core_rows = HAS_LAMPS ? pass.core_group_rows : 0u;
-    if (gl_WorkGroupID.y < core_rows) {
-        uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-        if (group < 4u * pass.core_tile_count) {
-            uint tile = brume_bins[pass.core_tiles + group / 4u];
-            uvec2 corner = uvec2(tile & 0xFFFFu, tile >> 16) * BRUME_CORE_BIN_PIXELS +
-                           uvec2(group & 1u, group >> 1 & 1u) * 16u;
-            ivec2 pixel = ivec2(corner) + place_in_group();
-            if (is_in_viewport(pixel)) {
-                composite_with_cores(pixel);
-            }
-        }
-        return;
+    ivec3 place = corner_and_end();
+    Strip strip = strip_at(place.xy, place.z);
+    vec4 fog[STEPS];
+    read_grid(strip, place.xy, fog);
+    [[dont_unroll]] for (int i = 0; brume_refines_pixels() && i < STEPS; ++i) {
+        ivec2 pixel = min(pixel_of(strip, i), brume_frame.last_pixel);
+        shift_in(fog, brume_refined(fog[0], vec2(pixel), nearness_at(pixel)));
     }
-
-    ivec2 square = ivec2(gl_WorkGroupID.xy - uvec2(0u, core_rows));
-    if (core_rows > 0u) {
-        uvec2 cores = brume_cores_near(uvec2(square * SQUARE));
-        if (cores.x < cores.y) {
-            return;
-        }
+    if (HAS_LAMPS && pass.core_square_count > 0u) {
+        add_core_light(strip, fog);
     }
-    ivec2 corner = quad_corner(square);
-    vec4 texels = quad_depth(corner);
-    BrumeCell cell = brume_cell_at(vec2(corner));
-    mat4 fog = blend_for_quad(surface_fog(cell), place_in_cell(corner, cell));
-    [[unroll]] for (int i = 0; i < 4; ++i) { set_quad_fog(i, fog[i]); }
-    if (!is_on_plane(cell, vec2(corner) + 0.5, 0.5, range_of(texels))) {
-        fog_off_plane(corner, texels);
-    }
-    if (brume_frame.first_node != 0u) {
-        add_detail_to_quad(corner);
-    }
-    [[dont_unroll]] for (int i = 0; brume_frame.has_sharp_phase != 0u && i < 4; ++i) {
-        vec2 pixel = vec2(min(corner + quad_offset(i), brume_frame.last_pixel));
-        float gain = brume_halo_gain(brume_cell_at(pixel), pixel);
-        set_quad_fog(i, min(quad_fog(i) * vec4(vec3(gain), 1.0), HALF_MAX));
-    }
-    spare_sky_in_quad(corner);
-    write_square(square);
+    write_strip(strip, fog);
 }

@@ -10,8 +10,9 @@
 #define CULLING_THREADS GROUP_THREADS
 #endif
 
-// A row for each slice, and a last one for the whole ray. Each has the lamps' words and then the
-// volumes'.
+// A first row for the whole ray, and then one for each two slices: those are what a subgroup of 32
+// takes in the grid, so its threads walk one list in step. Each row has the lamps' words and then
+// the volumes'.
 shared uint masks[HAS_LAMPS || HAS_VOLUMES ? MASK_WORDS : 1];
 
 struct BinList {
@@ -30,18 +31,22 @@ uint mask_row(uint row) {
     return row * (pass.lamp_mask_words + pass.volume_mask_words);
 }
 
+uvec2 rows_of_slices(uvec2 slices) {
+    return 1u + slices / MASK_ROW_SLICES;
+}
+
 uvec2 rows_of(vec2 span) {
-    return uvec2(brume_slice_at(span.x), brume_slice_at(span.y));
+    return rows_of_slices(uvec2(brume_slice_at(span.x), brume_slice_at(span.y)));
 }
 
 uvec2 whole_ray_rows() {
-    return uvec2(brume_frame.slice_count);
+    return uvec2(0u);
 }
 
 uint mask_word(uvec2 rows, uint word) {
-    uint bits = masks[mask_row(rows.x) + word] | masks[mask_row(rows.y) + word];
-    [[dont_unroll]] for (uint row = rows.x + 1u; row < rows.y; ++row) {
-        bits |= masks[mask_row(row) + word];
+    uint bits = masks[mask_row(rows.x) + word];
+    [[dont_unroll]] for (uint row = rows.x; row != rows.y;) {
+        bits |= masks[mask_row(++row) + word];
     }
     return bits;
 }
@@ -64,7 +69,8 @@ BinList bin_list(bool is_used, uint table, uint first_word, uint word_count, uve
 Tile begin_tile(uvec2 tile) {
     if (HAS_LAMPS || HAS_VOLUMES) {
         [[dont_unroll]] for (uint i = gl_LocalInvocationIndex;
-                             i < mask_row(brume_frame.slice_count + 1u); i += CULLING_THREADS) {
+                             i < mask_row(MASK_ROWS(brume_frame.slice_count));
+                             i += CULLING_THREADS) {
             masks[i] = 0u;
         }
     }
@@ -120,35 +126,35 @@ vec2 volume_span(Volume volume, Bundle bundle) {
     return brume_span_in_box(local.origin, local.direction, -h, h);
 }
 
-// Sets an entry's bit in the rows that `span` touches, in `lag` rows more, and in the last row.
-void mark(vec2 span, BinList list, uint entry, uint lag) {
+// Sets an entry's bit in the rows that `span` touches, with `lag` slices more, and in the first.
+void mark(vec2 span, BinList list, uint entry, float lag) {
     span = brume_overlap(span, vec2(brume_frame.start_distance, brume_frame.max_distance));
     if (span.x < span.y) {
         uint run = entry >> list.run_shift;
         uint word = list.first_word + (run >> 5);
         uint bit = 1u << (run & 31u);
-        uvec2 rows = rows_of(span);
-        [[dont_unroll]] for (uint row = rows.x; row <= rows.y + lag; ++row) {
+        uvec2 rows = rows_of_slices(uvec2(brume_slice_at(span.x), brume_slice_at(span.y) + lag));
+        [[dont_unroll]] for (uint row = rows.x; row <= rows.y; ++row) {
             atomicOr(masks[mask_row(row) + word], bit);
         }
-        atomicOr(masks[mask_row(brume_frame.slice_count) + word], bit);
+        atomicOr(masks[word], bit);
     }
 }
 
 // The second step, for the rays between two pixels; a barrier must follow it. The last threads of
 // the group take the first entries, and leave the first threads free for other work.
-void cull(Tile tile, vec2 first_pixel, vec2 last_pixel, uint lag) {
+void cull(Tile tile, vec2 first_pixel, vec2 last_pixel, float lag) {
     uint entry = CULLING_THREADS - 1u - gl_LocalInvocationIndex;
     [[dont_unroll]] for (; entry < tile.lamps.count + tile.volumes.count;
                          entry += CULLING_THREADS) {
         Bundle bundle = bundle_between(first_pixel, last_pixel);
         if (entry < tile.lamps.count) {
-            mark(lamp_span(brume_lights[brume_bins[tile.lamps.first + entry]], bundle), tile.lamps,
-                 entry, lag);
+            mark(lamp_span(brume_load_lamp(brume_bins[tile.lamps.first + entry]), bundle),
+                 tile.lamps, entry, lag);
         } else if (HAS_VOLUMES) {
             uint own = entry - tile.lamps.count;
-            mark(volume_span(volumes[brume_bins[tile.volumes.first + own]], bundle), tile.volumes,
-                 own, lag);
+            mark(volume_span(load_volume(brume_bins[tile.volumes.first + own]), bundle),
+                 tile.volumes, own, lag);
         }
     }
 }

@@ -7,7 +7,6 @@
 
 #include "kernel.glsl"
 
-#include <brume/shaders/detail.glsl>
 #include <brume/shaders/grid.glsl>
 
 const int REACH = 3; // A group also works out this many nodes all round its own.
@@ -101,9 +100,9 @@ void main() {
     float nearness = nearness_at(ivec2(pixel));
     BrumeRay ray = brume_ray_through(pixel);
     BrumeCell cell = brume_cell_at(pixel);
-    BrumeCorners corners = brume_read_corners(cell, ray, pixel, nearness);
+    BrumeCorners corners = brume_read_corners(cell, pixel, nearness);
     vec4 weights = brume_corner_weights(cell, pixel);
-    vec4 fresh = brume_blend(corners, weights);
+    vec4 fresh = brume_blend(corners, cell, pixel);
 
     vec4 earlier = remembered(ray, nearness, fresh);
     float on_column =
@@ -122,8 +121,8 @@ void main() {
     vec4 least = fresh;
     vec4 most = fresh;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        vec4 corner = mix(fresh, brume_unpack_halves(corners.fog[i]),
-                          corners.trust[i] * min(0.25 + 4.0 * weights[i], 1.0));
+        vec4 corner = mix(fresh, corners.readings[i].fog,
+                          corners.readings[i].trust * min(0.25 + 4.0 * weights[i], 1.0));
         least = min(least, corner);
         most = max(most, corner);
     }

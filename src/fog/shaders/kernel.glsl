@@ -60,11 +60,12 @@ float nearness_of(float texel, vec2 pixel) {
                              : brume_frame.least_nearness;
 }
 
-// A frame without depth is given a range of surface_texels that holds nothing.
+// A pixel past the viewport reads the last one. A frame without depth has a dummy of one texel, and
+// a range of surface_texels that holds nothing.
 float depth_texel(ivec2 pixel) {
-    return brume_frame.has_depth != 0u
-               ? texelFetch(depth_image, pixel + brume_frame.depth_offset, 0).r
-               : 0.0;
+    return texelFetch(depth_image,
+                      min(pixel + brume_frame.depth_offset, brume_frame.last_depth_texel), 0)
+        .r;
 }
 
 float nearness_at(ivec2 pixel) {
@@ -73,11 +74,6 @@ float nearness_at(ivec2 pixel) {
 
 vec2 depth_texel_size() {
     return 1.0 / vec2(textureSize(depth_image, 0));
-}
-
-// The 2x2 texels from `pixel`, left to right and then top to bottom.
-vec4 depth_quad(ivec2 pixel, vec2 texel_size) {
-    return textureGather(depth_image, vec2(pixel + brume_frame.depth_offset + 1) * texel_size).wzxy;
 }
 
 // Depth is never negative, so its bits order as it does, and put a NaN above every surface.

@@ -41,23 +41,36 @@ vec2 step_after(vec2 span, Steps steps, uint step) {
                             : steps.pivot_m + (span.y - steps.pivot_m) * steps.growth);
 }
 
-// A sun's visibility along the ray, weighted by how much the global fog shows there. Steps go four
-// at a time, so that their taps are in flight together.
+// A sun's visibility along the ray, weighted by how much the global fog shows there. Each cascade
+// takes its share of the steps, four at a time so that their taps are in flight together.
 float visibility_in_global_fog(BrumeSun sun, Probe probe, float end_m) {
-    Steps steps = steps_to(end_m, (pass.step_count + 3u) / 4u);
-    CascadeSpan cascade = NO_CASCADE_YET;
+    if (!has_shadows(sun)) {
+        return 1.0;
+    }
+    SunRule rule = SunRule(4, probe.sun_rule.jitter, false);
+    float pivot_m = brume_frame.start_distance - 2.0 * brume_frame.slice_knee;
+    float per_octave = 0.25 * float(pass.step_count) /
+                       max(log2((end_m - pivot_m) / (brume_frame.start_distance - pivot_m)), 1e-9);
     vec2 span = vec2(brume_frame.start_distance);
     float transmittance = 1.0;
     vec2 lit_and_total = vec2(1e-30);
-    for (uint step = 0u; step < steps.count && transmittance > OPAQUE; ++step) {
-        span = step_after(span, steps, step);
-        float amount = brume_global_density(probe.ray, 0.5 * (span.x + span.y)) * (span.y - span.x);
-        float half_way = exp(-0.5 * amount * brume_frame.extinction_scale);
-        float lit = sun_visibility(sun, probe.ray, span, 4, probe.jitter, cascade);
-        lit_and_total += transmittance * half_way * amount * vec2(lit, 1.0);
-        transmittance *= half_way * half_way;
+    [[dont_unroll]] while (span.y < end_m && transmittance > OPAQUE) {
+        Cascade cascade = cascade_at(sun, probe.ray, span.y);
+        float last_m = min(cascade.ray.last_m, end_m);
+        float octaves = log2((last_m - pivot_m) / (span.y - pivot_m));
+        float count = max(ceil(octaves * per_octave - 0.3), 1.0);
+        float growth = exp2(octaves / count);
+        [[dont_unroll]] do {
+            span = vec2(span.y, pivot_m + (span.y - pivot_m) * growth);
+            float density = brume_global_density(probe.ray, 0.5 * (span.x + span.y));
+            float half_way = exp(-0.5 * brume_frame.extinction_scale * density * (span.y - span.x));
+            lit_and_total += transmittance * half_way * density *
+                             vec2(lit_length(sun, probe.ray, cascade, span, rule), span.y - span.x);
+            transmittance *= half_way * half_way;
+        } while (--count > 0.0);
+        span.y = last_m;
     }
-    return lit_and_total.x / lit_and_total.y;
+    return mix(1.0, lit_and_total.x / lit_and_total.y, sun.shadow_strength);
 }
 
 // With no volume on the ray the medium has a closed form, so only shadows need steps, and each lamp
@@ -95,7 +108,7 @@ void main() {
     Tile tile = begin_tile(gl_WorkGroupID.xy);
     barrier();
     cull(tile, pixel_of(gl_WorkGroupID.xy * RAY_TILE),
-         pixel_of(gl_WorkGroupID.xy * RAY_TILE + (RAY_TILE - 1)), 0u);
+         pixel_of(gl_WorkGroupID.xy * RAY_TILE + (RAY_TILE - 1)), 0.0);
     barrier();
     uvec2 ray = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(ray, pass.ray_count))) {
@@ -105,8 +118,8 @@ void main() {
     vec2 pixel = pixel_of(ray);
     float nearness = nearness_at(min(ivec2(pixel + 0.5), brume_frame.last_pixel));
     float dither = fract(interleaved_gradient_noise(vec2(ray)) + pass.jitter);
-    Probe probe =
-        make_probe(tile, pixel, BRUME_WHOLE_LAMP, 1, dither, 0.5 * vec2(dither, 1.0 + dither));
+    Probe probe = make_probe(tile, pixel, BRUME_WHOLE_LAMP, SunRule(1, dither, false),
+                             0.5 * vec2(dither, 1.0 + dither));
     float end_m = brume_fog_end(probe.ray, nearness);
 
     uint volume;

@@ -14,6 +14,7 @@ struct Mixture {
     vec3 scattering_moment;
     vec3 emission_moment;
     float negative;
+    float nearby_volumes; // Whether or not the ray meets them.
     vec2 negative_span;
     // Where the ray first enters or leaves a volume so thick that averaging it over the span would
     // show, or else the span's end.
@@ -23,7 +24,7 @@ struct Mixture {
 // `global` is the integral of the global fog's density over `span`.
 Mixture global_mixture(float global, vec2 span) {
     return Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0,
-                   vec2(0.0), vec3(0.0), vec3(0.0), 0.0, vec2(BRUME_FAR, -BRUME_FAR), span.y);
+                   vec2(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, vec2(BRUME_FAR, -BRUME_FAR), span.y);
 }
 
 // Adds an even medium that fills `where`, a part of `span`.
@@ -98,11 +99,21 @@ void weigh_by_order(inout Mixture mixture, vec2 span, float optical_depth) {
     vec3 emission = depth_per_unit * lead_of(layer.x, mixture.emission, mixture.emission_moment);
     mixture.scattering *= 1.0 + scattering * inversesqrt(1.0 + scattering * scattering);
     mixture.emission *= 1.0 + emission * inversesqrt(1.0 + emission * emission);
-    if (dot(scattering, scattering) + dot(emission, emission) > 0.1) {
+    // In a crowd of volumes a cut costs the most, and their errors of order cancel the best.
+    float crowd = max(0.12 * mixture.nearby_volumes * mixture.nearby_volumes, 1.0);
+    if (dot(scattering, scattering) + dot(emission, emission) > 0.1 * crowd * crowd) {
         // At the middle, or sooner if little behind that can be seen.
         float cut = 0.5 + layer.x + layer.y * min(1.0 / optical_depth - 0.5, 0.0);
         mixture.first_edge_m = min(mixture.first_edge_m, mix(span.x, span.y, max(cut, 0.01)));
     }
+}
+
+// In a crowd of volumes, only a thick span is worth it.
+bool wants_cut(Mixture mixture, vec2 span, float thick) {
+    const float CROWD = 6.0;
+    return mixture.first_edge_m < span.y &&
+           (mixture.nearby_volumes < CROWD ||
+            mixture.positive * brume_frame.extinction_scale > thick);
 }
 
 #endif

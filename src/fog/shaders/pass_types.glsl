@@ -3,14 +3,20 @@
 #define BRUME_PASS_TYPES_GLSL
 
 #define GRID_THREADS 128
+#define STRIP_THREADS 128
 #define GROUP_THREADS 256 // Of every other kernel.
-#define GRID_SUN_TAPS 8   // For each slice, in flight at once.
+#define MAX_STRIP_ROWS 12
+#define CORE_GROUP_WIDTH 8
+#define CORE_GROUP_HEIGHT 16
+#define GRID_SUN_TAPS 8 // For each slice, in flight at once.
 #define MAX_SLICES 128
 #define TILE_COLUMNS_X 4
 #define TILE_COLUMNS_Y 4
 #define RAY_TILE 16  // March, reference and inspect work on squares of this many rays.
 #define NODE_TILE 10 // A group of the history pass writes a square of this many nodes.
-#define MASK_WORDS 640
+#define MASK_WORDS 480
+#define MASK_ROW_SLICES 2u
+#define MASK_ROWS(slices) ((slices) / MASK_ROW_SLICES + 2u)
 #define FOG_MAP_TILE 4 // A group fills a square of this many rays from a light.
 #define FOG_MAP_MAX_STEPS 240
 
@@ -68,11 +74,12 @@ struct Pass {
     uint inspect;
     float inspect_distance;
 
-    uint core_tiles; // Where brume_bins lists the squares that hold cores.
-    uint core_tile_count;
-    uint core_group_rows; // The rows of the composite's dispatch that take those squares.
+    uint core_squares; // Where brume_bins lists the squares that hold cores, as y << 16 | x,
+    uint core_square_count;
+    uint core_slots; // and where it has each square's place in that list, or BRUME_NONE.
+    uint strips_per_cell;
     uint finds_shadow_edges;
-    uint padding;
+    uint cascade_count; // Of all suns. They come first among the shadow maps.
 };
 
 // What the temporal option keeps of the frame before.

@@ -51,7 +51,7 @@ void mark_candidates(BrumeFogMap map, uint run_shift) {
     }
     [[dont_unroll]] for (uint entry = gl_LocalInvocationIndex; entry < map.volume_count;
                          entry += GROUP_THREADS) {
-        Volume volume = volumes[brume_bins[map.volumes + entry]];
+        Volume volume = load_volume(brume_bins[map.volumes + entry]);
         vec2 span = vec2(-BRUME_FAR, BRUME_FAR);
         if (volume.shape != SHAPE_WORLD) {
             float farthest_m = distance(volume.center, bundle.axis.origin) + volume.bounding_radius;
@@ -95,7 +95,7 @@ float depth_added_in(BrumeFogMap map, BrumeRay ray, uint step, uint run_shift) {
             [[dont_unroll]] for (uint entry = first;
                                  entry < min(first + (1u << run_shift), map.volume_count);
                                  ++entry) {
-                add_volume(mixture, volumes[brume_bins[map.volumes + entry]], ray, pixel, span,
+                add_volume(mixture, load_volume(brume_bins[map.volumes + entry]), ray, pixel, span,
                            BRUME_GAUSS_NODES, BRUME_FAR, false);
             }
         }

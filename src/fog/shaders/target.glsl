@@ -12,13 +12,13 @@ bool is_in_viewport(ivec2 pixel) {
     return all(lessThanEqual(pixel, brume_frame.last_pixel));
 }
 
-vec4 read_target(ivec2 pixel) {
-    return WRITES_FOG_IMAGE ? vec4(0.0) : imageLoad(target, pixel + brume_frame.target_offset);
+vec4 read_target(ivec2 texel) {
+    return WRITES_FOG_IMAGE ? vec4(0.0) : imageLoad(target, texel);
 }
 
-void write_target(ivec2 pixel, vec4 scene, vec4 fog) {
+void write_target(ivec2 texel, vec4 scene, vec4 fog) {
     imageStore(
-        target, pixel + brume_frame.target_offset,
+        target, texel,
         vec4(min(scene.rgb * fog.a + fog.rgb, TARGET_MAX), WRITES_FOG_IMAGE ? fog.a : scene.a));
 }
 

@@ -20,17 +20,16 @@ struct Probe {
     BrumeRay ray;
     vec2 pixel;
     float first_sun_phase;
-    CascadeSpan cascade;
+    Cascade cascade;
     int lamp_part;
-    int sun_taps;
-    float jitter;
+    SunRule sun_rule;
     vec2 nodes;
 };
 
-Probe make_probe(Tile tile, vec2 pixel, int lamp_part, int sun_taps, float jitter, vec2 nodes) {
+Probe make_probe(Tile tile, vec2 pixel, int lamp_part, SunRule sun_rule, vec2 nodes) {
     BrumeRay ray = brume_ray_through(pixel);
     return Probe(tile, ray, pixel, sun_phase(brume_frame.suns[0], ray), NO_CASCADE_YET, lamp_part,
-                 sun_taps, jitter, nodes);
+                 sun_rule, nodes);
 }
 
 Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
@@ -40,8 +39,9 @@ Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
         uint volume;
         for (Cursor cursor = CURSOR_START;
              next_candidate(probe.tile.volumes, rows, cursor, volume);) {
-            add_volume(mixture, volumes[volume], probe.ray, probe.pixel, span, probe.nodes, thick,
-                       probe.tile.lamps.count > 0u);
+            add_volume(mixture, load_volume(volume), probe.ray, probe.pixel, span, probe.nodes,
+                       thick, probe.tile.lamps.count > 0u);
+            ++mixture.nearby_volumes;
         }
     }
     return mixture;
@@ -56,9 +56,9 @@ vec3 mean_sunlight(inout Probe probe, vec2 span) {
         }
         BrumeSun sun = brume_frame.suns[i];
         float phase = i == 0u ? probe.first_sun_phase : sun_phase(sun, probe.ray);
-        sun.color *= sun_filter(sun, probe.ray, span, probe.sun_taps, probe.jitter);
-        light += sun.color * (phase * sun_visibility(sun, probe.ray, span, probe.sun_taps,
-                                                     probe.jitter, probe.cascade));
+        sun.color *= sun_filter(sun, probe.ray, span, probe.sun_rule.taps, probe.sun_rule.jitter);
+        light += sun.color *
+                 (phase * sun_visibility(sun, probe.ray, span, probe.sun_rule, probe.cascade));
     }
     return light;
 }
@@ -71,7 +71,7 @@ vec3 integrate_lamps(Probe probe, vec2 span, uvec2 rows, float fade_per_m, bool 
             BrumeLampRule(probe.lamp_part, pass.lamp_panel_width, probe.nodes, in_global_fog);
         uint index;
         for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.lamps, rows, cursor, index);) {
-            BrumeLight lamp = brume_lights[index];
+            BrumeLight lamp = brume_load_lamp(index);
             vec2 integral = brume_integrate_lamp(lamp, probe.ray, span, rule);
             light += lamp.color *
                      (integral.x * (1.0 - fade_per_m * (integral.y - 0.5 * (span.x + span.y))));
@@ -124,9 +124,8 @@ vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span) {
 
 // Extends `stretch` through `span`, taking the mixture there as even. `remaining` is its
 // remaining_share.
-void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, float remaining, vec2 span,
-              uvec2 rows) {
-    float optical_depth = mixture.positive * remaining * brume_frame.extinction_scale;
+void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, float remaining,
+              float optical_depth, vec2 span, uvec2 rows) {
     float weight = stretch.fog.a * brume_mean_decay(optical_depth);
     stretch.fog.rgb += weight * brume_frame.pre_exposure * mixture.emission;
     stretch.fog.a *= exp(-optical_depth);
@@ -141,7 +140,7 @@ void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, float r
         vec3 lamplight = mean_lamplight(probe, lit, rows, optical_depth);
         stretch.fog.rgb +=
             scattering *
-            max(mean_ambient(probe.ray, seen, probe.jitter) + sunlight + lamplight, 0.0);
+            max(mean_ambient(probe.ray, seen, probe.sun_rule.jitter) + sunlight + lamplight, 0.0);
     }
 }
 
@@ -156,14 +155,14 @@ Stretch integrate(inout Probe probe, vec2 span, uvec2 rows, float thick, int max
     [[dont_unroll]] do {
         Mixture mixture = mixture_over(probe, slab, rows, thick);
         float remaining = remaining_share(mixture, slab);
+        float optical_depth = mixture.positive * remaining * brume_frame.extinction_scale;
         if (HAS_VOLUMES && mixture.patchy > 0.0) {
-            weigh_by_order(mixture, slab,
-                           mixture.positive * remaining * brume_frame.extinction_scale);
+            weigh_by_order(mixture, slab, optical_depth);
         }
-        if (HAS_VOLUMES && slab.y == span.y && mixture.first_edge_m < slab.y && max_cuts-- > 0) {
+        if (HAS_VOLUMES && slab.y == span.y && wants_cut(mixture, slab, thick) && max_cuts-- > 0) {
             slab.y = mixture.first_edge_m;
         } else {
-            add_slab(stretch, probe, mixture, remaining, slab, rows);
+            add_slab(stretch, probe, mixture, remaining, optical_depth, slab, rows);
             slab = vec2(slab.y, span.y);
         }
     } while (HAS_VOLUMES && slab.x < slab.y);

@@ -2,7 +2,7 @@
 // Applies the marched rays to the target. Each pixel blends the four rays around it, by their
 // bilinear weights and by how alike their depths are to its own.
 
-#include "quads.glsl"
+#include "strips.glsl"
 
 layout(set = 1, binding = 12) uniform sampler2D ray_fog;
 layout(set = 1, binding = 13) uniform sampler2D ray_nearness;
@@ -17,44 +17,38 @@ vec2 position_of(ivec2 pixel) {
     return min(position, vec2(pass.ray_count) - 1.01);
 }
 
-vec4 weigh_by_depth(vec2 position, float nearness) {
-    vec2 far_side = fract(position);
-    vec4 sum = vec4(0.0);
-    float total = 0.0;
+vec4 weigh_by_depth(vec2 position, float nearness, vec2 texel_size) {
+    ivec2 first = ivec2(position);
+    vec4 rays = textureGather(ray_nearness, (floor(position) + 1.0) * texel_size).wzxy;
+    vec4 unlike = max(abs(rays - nearness) / (ALIKE * nearness) - 1.0, 0.0);
+    vec4 sides = vec4(1.0 - fract(position), fract(position));
+    vec4 weights = (sides.xzxz * sides.yyww + 1e-3) / (1.0 + min(4.0 * unlike * unlike, 1e12));
+    mat4 fog;
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        ivec2 offset = quad_offset(i);
-        ivec2 ray = min(ivec2(position) + offset, ivec2(pass.ray_count) - 1);
-        float unlike =
-            max(abs(texelFetch(ray_nearness, ray, 0).r - nearness) / (ALIKE * nearness) - 1.0, 0.0);
-        vec2 bilinear = mix(1.0 - far_side, far_side, vec2(offset));
-        float weight = (bilinear.x * bilinear.y + 1e-3) / (1.0 + min(4.0 * unlike * unlike, 1e12));
-        sum += weight * texelFetch(ray_fog, ray, 0);
-        total += weight;
+        fog[i] = texelFetch(ray_fog, min(first + quad_offset(i), ivec2(pass.ray_count) - 1), 0);
     }
-    return sum / total;
+    return fog * weights / dot(weights, vec4(1.0));
 }
 
 void main() {
-    ivec2 square = ivec2(gl_WorkGroupID.xy);
-    ivec2 corner = quad_corner(square);
-    vec4 texels = quad_depth(corner);
-
-    // Where all depths are alike, the weights are the bilinear ones, which the sampler applies.
+    ivec2 corner = ivec2(strip_x(), int(gl_WorkGroupID.y) * 2 * STEPS);
+    Strip strip = strip_at(corner, corner.y + 2 * STEPS);
     vec2 texel_size = 1.0 / vec2(textureSize(ray_fog, 0));
-    uvec2 ray_range = uvec2(BRUME_NONE, 0u);
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-        vec2 uv = (position_of(corner + quad_offset(i)) + 0.5) * texel_size;
-        set_quad_fog(i, textureLod(ray_fog, uv, 0.0));
-        ray_range = range_of(ray_range, range_of(textureGather(ray_nearness, uv)));
+    vec4 fog[STEPS];
+    uint doubtful = 0u;
+    [[unroll]] for (int i = 0; i < STEPS; ++i) {
+        // Where all depths are alike, the weights are the bilinear ones, which the sampler applies.
+        vec2 uv = (position_of(pixel_of(strip, i)) + 0.5) * texel_size;
+        fog[i] = textureLod(ray_fog, uv, 0.0);
+        vec2 ends = uintBitsToFloat(range_of(textureGather(ray_nearness, uv)));
+        float nearness = nearness_at(pixel_of(strip, i));
+        doubtful |= max(nearness - ends.x, ends.y - nearness) > ALIKE * nearness ? 1u << i : 0u;
     }
-    vec2 ends = uintBitsToFloat(
-        range_of(vec4(uintBitsToFloat(ray_range), nearness_of(range_of(texels), vec2(corner)))));
-    if (!(ends.y <= ends.x * (1.0 + ALIKE))) {
-        [[dont_unroll]] for (int i = 0; i < 4; ++i, texels = texels.yzwx) {
-            ivec2 pixel = corner + quad_offset(i);
-            set_quad_fog(i, weigh_by_depth(position_of(pixel), nearness_of(texels.x, vec2(pixel))));
-        }
+    [[dont_unroll]] for (; doubtful != 0u; doubtful &= doubtful - 1u) {
+        int step = findLSB(doubtful);
+        ivec2 pixel = pixel_of(strip, step);
+        vec4 weighed = weigh_by_depth(position_of(pixel), nearness_at(pixel), texel_size);
+        [[unroll]] for (int i = 0; i < STEPS; ++i) { fog[i] = i == step ? weighed : fog[i]; }
     }
-    spare_sky_in_quad(corner);
-    write_square(square);
+    write_strip(strip, fog);
 }

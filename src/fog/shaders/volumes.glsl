@@ -5,8 +5,18 @@
 #include "mixture.glsl"
 
 layout(set = 1, binding = 2, std430) restrict readonly buffer Volumes {
-    Volume volumes[];
+    uvec4 volume_rows[][8];
 };
+
+// By whole rows, for the reason that <brume/shaders/records.glsl> gives.
+Volume load_volume(uint index) {
+    uvec4 words[8] = volume_rows[index];
+    vec4 rows[7];
+    [[unroll]] for (int i = 0; i < 7; ++i) { rows[i] = uintBitsToFloat(words[i]); }
+    return Volume(rows[0].xyz, rows[0].w, rows[1].xyz, rows[1].w, rows[2].xyz, rows[2].w,
+                  rows[3].xyz, rows[3].w, rows[4].xyz, words[4].w, rows[5].xyz, rows[5].w,
+                  rows[6].xyz, words[6].w, words[7].x, words[7].y, words[7].zw);
+}
 
 // In the volume's own space, with distance still measured in the world.
 struct LocalRay {
@@ -45,24 +55,33 @@ vec2 span_in_volume(Volume volume, LocalRay ray, vec2 span) {
     return brume_overlap(span, inside + span.x);
 }
 
-// Only points inside a shape's box are ever sampled, which simplifies the box and the cylinder.
-float signed_distance(uint shape, vec3 h, vec3 p) {
+// Of two points, whose coordinates are x, y and z. Only points inside a shape's box are ever
+// sampled, which simplifies the box and the cylinder.
+vec2 signed_distances(uint shape, vec3 h, vec2 x, vec2 y, vec2 z) {
     if (shape == SHAPE_ELLIPSOID) {
-        vec3 unit = p / h;
-        vec3 gradient = unit / h;
-        float k0 = length(unit);
-        return k0 > 1e-6 ? k0 * (k0 - 1.0) * inversesqrt(dot(gradient, gradient))
-                         : -min(min(h.x, h.y), h.z);
+        vec3 k = 1.0 / (h * h);
+        mat3x2 unit_squared = mat3x2(x * x * k.x, y * y * k.y, z * z * k.z);
+        // The floors make the centre's distance that of the nearest side.
+        vec2 k0_squared = unit_squared * vec3(1.0) + 1e-12;
+        vec2 k1_squared = unit_squared * k + 1e-12 * max(max(k.x, k.y), k.z);
+        return (k0_squared - sqrt(k0_squared)) * inversesqrt(k1_squared);
     }
-    vec3 beyond = abs(p) - h;
+    if (shape == SHAPE_BOX) {
+        return max(max(abs(x) - h.x, abs(z) - h.z), abs(y) - h.y);
+    }
     float radius = min(h.x, h.z);
-    float from_axis = length(p.xz);
+    vec2 from_axis = sqrt(x * x + z * z);
     if (shape == SHAPE_CONE) {
         vec2 side_normal = normalize(vec2(2.0 * h.y, radius));
-        return max(dot(side_normal, vec2(from_axis, p.y - h.y)), -h.y - p.y);
+        return max(side_normal.x * from_axis + side_normal.y * (y - h.y), -h.y - y);
     }
-    float sideways = shape == SHAPE_BOX ? max(beyond.x, beyond.z) : from_axis - radius;
-    return shape == SHAPE_WORLD ? -1.0 : max(sideways, beyond.y);
+    return shape == SHAPE_WORLD ? vec2(-1.0) : max(from_axis - radius, abs(y) - h.y);
+}
+
+vec2 signed_distances(Volume volume, LocalRay ray, vec2 distance_m) {
+    return signed_distances(
+        volume.shape, volume.half_size, ray.origin.x + ray.direction.x * distance_m,
+        ray.origin.y + ray.direction.y * distance_m, ray.origin.z + ray.direction.z * distance_m);
 }
 
 vec3 uvw_of(Volume volume, vec3 local, vec2 pixel, float distance_m) {
@@ -72,15 +91,20 @@ vec3 uvw_of(Volume volume, vec3 local, vec2 pixel, float distance_m) {
                  1.0);
 }
 
-// The built-in material's density as a share of its greatest.
-float built_in_profile(Volume volume, float height, float sdf, vec3 uvw) {
-    float octaves = min(-volume.height_falloff * height, 0.0);
+// The built-in material's density at two points, as a share of its greatest.
+vec2 built_in_profile(Volume volume, LocalRay local, vec2 pixel, vec2 distance_m, vec2 height) {
+    vec2 octaves = min(-volume.height_falloff * height, 0.0);
     if (volume.shape != SHAPE_WORLD) {
+        vec2 sdf = signed_distances(volume, local, distance_m);
         octaves += volume.edge_fade * log2(clamp(sdf * volume.edge_scale, 1e-30, 1.0));
     }
-    float profile = exp2(octaves);
-    if (volume.density_texture != BRUME_NONE) {
-        profile *= sample_density_texture(volume.density_texture, uvw);
+    vec2 profile = exp2(octaves);
+    [[unroll]] for (int i = 0; i < 2; ++i) {
+        if (volume.density_texture != BRUME_NONE) {
+            vec3 p = local.origin + local.direction * distance_m[i];
+            profile[i] *= sample_density_texture(volume.density_texture,
+                                                 uvw_of(volume, p, pixel, distance_m[i]));
+        }
     }
     return profile;
 }
@@ -93,6 +117,11 @@ void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, flo
         float edge_m = inside.x > after_m ? inside.x : inside.y;
         mixture.first_edge_m = min(mixture.first_edge_m, edge_m > after_m ? edge_m : span.y);
     }
+}
+
+// How many pairs of samples a stretch of so many half sizes takes.
+float panels_for(float half_sizes) {
+    return clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0);
 }
 
 void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span,
@@ -118,9 +147,8 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         // A shader has detail of its own, which is worth sampling down to the size of a cell.
         float cell_m = dot(brume_frame.cell_pixels, vec2(0.5)) *
                        dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
-        float panels = max(
-            clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0),
-            min(ceil(min(16.0 * half_sizes / pass.volume_panel_width, length_m / cell_m)), 3.0));
+        float panels = max(panels_for(half_sizes),
+                           min(panels_for(16.0 * half_sizes), min(ceil(length_m / cell_m), 3.0)));
         float panel_m = length_m / panels;
         float before = mixture.positive + mixture.negative;
         [[dont_unroll]] for (float start = 0.0; start < panels; start += 0.5) {
@@ -131,7 +159,7 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
                 FogPoint(brume_frame.eye_in_world + (ray.origin + ray.direction * distance_m),
                          brume_frame.eye_in_world + volume.center, 2.0 * volume.half_size,
                          uvw_of(volume, p, pixel, distance_m),
-                         signed_distance(volume.shape, volume.half_size, p), brume_frame.time,
+                         signed_distances(volume, local, vec2(distance_m)).x, brume_frame.time,
                          volume.uniforms));
             add_to(mixture, shaded.density, inside.x + (start + vec2(0.0, 0.5)) * panel_m, span,
                    shaded.albedo, shaded.emission);
@@ -143,19 +171,16 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
 
     // A soft volume's density comes to a peak, which a thick one shows if it is sampled coarsely.
     float peak = min(abs(volume.density) * length_m, 1.0) * min(volume.edge_fade, 1.0);
-    float panels = clamp(ceil((1.0 + peak) * half_sizes / pass.volume_panel_width), 1.0, 8.0);
+    float panels = panels_for((1.0 + peak) * half_sizes);
     vec2 height =
         vec2(dot(ray.origin - volume.center, brume_frame.up), dot(ray.direction, brume_frame.up));
     float panel_m = length_m / panels;
     float profile = 0.0;
     [[dont_unroll]] for (float panel = 0.0; panel < panels; ++panel) {
-        [[unroll]] for (int i = 0; i < 2; ++i) {
-            float distance_m = inside.x + (panel + nodes[i]) * panel_m;
-            vec3 p = local.origin + local.direction * distance_m;
-            profile += built_in_profile(volume, height.x + height.y * distance_m,
-                                        signed_distance(volume.shape, volume.half_size, p),
-                                        uvw_of(volume, p, pixel, distance_m));
-        }
+        vec2 distance_m = inside.x + (panel + nodes) * panel_m;
+        vec2 pair =
+            built_in_profile(volume, local, pixel, distance_m, height.x + height.y * distance_m);
+        profile += pair.x + pair.y;
     }
     float density = volume.density * profile / (2.0 * panels);
     add_to(mixture, density, inside, span, volume.albedo, volume.emission);

@@ -106,6 +106,8 @@ void FrameData::describe_fog(const Scene& scene, const Settings& settings,
     // Fog of no length is drawn as none at all, over a length that the kernels can divide by.
     frame.max_distance = std::max(fog.max_distance, fog.start_distance * 1.0001F + 1e-6F);
     eye_ = read_camera(given.camera, given.depth, frame);
+    frame.last_depth_texel =
+        frame.has_depth != 0 ? frame.depth_offset + frame.last_pixel : glm::ivec2(0);
     eye_in_world = eye_ + scene.origin;
 
     frame.pre_exposure = Checker("").positive("pre_exposure", given.pre_exposure);
@@ -292,7 +294,7 @@ TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels,
     pass.most_candidates = lamp_table.longest_list + volume_table.longest_list;
 
     // Each list gets the words that it needs, or if both need many, half of a row.
-    const std::uint32_t row_words = MASK_WORDS / (frame.slice_count + 1);
+    const std::uint32_t row_words = MASK_WORDS / MASK_ROWS(frame.slice_count);
     const glm::uvec2 needed =
         gpu::divide_up(glm::uvec2(lamp_table.longest_list, volume_table.longest_list), 32U);
     constants.lamp_mask_words = std::min(needed.x, row_words - std::min(needed.y, row_words / 2));
@@ -311,6 +313,11 @@ void FrameData::plan_grid(const Settings& settings) {
     constants.lamp_panel_width = settings.preset.lamp_panel_width;
     constants.volume_panel_width = settings.preset.volume_panel_width;
     constants.finds_shadow_edges = settings.preset.finds_shadow_edges ? 1 : 0;
+    for (const glsl::BrumeSun& sun : std::span(frame.suns, frame.sun_count)) {
+        constants.cascade_count += sun.shadow_map_count;
+    }
+    constants.strips_per_cell =
+        gpu::divide_up(static_cast<std::uint32_t>(frame.cell_pixels.y), settings.strip_rows());
     if (placed_cores_.empty()) {
         return;
     }
@@ -319,16 +326,17 @@ void FrameData::plan_grid(const Settings& settings) {
     frame.core_bins =
         append_bins(placed_cores_, {squares, glm::vec2(BRUME_CORE_BIN_PIXELS)}, bins).first_word;
     frame.core_bins_per_row = squares.x;
-    constants.core_tiles = static_cast<std::uint32_t>(bins.size());
-    for (std::uint32_t y = 0, entry = frame.core_bins; y < squares.y; ++y) {
-        for (std::uint32_t x = 0; x < squares.x; ++x, ++entry) {
-            if (bins[entry] < bins[entry + 1]) {
+    constants.core_slots = static_cast<std::uint32_t>(bins.size());
+    bins.resize(bins.size() + std::size_t{squares.x} * squares.y, BRUME_NONE);
+    constants.core_squares = static_cast<std::uint32_t>(bins.size());
+    for (std::uint32_t y = 0, square = 0; y < squares.y; ++y) {
+        for (std::uint32_t x = 0; x < squares.x; ++x, ++square) {
+            if (bins[frame.core_bins + square] < bins[frame.core_bins + square + 1]) {
+                bins[constants.core_slots + square] = constants.core_square_count++;
                 bins.push_back(y << 16 | x);
             }
         }
     }
-    constants.core_tile_count = static_cast<std::uint32_t>(bins.size()) - constants.core_tiles;
-    constants.core_group_rows = (4 * constants.core_tile_count + squares.x - 1) / squares.x;
 }
 
 // Shadows and lamps are what need thousands of steps.

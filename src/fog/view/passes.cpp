@@ -43,9 +43,10 @@ void View::pass(VkCommandBuffer commands, const char* name, const Work& work) {
     timer_.finish_pass(commands, context_.slot(), name);
 }
 
-void View::bind_sets(VkCommandBuffer commands) const {
+void View::bind_sets(VkCommandBuffer commands, VkDescriptorSet first_set) const {
     const std::array<VkDescriptorSet, 2>& own_sets = slots_[context_.slot()].sets;
-    const std::array sets = {own_sets[0], own_sets[1], context_.scene().visibility_set};
+    const std::array sets = {first_set != VK_NULL_HANDLE ? first_set : own_sets[0], own_sets[1],
+                             context_.scene().visibility_set};
     context_.device().vk.CmdBindDescriptorSets(
         commands, VK_PIPELINE_BIND_POINT_COMPUTE, context_.kernels()->layout(), 0,
         sets[2] != VK_NULL_HANDLE ? 3 : 2, sets.data(), 0, nullptr);
@@ -98,7 +99,7 @@ void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
 
     context_.begin_label(commands, "brume");
     bind_sets(commands);
-    const glm::uvec2 quad_groups = gpu::divide_up(data_.size(), glm::uvec2(BRUME_CORE_BIN_PIXELS));
+    const std::uint32_t strip_groups_across = gpu::divide_up(data_.size().x, STRIP_THREADS / 2U);
 
     if (resolve_depth_pipeline_ != VK_NULL_HANDLE && given.depth.view != VK_NULL_HANDLE) {
         pass(commands, "resolve depth", [&] {
@@ -108,17 +109,7 @@ void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
         });
     }
     if (settings_.builds_grid()) {
-        pass(commands, "grid", [&] {
-            dispatch(commands, kernels.pipeline(pack::Kernel::froxel), data_.grid_pass.constants,
-                     data_.grid_pass.tiles);
-        });
-    }
-    if (history_pipeline_ != VK_NULL_HANDLE) {
-        pass(commands, "history", [&] {
-            barrier(commands);
-            dispatch(commands, history_pipeline_, {},
-                     gpu::divide_up(data_.frame.node_count, glm::uvec2(NODE_TILE)));
-        });
+        record_grid(commands, has_target && !inspects && desc.method == BRUME_METHOD_FROXEL);
     }
     if (inspects || (has_target && desc.method == BRUME_METHOD_REFERENCE)) {
         pass(commands, inspects ? "inspect" : "reference", [&] { record_bands(commands, given); });
@@ -129,17 +120,73 @@ void View::record_passes(VkCommandBuffer commands, const brume_frame& given) {
         });
         pass(commands, "upsample", [&] {
             barrier(commands);
-            dispatch(commands, output_pipeline_, march.constants, quad_groups);
+            dispatch(commands, output_pipeline_, march.constants,
+                     {strip_groups_across, gpu::divide_up(data_.size().y, settings_.strip_rows())});
         });
     } else if (has_target) {
         pass(commands, "composite", [&] {
             barrier(commands);
             const glsl::Pass& constants = data_.grid_pass.constants;
-            dispatch(commands, output_pipeline_, constants,
-                     quad_groups + glm::uvec2(0, constants.core_group_rows));
+            const std::uint32_t strips =
+                (data_.frame.column_count.y - 1) * constants.strips_per_cell;
+            dispatch(commands, output_pipeline_, constants, {strip_groups_across, strips});
         });
     }
     context_.end_label(commands);
+}
+
+void View::record_grid(VkCommandBuffer commands, bool composites) {
+    const TilePass& grid = data_.grid_pass;
+    const bool has_cores = composites && grid.constants.core_square_count > 0;
+    // Among volumes, cores take their scattering from the grid. Otherwise they fill the time in
+    // which the GPU waits for its slowest groups.
+    const bool cores_need_grid = data_.frame.volume_count > 0;
+    pass(commands, "grid", [&] {
+        dispatch(commands, context_.kernels()->pipeline(pack::Kernel::froxel), grid.constants,
+                 grid.tiles);
+        if (has_cores && !cores_need_grid) {
+            record_cores(commands, global_fog_cores_pipeline_);
+        }
+        if (composites) {
+            fetch_composite(commands);
+        }
+    });
+    if (has_cores && cores_need_grid) {
+        pass(commands, "cores", [&] {
+            barrier(commands);
+            record_cores(commands, cores_pipeline_);
+        });
+    }
+    if (history_pipeline_ != VK_NULL_HANDLE) {
+        pass(commands, "history", [&] {
+            barrier(commands);
+            dispatch(commands, history_pipeline_, {},
+                     gpu::divide_up(data_.frame.node_count, glm::uvec2(NODE_TILE)));
+        });
+    }
+}
+
+// The composite would spend a sixth of its time waiting for its own code to arrive from memory. A
+// few groups with nothing to draw fetch it while the grid is built.
+void View::fetch_composite(VkCommandBuffer commands) const {
+    constexpr std::uint32_t groups = 16;
+    bind_sets(commands, context_.idle_set());
+    dispatch(
+        commands, output_pipeline_,
+        {.core_square_count = data_.grid_pass.constants.core_square_count, .strips_per_cell = 1},
+        {groups, 1});
+    bind_sets(commands);
+}
+
+void View::record_cores(VkCommandBuffer commands, VkPipeline pipeline) const {
+    constexpr std::uint32_t groups_per_square =
+        BRUME_CORE_BIN_PIXELS * BRUME_CORE_BIN_PIXELS / (CORE_GROUP_WIDTH * CORE_GROUP_HEIGHT);
+    // Vulkan promises only 65,535 groups each way.
+    constexpr std::uint32_t groups_across = 64;
+    const glsl::Pass& constants = data_.grid_pass.constants;
+    dispatch(commands, pipeline, constants,
+             {groups_across,
+              gpu::divide_up(constants.core_square_count * groups_per_square, groups_across)});
 }
 
 void View::record_bands(VkCommandBuffer commands, const brume_frame& given) {

@@ -14,19 +14,21 @@ constexpr std::uint32_t max_side_pixels = 16384;
 
 // By brume_quality. docs/performance.md has what each costs and how close it comes.
 constexpr std::array<Preset, 3> presets = {{
-    {.grid_rows = 60,
-     .grid_slices = 20,
+    {.grid_rows = 45,
+     .cell_aspect = 4.0F / 3,
+     .grid_slices = 16,
      .finds_shadow_edges = false,
-     .point_core_cells = 1.5F,
-     .spot_core_cells = 2.5F,
-     .lamp_panel_width = 2,
-     .core_panel_width = 2.5F,
-     .volume_panel_width = 2,
+     .point_core_cells = 0.9F,
+     .spot_core_cells = 3.2F,
+     .lamp_panel_width = 4,
+     .core_panel_width = 4,
+     .volume_panel_width = 4,
      .march_scale = 0.25F,
      .march_steps = 16,
      .march_lamp_panel_width = 2,
      .reference_steps = 256},
     {.grid_rows = 90,
+     .cell_aspect = 1.5F,
      .grid_slices = 32,
      .finds_shadow_edges = true,
      .point_core_cells = 2.5F,
@@ -34,11 +36,12 @@ constexpr std::array<Preset, 3> presets = {{
      .lamp_panel_width = 1,
      .core_panel_width = 1.6F,
      .volume_panel_width = 1,
-     .march_scale = 0.5F,
-     .march_steps = 24,
-     .march_lamp_panel_width = 1.3F,
+     .march_scale = 0.333F,
+     .march_steps = 28,
+     .march_lamp_panel_width = 1,
      .reference_steps = 2048},
     {.grid_rows = 180,
+     .cell_aspect = 4.0F / 3,
      .grid_slices = 56,
      .finds_shadow_edges = true,
      .point_core_cells = 2.5F,
@@ -64,14 +67,12 @@ std::uint32_t column_count(const GridShape& grid, bool moves) {
     return columns.x * columns.y;
 }
 
-GridShape nearest_grid(glm::uvec2 size, std::uint32_t rows) {
+GridShape nearest_grid(glm::uvec2 size, const Preset& preset) {
     // A panorama's cells are no smaller than at four times its height in width.
-    const std::uint32_t height = std::max(size.y, size.x / 4);
-    // Fog lies in layers and the ground is seen at a slant, so pictures of it change faster
-    // from row to row than along a row. Cells are half again as wide as they are tall.
-    const std::uint32_t quads_down = std::max((height + rows) / (2 * rows), 1U);
-    const std::uint32_t quads_across = std::max((3 * height + rows) / (4 * rows), quads_down);
-    return {size, 2U * glm::uvec2(quads_across, quads_down)};
+    const auto height = static_cast<float>(std::max(size.y, size.x / 4));
+    const float quads_down = 0.5F * height / static_cast<float>(preset.grid_rows);
+    const glm::vec2 quads = glm::round(quads_down * glm::vec2(preset.cell_aspect, 1));
+    return {size, 2U * glm::uvec2(glm::max(quads, 1.0F))};
 }
 
 } // namespace
@@ -122,15 +123,27 @@ Settings::Settings(const Context& context, const brume_view_desc& given)
 }
 
 std::uint32_t Settings::most_columns() const {
-    return column_count(nearest_grid(max_size(), preset.grid_rows), keeps_history());
+    return column_count(nearest_grid(max_size(), preset), keeps_history());
 }
 
 GridShape Settings::grid_for(glm::uvec2 size) const {
-    GridShape grid = nearest_grid(size, preset.grid_rows);
-    while (column_count(grid, keeps_history()) > most_columns()) {
+    GridShape grid = nearest_grid(size, preset);
+    const std::uint32_t most = most_columns();
+    while (column_count(grid, keeps_history()) > most) {
         grid.cell_pixels += 2U;
     }
     return grid;
+}
+
+// Each height is a pipeline of its own, so there are few.
+std::uint32_t Settings::strip_rows() const {
+    if (desc.method != BRUME_METHOD_FROXEL) {
+        return MAX_STRIP_ROWS;
+    }
+    const std::uint32_t cell_rows = grid_for(max_size()).cell_pixels.y;
+    const std::uint32_t strips = gpu::divide_up(cell_rows, std::uint32_t{MAX_STRIP_ROWS});
+    const std::uint32_t rows = gpu::divide_up(cell_rows, strips);
+    return rows > 8 ? MAX_STRIP_ROWS : rows > 6 ? 8 : 6;
 }
 
 glm::uvec2 Settings::rays_for(glm::uvec2 size) const {

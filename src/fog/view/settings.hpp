@@ -11,6 +11,9 @@ class Context;
 
 struct Preset {
     std::uint32_t grid_rows;
+    // Width over height. Fog lies in layers and the ground is seen at a slant, so pictures of it
+    // change faster from row to row than along a row.
+    float cell_aspect;
     std::uint32_t grid_slices;
     bool finds_shadow_edges; // Between a sun's taps.
     // The radius of a lamp's core. A spot's is larger, since its cone has edges.
@@ -53,6 +56,8 @@ struct Settings {
     [[nodiscard]] std::uint32_t most_columns() const;
     // The grid for a viewport. It never has more than most_columns().
     [[nodiscard]] GridShape grid_for(glm::uvec2 size) const;
+    // The height of the strips that the target is written in.
+    [[nodiscard]] std::uint32_t strip_rows() const;
     [[nodiscard]] glm::uvec2 rays_for(glm::uvec2 size) const;
     // Reference and inspect take this many rows at a time.
     [[nodiscard]] std::uint32_t band_rows() const;

@@ -6,17 +6,40 @@
 #include <glm/geometric.hpp>
 
 namespace brume::fog {
+namespace {
+
+constexpr VkDeviceSize stub_bytes = 64;
+
+// `member` is that of the view's description which sets the size.
+gpu::Buffer storage_buffer(const gpu::Device& device, VkDeviceSize bytes, const char* member) {
+    if (bytes > device.properties.limits.maxStorageBufferRange) {
+        Checker("").refuse(member, "needs a buffer larger than this device can bind",
+                           BRUME_ERROR_LIMIT);
+    }
+    return {device, bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::MemoryUse::device};
+}
+
+} // namespace
 
 View::View(Context& context, const brume_view_desc& desc)
     : context_(context), settings_(context, desc), slots_(context.desc().frames_in_flight) {
     make_resources();
 
-    constexpr std::array by_method = {OutputKernel::composite, OutputKernel::upsample,
-                                      OutputKernel::apply_band};
     FixedKernels& kernels = context.fixed_kernels();
-    output_pipeline_ = kernels.output(by_method[desc.method], desc);
+    const auto output = [&](OutputKernel kernel, std::uint32_t strip_rows = 2) {
+        return kernels.output({kernel, desc.target_format, desc.output, strip_rows});
+    };
+    if (desc.method == BRUME_METHOD_MARCH) {
+        output_pipeline_ = output(OutputKernel::upsample, settings_.strip_rows());
+    } else if (desc.method == BRUME_METHOD_FROXEL) {
+        output_pipeline_ = output(OutputKernel::composite, settings_.strip_rows());
+        if (context.has(BRUME_FEATURE_LAMPS)) {
+            global_fog_cores_pipeline_ = kernels.cores_in_global_fog();
+            cores_pipeline_ = context.has(BRUME_FEATURE_VOLUMES) ? kernels.cores() : VK_NULL_HANDLE;
+        }
+    }
     if (desc.method == BRUME_METHOD_REFERENCE || context.has(BRUME_FEATURE_INSPECT)) {
-        apply_band_pipeline_ = kernels.output(OutputKernel::apply_band, desc);
+        apply_band_pipeline_ = output(OutputKernel::apply_band);
     }
     if (desc.depth_samples != VK_SAMPLE_COUNT_1_BIT) {
         resolve_depth_pipeline_ = kernels.resolve_depth();
@@ -43,13 +66,7 @@ void View::make_resources() {
     const gpu::Device& device = context_.device();
     const brume_view_desc& desc = settings_.desc;
     const auto storage = [&](bool is_used, VkDeviceSize bytes) {
-        if (is_used && bytes > device.properties.limits.maxStorageBufferRange) {
-            Checker("").refuse("grid_rows", "makes a grid larger than this device can bind",
-                               BRUME_ERROR_LIMIT);
-        }
-        constexpr VkDeviceSize stub_bytes = 64;
-        return gpu::Buffer(device, is_used ? bytes : stub_bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
-                           gpu::MemoryUse::device);
+        return storage_buffer(device, is_used ? bytes : stub_bytes, "grid_rows");
     };
     const VkDeviceSize column_count = settings_.most_columns();
     const std::uint32_t slices = settings_.preset.grid_slices;
@@ -69,6 +86,7 @@ void View::make_resources() {
     band_ =
         storage(desc.method == BRUME_METHOD_REFERENCE || context_.has(BRUME_FEATURE_INSPECT),
                 VkDeviceSize{desc.max_extent.width} * settings_.band_rows() * sizeof(glm::vec4));
+    fit_core_light(0);
 
     const auto image = [&](VkFormat format, glm::uvec2 size) {
         return gpu::Image(device,
@@ -82,6 +100,24 @@ void View::make_resources() {
     }
     if (desc.depth_samples != VK_SAMPLE_COUNT_1_BIT) {
         resolved_depth_ = image(VK_FORMAT_R32_SFLOAT, settings_.max_size());
+    }
+}
+
+// Cores seldom touch more than a third of the picture's squares, so it grows by thirds.
+void View::fit_core_light(std::uint32_t square_count) {
+    VkDeviceSize bytes = stub_bytes;
+    if (settings_.desc.method == BRUME_METHOD_FROXEL && context_.has(BRUME_FEATURE_LAMPS)) {
+        const glm::uvec2 squares =
+            gpu::divide_up(settings_.max_size(), glm::uvec2(BRUME_CORE_BIN_PIXELS));
+        const std::uint32_t third = gpu::divide_up(squares.x * squares.y, 3U);
+        const VkDeviceSize roomy =
+            glsl::core_slot_bytes * third * gpu::divide_up(std::max(square_count, 1U), third);
+        const VkDeviceSize most = context_.device().properties.limits.maxStorageBufferRange;
+        bytes = std::max<VkDeviceSize>(std::min(roomy, most), glsl::core_slot_bytes * square_count);
+    }
+    if (core_light_ == nullptr || core_light_->size() < bytes) {
+        core_light_ = std::make_shared<const gpu::Buffer>(
+            storage_buffer(context_.device(), bytes, "max_extent"));
     }
 }
 
@@ -114,6 +150,8 @@ void View::record_light(VkCommandBuffer commands, const brume_frame& given) {
     data_.frame.first_node = first_nodes_[0];
     context_.keep_alive(shared_from_this());
     context_.keep_alive(context_.kernels());
+    fit_core_light(data_.grid_pass.constants.core_square_count);
+    context_.keep_alive(core_light_);
     fit_fog_map_atlas();
     write_descriptors(slot, given, reproject(given));
 
@@ -173,6 +211,7 @@ void View::write_descriptors(FrameSlot& slot, const brume_frame& given,
     writer.buffer(LookupBinding::columns, whole(columns_));
     writer.buffer(LookupBinding::grid, whole(grid_));
     writer.buffer(LookupBinding::scattering, whole(scattering_));
+    writer.buffer(LookupBinding::core_light, whole(*core_light_));
     writer.buffer(PassBinding::band, whole(band_));
 
     constexpr VkDescriptorType sampled = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
@@ -214,8 +253,8 @@ brume_view_stats View::stats() const {
     brume_view_stats stats{};
     stats.memory_bytes = columns_.memory_bytes() + grid_.memory_bytes() +
                          scattering_.memory_bytes() + band_.memory_bytes() +
-                         ray_fog_.memory_bytes() + ray_nearness_.memory_bytes() +
-                         resolved_depth_.memory_bytes() +
+                         core_light_->memory_bytes() + ray_fog_.memory_bytes() +
+                         ray_nearness_.memory_bytes() + resolved_depth_.memory_bytes() +
                          (fog_map_atlas_ != nullptr ? fog_map_atlas_->memory_bytes() : 0);
     for (const FrameSlot& slot : slots_) {
         stats.memory_bytes += slot.buffer.memory_bytes();

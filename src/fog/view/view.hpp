@@ -36,14 +36,19 @@ private:
     };
 
     void make_resources();
+    void fit_core_light(std::uint32_t square_count);
     void fit_fog_map_atlas();
     [[nodiscard]] glsl::History reproject(const brume_frame& given) const;
     void write_descriptors(FrameSlot& slot, const brume_frame& given, const glsl::History& history);
 
     // In passes.cpp.
     void record_light_passes(VkCommandBuffer commands, bool fills_fog_maps);
-    void bind_sets(VkCommandBuffer commands) const;
+    // `first_set` stands in for the view's own.
+    void bind_sets(VkCommandBuffer commands, VkDescriptorSet first_set = VK_NULL_HANDLE) const;
     void record_passes(VkCommandBuffer commands, const brume_frame& given);
+    void record_grid(VkCommandBuffer commands, bool composites);
+    void fetch_composite(VkCommandBuffer commands) const;
+    void record_cores(VkCommandBuffer commands, VkPipeline pipeline) const;
     void record_bands(VkCommandBuffer commands, const brume_frame& given);
     void dispatch(VkCommandBuffer commands, VkPipeline pipeline, const glsl::Pass& constants,
                   glm::uvec2 groups, std::uint32_t group_layers = 1) const;
@@ -54,6 +59,8 @@ private:
     Context& context_;
     Settings settings_;
     VkPipeline output_pipeline_ = VK_NULL_HANDLE;
+    VkPipeline cores_pipeline_ = VK_NULL_HANDLE;
+    VkPipeline global_fog_cores_pipeline_ = VK_NULL_HANDLE;
     VkPipeline apply_band_pipeline_ = VK_NULL_HANDLE;
     VkPipeline resolve_depth_pipeline_ = VK_NULL_HANDLE;
     VkPipeline history_pipeline_ = VK_NULL_HANDLE;
@@ -63,6 +70,7 @@ private:
     gpu::Buffer grid_;
     gpu::Buffer scattering_;
     gpu::Buffer band_;
+    std::shared_ptr<const gpu::Buffer> core_light_; // It can grow; frames in flight share it.
     gpu::Image ray_fog_;
     gpu::Image ray_nearness_;
     gpu::Image resolved_depth_;

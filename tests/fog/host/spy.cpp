@@ -85,6 +85,14 @@ void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineSt
     vkCmdPipelineBarrier(commands, before, after, rest...);
 }
 
+void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2* properties) {
+    vkGetPhysicalDeviceProperties2(device, properties);
+    if (spy().hides_quad_operations) {
+        static_cast<VkPhysicalDeviceSubgroupProperties*>(properties->pNext)->supportedOperations =
+            VK_SUBGROUP_FEATURE_BASIC_BIT;
+    }
+}
+
 void begin_label(VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
     spy().labels.emplace_back(label->pLabelName);
     ++spy().open_labels;
@@ -108,6 +116,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find(VkDevice /*device*/, const char* w
     // clang-format off
     OFFER_AS(vkGetDeviceProcAddr, find, none)
     OFFER_AS(vkCreateShaderModule, create_module, creates) OFFER(vkDestroyShaderModule, destroys)
+    OFFER_AS(vkGetPhysicalDeviceProperties2, get_properties, none)
     OFFER_AS(vkCmdPipelineBarrier, noted_barrier, records)
     OFFER_AS(vkCmdBeginDebugUtilsLabelEXT, begin_label, records)
     OFFER_AS(vkCmdEndDebugUtilsLabelEXT, end_label, records)

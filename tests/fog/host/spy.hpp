@@ -17,7 +17,8 @@ struct Spy {
 
     long allocations_allowed = -1; // Once `allocations` passes this, all fail. Below 0: none do.
     bool empties_kernels = false;  // New pipelines do nothing, and take no time to build.
-    bool reads_kernels = false;    // To count these two.
+    bool hides_quad_operations = false;
+    bool reads_kernels = false; // To count these two.
     long constant_image_indices = 0;
     long variable_image_indices = 0;
     VkPipelineStageFlags barrier_stages = 0;
