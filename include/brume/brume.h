@@ -168,8 +168,8 @@ typedef struct brume_view_desc {
     /* These four override the quality preset unless they are 0, the default. */
     uint32_t grid_rows;   /* 4 to 540, rounded so that a cell is an even number of pixels. */
     uint32_t grid_slices; /* 4 to 128. */
-    float march_scale;    /* Rays per pixel along each axis, 0.125 to 1. MEDIUM has 0.333. */
-    uint32_t march_steps; /* 2 to 256. MEDIUM has 28. */
+    float march_scale;    /* Rays per pixel along each axis, 0.125 to 1. */
+    uint32_t march_steps; /* 2 to 256. */
     brume_output output;  /* Default COMPOSITE. */
     /* R16G16B16A16_SFLOAT (default), R32G32B32A32_SFLOAT or, to COMPOSITE, B10G11R11_UFLOAT. */
     VkFormat target_format;

@@ -63,9 +63,9 @@ struct BrumeReading {
     float trust;
 };
 
-// Even a column's own pixel gives the other a little weight, in case it is not to be trusted.
+// Even right on a column, the other counts for a little if it is trusted more.
 BrumeReading brume_mix_readings(BrumeReading one, BrumeReading other, float share) {
-    share = 0.0001 + 0.9998 * share;
+    share = clamp(share + 0.01 * (other.trust - one.trust), 0.0, 1.0);
     vec2 weights = vec2(one.trust * (1.0 - share), other.trust * share);
     one.trust = weights.x + weights.y;
     one.fog = one.fog * (weights.x / one.trust) + other.fog * (weights.y / one.trust);
@@ -82,8 +82,9 @@ vec4 brume_row_fog(BrumeReading row, BrumeReading other) {
 // room. Up to this many slices behind it, the fog in front is extended instead.
 #define BRUME_SKIN_SLICES 1.5
 
-// Reads a column where it would meet the surface's plane.
-BrumeReading brume_read_column(BrumeCorner corner, float clearance, BrumeSurface surface) {
+// Reads a column as far along as `ray` would meet the surface's plane.
+BrumeReading brume_read_column(BrumeCorner corner, float clearance, BrumeSurface surface,
+                               BrumeRay ray) {
     BrumeReading reading;
     reading.fog = corner.fog;
     reading.trust = 1.0;
@@ -91,7 +92,6 @@ BrumeReading brume_read_column(BrumeCorner corner, float clearance, BrumeSurface
         return reading;
     }
 
-    BrumeRay ray = brume_ray_through(corner.pixel);
     float slice = brume_slice_at(brume_fog_end(ray, surface.nearness));
     float extended = surface.nearness + dot(surface.slope, corner.pixel - surface.pixel);
     float own_end = corner.plane.w;
@@ -141,8 +141,8 @@ BrumeCorners brume_read_corners(BrumeCell cell, vec2 pixel, float nearness) {
     BrumeCorners corners;
     BRUME_UNROLL for (int k = 0; k < 4; ++k) {
         BrumeCorner corner = brume_corner(cell, k);
-        corners.readings[k] =
-            brume_read_column(corner, brume_clearance(corner, pixel, nearness), surface);
+        corners.readings[k] = brume_read_column(corner, brume_clearance(corner, pixel, nearness),
+                                                surface, brume_ray_through(pixel));
     }
     return corners;
 }

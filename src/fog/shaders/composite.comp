@@ -55,7 +55,8 @@ void read_grid(Strip strip, ivec2 origin, out vec4 fog[STEPS]) {
         float clearance = brume_clearance(corner, pixel, nearness);
         BrumeSurface surface =
             brume_surface(pixel, nearness, quad_sum(brume_vote(corner, clearance)));
-        BrumeReading row = brume_read_column(corner, clearance, surface);
+        BrumeReading row =
+            brume_read_column(corner, clearance, surface, brume_ray_through(corner.pixel));
         row = brume_mix_readings(row,
                                  BrumeReading(subgroupQuadSwapHorizontal(row.fog),
                                               subgroupQuadSwapHorizontal(row.trust)),

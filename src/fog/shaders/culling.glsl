@@ -45,7 +45,7 @@ uvec2 whole_ray_rows() {
 
 uint mask_word(uvec2 rows, uint word) {
     uint bits = masks[mask_row(rows.x) + word];
-    [[dont_unroll]] for (uint row = rows.x; row != rows.y;) {
+    [[dont_unroll]] for (uint row = rows.x; row < rows.y;) {
         bits |= masks[mask_row(++row) + word];
     }
     return bits;

@@ -96,6 +96,10 @@ Settings::Settings(const Context& context, const brume_view_desc& given)
 
     preset =
         presets[check.within<int>("quality", desc.quality, BRUME_QUALITY_LOW, BRUME_QUALITY_HIGH)];
+    // Smaller pictures keep as many rays as 1080 rows have, up to half their size.
+    preset.march_scale =
+        std::clamp(preset.march_scale * 1080 / static_cast<float>(desc.max_extent.height),
+                   preset.march_scale, 0.5F);
     override_with(preset.grid_rows, "grid_rows", desc.grid_rows, 4U, 540U);
     override_with<std::uint32_t>(preset.grid_slices, "grid_slices", desc.grid_slices, 4,
                                  MAX_SLICES);
