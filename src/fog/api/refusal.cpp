@@ -1,6 +1,7 @@
 #include "fog/api/refusal.hpp"
 
 #include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include <array>
 #include <charconv>
@@ -66,11 +67,15 @@ glm::vec3 Checker::direction(std::string_view member, std::span<const float, 3> 
 }
 
 glm::dmat4 Checker::matrix(std::string_view member, std::span<const float, 16> value) const {
-    glm::dmat4 result;
-    for (int i = 0; i < 16; ++i) {
-        result[i / 4][i % 4] = number(member, value[i]);
+    // Without branches, so that it is vectorised: scenes hold thousands of these.
+    int faults = 0;
+    for (const float element : value) {
+        faults += std::abs(element) <= max_magnitude ? 0 : 1;
     }
-    return result;
+    for (std::size_t i = 0; faults > 0 && i < value.size(); ++i) {
+        number(member, value[i]);
+    }
+    return glm::make_mat4(value.data());
 }
 
 VkImageLayout Checker::layout(std::string_view member, VkImageLayout value) const {

@@ -101,8 +101,10 @@ public:
         T value;
         if (size < sizeof value) {
             initialise(&value, sizeof value);
+            std::memcpy(&value, element, size);
+        } else {
+            std::memcpy(&value, element, sizeof value);
         }
-        std::memcpy(&value, element, std::min(size, sizeof value));
         require(size > sizeof value.struct_size && size <= max_struct_size && size % 4 == 0 &&
                     value.struct_size == size,
                 "struct_size", "is wrong: start the struct from its brume_default_ function");

@@ -3,6 +3,7 @@
 #include "fog/scene/scene.hpp"
 #include "pack/uniforms.hpp"
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
@@ -97,23 +98,30 @@ bool place(const brume_volume& given, const Checker& check, glsl::Volume& volume
     if (given.shape == BRUME_SHAPE_WORLD) {
         return true;
     }
-    const glm::dmat3 axes(world_from_local);
+    const glm::dvec3 x = world_from_local[0];
+    const glm::dvec3 y = world_from_local[1];
+    const glm::dvec3 z = world_from_local[2];
+    const double determinant = glm::dot(x, glm::cross(y, z));
     const float thinnest = std::min({size.x, size.y, size.z});
-    if (thinnest < least_thickness || glm::determinant(axes) == 0) {
+    if (thinnest < least_thickness || determinant == 0) {
         return false;
     }
-    const glm::mat3 rows = glm::transpose(glm::inverse(axes));
-    volume.local_x = rows[0];
-    volume.local_y = rows[1];
-    volume.local_z = rows[2];
+    const double inverse = 1 / determinant;
+    volume.local_x = glm::cross(y, z) * inverse;
+    volume.local_y = glm::cross(z, x) * inverse;
+    volume.local_z = glm::cross(x, y) * inverse;
     volume.edge_scale = -2 / thinnest;
-    double longest_squared = 0;
-    for (const glm::dvec3 corner : {glm::dvec3(1, 1, 1), {1, 1, -1}, {1, -1, 1}, {1, -1, -1}}) {
-        const glm::dvec3 offset = axes * (corner * glm::dvec3(volume.half_size));
-        longest_squared = std::max(longest_squared, glm::dot(offset, offset));
-    }
-    volume.bounding_radius = static_cast<float>(std::sqrt(longest_squared));
-    return glm::length(rows[0]) + glm::length(rows[1]) + glm::length(rows[2]) < 1 / least_thickness;
+
+    // The distance to a corner, or a little more if the box is sheared.
+    const glm::dvec3 half = volume.half_size;
+    const glm::dvec3 squares(glm::dot(x, x), glm::dot(y, y), glm::dot(z, z));
+    const glm::dvec3 shears = glm::abs(glm::dvec3(glm::dot(x, y), glm::dot(y, z), glm::dot(z, x)));
+    volume.bounding_radius = static_cast<float>(std::sqrt(
+        glm::dot(half, squares * half + 2.0 * shears * glm::dvec3(half.y, half.z, half.x))));
+    const float squared_scale = glm::dot(volume.local_x, volume.local_x) +
+                                glm::dot(volume.local_y, volume.local_y) +
+                                glm::dot(volume.local_z, volume.local_z);
+    return squared_scale < 1 / (least_thickness * least_thickness);
 }
 
 } // namespace
@@ -128,14 +136,16 @@ void read_volumes(const brume_scene& given, const brume_context_desc& context,
     append_block(pack.globals, given.globals, given.global_count, true, Checker("globals"), scene);
     scene.global_word_count = static_cast<std::uint32_t>(scene.uniform_words.size());
 
+    const Volume blank{.volume = {.density_texture = BRUME_NONE}};
     for (std::uint32_t i = 0; i < given.volume_count; ++i) {
         const Checker check("volumes", static_cast<std::int32_t>(i));
         const brume_volume source = check.sized(given.volumes, brume_init_volume, i);
         check.within<int>("shape", source.shape, BRUME_SHAPE_BOX, BRUME_SHAPE_WORLD);
-        glsl::Volume volume{.shape = static_cast<std::uint32_t>(source.shape),
-                            .shader = source.shader,
-                            .uniforms = static_cast<std::uint32_t>(scene.uniform_words.size()),
-                            .density_texture = BRUME_NONE};
+        // Filled in place, since copying fields that were just written stalls the processor.
+        auto& [volume, uniform_count] = scene.volumes.emplace_back(blank);
+        volume.shape = static_cast<std::uint32_t>(source.shape);
+        volume.shader = source.shader;
+        volume.uniforms = static_cast<std::uint32_t>(scene.uniform_words.size());
         const bool has_inside = place(source, check, volume);
         if (source.shader == BRUME_BUILT_IN_MATERIAL) {
             volume.density = check.number("density", source.density);
@@ -152,9 +162,9 @@ void read_volumes(const brume_scene& given, const brume_context_desc& context,
             append_block(pack.shaders[source.shader].block, source.uniforms, source.uniform_count,
                          false, Checker("volumes.uniforms", static_cast<std::int32_t>(i)), scene);
         }
-        if (has_inside && (volume.density != 0 || volume.shader != BRUME_NONE)) {
-            scene.volumes.push_back(
-                {volume, static_cast<std::uint32_t>(scene.uniform_words.size()) - volume.uniforms});
+        uniform_count = static_cast<std::uint32_t>(scene.uniform_words.size()) - volume.uniforms;
+        if (!has_inside || (volume.density == 0 && volume.shader == BRUME_NONE)) {
+            scene.volumes.pop_back();
         }
     }
 }

@@ -3,8 +3,10 @@
 #include "fog/api/refusal.hpp"
 
 #include <glm/common.hpp>
+#include <glm/exponential.hpp>
 #include <glm/geometric.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace brume::fog {
@@ -13,16 +15,19 @@ namespace {
 // With the rest of a frame's data, this stays within the 128 MiB that every device can bind.
 constexpr std::size_t max_bin_words = std::size_t{30} << 20;
 
-template <typename Visit>
-void for_each_bin(const ScreenRect& rect, const BinLayout& layout, const Visit& visit) {
+// The first and the last bin that a rectangle touches, across and then down.
+glm::u16vec4 bins_of(const ScreenRect& rect, const BinLayout& layout, glm::vec2 bins_per_pixel) {
     const glm::vec2 last_bin = layout.counts - 1U;
-    const glm::uvec2 first = glm::min((rect.low + 0.5F) / layout.size_pixels, last_bin);
-    const glm::uvec2 last =
-        glm::min((rect.high + 0.5F + layout.overhang_pixels) / layout.size_pixels, last_bin);
-    for (std::uint32_t y = first.y; y <= last.y; ++y) {
-        for (std::uint32_t x = first.x; x <= last.x; ++x) {
-            visit(y * layout.counts.x + x);
-        }
+    return {glm::min((rect.low + 0.5F) * bins_per_pixel, last_bin),
+            glm::min((rect.high + 0.5F + layout.overhang_pixels) * bins_per_pixel, last_bin)};
+}
+
+template <typename Visit>
+void for_each_bin(glm::u16vec4 bins, std::uint32_t* table, std::size_t bins_per_row,
+                  const Visit& visit) {
+    for (std::size_t y = bins.y; y <= bins.w; ++y) {
+        std::for_each(table + y * bins_per_row + bins.x, table + y * bins_per_row + bins.z + 1,
+                      visit);
     }
 }
 
@@ -30,8 +35,12 @@ void for_each_bin(const ScreenRect& rect, const BinLayout& layout, const Visit& 
 
 Frustum::Frustum(const glsl::BrumeFrame& frame)
     : pixel_rows_{frame.pixel_x_row, frame.pixel_y_row}, w_row_(frame.pixel_w_row),
-      last_pixel_(frame.last_pixel), reach_m_(frame.max_distance) {
+      w_squared_(glm::dot(glm::dvec3(w_row_), glm::dvec3(w_row_))), last_pixel_(frame.last_pixel),
+      reach_m_(frame.max_distance) {
     for (int axis = 0; axis < 2; ++axis) {
+        const glm::dvec3 row = pixel_rows_[axis];
+        rows_squared_[axis] = glm::dot(row, row);
+        rows_by_w_[axis] = glm::dot(row, glm::dvec3(w_row_));
         const std::array sides = {pixel_rows_[axis] + w_row_,
                                   w_row_ * (last_pixel_[axis] + 1.0) - pixel_rows_[axis]};
         for (int side = 0; side < 2; ++side) {
@@ -53,30 +62,33 @@ std::optional<ScreenRect> Frustum::project(const Ball& ball) const {
     // quadratic in p. When a is not positive, the ball reaches behind the camera.
     const double radius_squared = static_cast<double>(ball.radius) * ball.radius;
     const double w = glm::dot(w_row_, glm::dvec4(center));
-    const double a = w * w - radius_squared * glm::dot(glm::dvec3(w_row_), glm::dvec3(w_row_));
-    ScreenRect rect = everywhere();
-    for (int axis = 0; axis < 2 && a > 0; ++axis) {
-        const glm::dvec3 row = pixel_rows_[axis];
-        const double along = glm::dot(pixel_rows_[axis], glm::dvec4(center));
-        const double b = along * w - radius_squared * glm::dot(row, glm::dvec3(w_row_));
-        const double c = along * along - radius_squared * glm::dot(row, row);
-        const double root = std::sqrt(std::max(b * b - a * c, 0.0));
-        const double last = last_pixel_[axis];
-        rect.low[axis] = static_cast<float>(std::clamp((b - root) / a - 1, 0.0, last));
-        rect.high[axis] = static_cast<float>(std::clamp((b + root) / a + 1, 0.0, last));
+    const double a = w * w - radius_squared * w_squared_;
+    if (a <= 0) {
+        return everywhere();
     }
-    return rect;
+    const glm::dvec2 along(glm::dot(pixel_rows_[0], glm::dvec4(center)),
+                           glm::dot(pixel_rows_[1], glm::dvec4(center)));
+    const glm::dvec2 b = along * w - radius_squared * rows_by_w_;
+    const glm::dvec2 c = along * along - radius_squared * rows_squared_;
+    const glm::dvec2 root = glm::sqrt(glm::max(b * b - a * c, 0.0));
+    const double inverse = 1 / a;
+    const glm::dvec2 last = last_pixel_;
+    return ScreenRect{glm::clamp((b - root) * inverse - 1.0, glm::dvec2(0), last),
+                      glm::clamp((b + root) * inverse + 1.0, glm::dvec2(0), last)};
 }
 
 // A counting sort. Each entry first counts its bin, then marks where its list ends, and is stepped
 // back to where it starts as the list is filled in reverse.
-BinTable append_bins(std::span<const Placed> objects, const BinLayout& layout,
+BinTable append_bins(std::span<Placed> objects, const BinLayout& layout,
                      std::vector<std::uint32_t>& words) {
     const std::size_t table = words.size();
     const std::size_t bin_count = std::size_t{layout.counts.x} * layout.counts.y;
     words.resize(table + bin_count + 1);
-    for (const Placed& placed : objects) {
-        for_each_bin(placed.rect, layout, [&](std::uint32_t bin) { ++words[table + bin]; });
+    const glm::vec2 bins_per_pixel = 1.0F / layout.size_pixels;
+    for (Placed& placed : objects) {
+        placed.bins = bins_of(placed.rect, layout, bins_per_pixel);
+        for_each_bin(placed.bins, &words[table], layout.counts.x,
+                     [](std::uint32_t& count) { ++count; });
     }
     std::size_t end = words.size();
     std::uint32_t longest = 0;
@@ -91,8 +103,10 @@ BinTable append_bins(std::span<const Placed> objects, const BinLayout& layout,
     }
     words.resize(end);
     for (std::size_t i = objects.size(); i-- > 0;) {
-        for_each_bin(objects[i].rect, layout,
-                     [&](std::uint32_t bin) { words[--words[table + bin]] = objects[i].object; });
+        for_each_bin(objects[i].bins, &words[table], layout.counts.x,
+                     [all = words.data(), object = objects[i].object](std::uint32_t& start) {
+                         all[--start] = object;
+                     });
     }
     return {static_cast<std::uint32_t>(table), longest};
 }

@@ -3,6 +3,8 @@
 
 #include "fog/scene/scene.hpp"
 
+#include <glm/ext/vector_uint4_sized.hpp>
+
 #include <optional>
 
 namespace brume::fog {
@@ -28,6 +30,10 @@ public:
 private:
     std::array<glm::dvec4, 2> pixel_rows_;
     glm::dvec4 w_row_;
+    // Dot products of those rows' directions.
+    double w_squared_;
+    glm::dvec2 rows_squared_{};
+    glm::dvec2 rows_by_w_{};
     std::array<glm::vec4, 5> planes_{}; // Normalised, and facing in.
     glm::vec2 last_pixel_;
     float reach_m_;
@@ -36,6 +42,8 @@ private:
 struct Placed {
     ScreenRect rect;
     std::uint32_t object;
+    float depth_m;
+    glm::u16vec4 bins{}; // For append_bins to keep between its passes.
 };
 
 struct BinLayout {
@@ -50,7 +58,7 @@ struct BinTable {
 };
 
 // Appends a table in the form of brume_bins. Each list keeps the objects' order.
-BinTable append_bins(std::span<const Placed> objects, const BinLayout& layout,
+BinTable append_bins(std::span<Placed> objects, const BinLayout& layout,
                      std::vector<std::uint32_t>& words);
 
 } // namespace brume::fog

@@ -55,15 +55,19 @@ Ball bounds_within(const glsl::BrumeLight& lamp, float reach_m) {
     return {lamp.position + lamp.direction * radius, radius};
 }
 
+void add_placed(std::vector<Placed>& objects, const ScreenRect& rect, std::uint32_t object,
+                float depth_m) {
+    Placed& placed = objects.emplace_back();
+    placed.rect = rect;
+    placed.object = object;
+    placed.depth_m = depth_m;
+}
+
 // A bit of a tile's masks stands for a run of a long list, so neighbours should be near in depth.
-template <typename Position>
-void sort_if_long(std::vector<Placed>& objects, const glm::vec3& forward,
-                  const Position& position_of) {
+void sort_if_long(std::vector<Placed>& objects) {
     constexpr std::size_t long_list = 384;
     if (objects.size() > long_list) {
-        std::ranges::sort(objects, {}, [&](const Placed& placed) {
-            return glm::dot(forward, position_of(placed.object));
-        });
+        std::ranges::sort(objects, {}, &Placed::depth_m);
     }
 }
 
@@ -202,25 +206,24 @@ void FrameData::gather_lights(const Scene& scene, const Frustum& frustum, glm::v
             continue;
         }
         const auto index = static_cast<std::uint32_t>(lights.size());
-        placed_lamps_.push_back({*rect, index});
+        const float depth_m = glm::dot(frame.forward, light.position);
+        add_placed(placed_lamps_, *rect, index, depth_m);
         // Pixels cannot call the host's visibility(), nor take light away from the grid's.
-        const float core_radius =
-            (light.cos_outer < -1 ? core_cells.x : core_cells.y) *
-            (core.x + core.y * std::max(glm::dot(frame.forward, light.position), 0.0F));
+        const float core_radius = (light.cos_outer < -1 ? core_cells.x : core_cells.y) *
+                                  (core.x + core.y * std::max(depth_m, 0.0F));
         if (4 * core_radius * core_radius > light.radius_squared &&
             light.visibility_id == BRUME_NONE &&
             light.color.r + light.color.g + light.color.b > 0) {
             light.core_radius = core_radius;
             const Ball lit = bounds_within(light, std::min(core_radius, light.range));
             if (const auto core_rect = frustum.project(lit)) {
-                placed_cores_.push_back({*core_rect, index});
+                add_placed(placed_cores_, *core_rect, index, depth_m);
             }
         }
         lights.push_back(with_shadow_maps(scene, light));
     }
     frame.core_count = static_cast<std::uint32_t>(placed_cores_.size());
-    sort_if_long(placed_lamps_, frame.forward,
-                 [&](std::uint32_t lamp) { return lights[lamp].position; });
+    sort_if_long(placed_lamps_);
 }
 
 void FrameData::describe_light(const Scene& scene) {
@@ -264,12 +267,12 @@ void FrameData::gather_volumes(const Scene& scene, const Frustum& frustum) {
         if (!rect) {
             continue;
         }
-        placed_volumes_.push_back({*rect, add_volume(scene, entry)});
+        add_placed(placed_volumes_, *rect, add_volume(scene, entry),
+                   glm::dot(frame.forward, center));
         has_shaders = has_shaders || source.shader != BRUME_NONE;
     }
     frame.volume_count = static_cast<std::uint32_t>(volumes.size());
-    sort_if_long(placed_volumes_, frame.forward,
-                 [&](std::uint32_t volume) { return volumes[volume].center; });
+    sort_if_long(placed_volumes_);
 }
 
 TilePass FrameData::bin_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels,
