@@ -54,9 +54,10 @@ def peers_table(results: list[Result]) -> Rows:
     def cell(figures: Result | Peer) -> str:
         return f"{number(figures.gpu_us, 0)} / {number(figures.error, 2)}"
 
-    rows: dict[str, dict[str, str]] = {}
-    for result in results:
-        row = rows.setdefault(f"brume, {setting_of(result)}", {})
+    rows: dict[str, dict[str, str]] = {f"brume, {setting_of(result)}": {} for result in results}
+    # The scene that takes the most memory comes last, and sets the row's.
+    for result in sorted(results, key=lambda result: result.memory_mb or 0):
+        row = rows[f"brume, {setting_of(result)}"]
         row |= {result.scene: cell(result), "MB": number(result.memory_mb, 1)}
     for peer in read_peers():
         with_taa = f" ({peer.error_with_taa:.2f})" if peer.error_with_taa else ""

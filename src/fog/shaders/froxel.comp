@@ -245,15 +245,21 @@ void main() {
     }
 
     float deepest = deepest_slice(farthest_nearness_bits);
+    uint last_slice = uint(ceil(deepest)); // Of any column, however it is shifted.
     [[dont_unroll]] for (uint first_slice = 0u;; first_slice += BATCH) {
         uint count = count_to(deepest, column, first_slice);
-        // Lamps and volumes cluster in depth, so threads take turns.
-        [[dont_unroll]] for (uint i = thread; i < count; i += THREADS_PER_COLUMN) {
-            evaluate_slice(probe, column, first_slice + i);
+        // Lamps and volumes cluster in depth, so threads take turns. Far slices hold the most, and
+        // go first, while there is still code to wait for.
+        uint last_turn = min(last_slice - first_slice, BATCH - 1u) / THREADS_PER_COLUMN;
+        [[dont_unroll]] for (uint i = last_turn * THREADS_PER_COLUMN + thread; i < BATCH;
+                             i -= THREADS_PER_COLUMN) {
+            if (i < count) {
+                evaluate_slice(probe, column, first_slice + i);
+            }
         }
         barrier();
         Sum sum = write_slices(probe, column, first_slice, count, thread);
-        if (first_slice + BATCH > uint(ceil(deepest))) {
+        if (first_slice + BATCH > last_slice) {
             break;
         }
         barrier();
