@@ -28,15 +28,6 @@ vec3 brume_scattering_in_grid(vec2 pixel, float distance_m, float end_m) {
     return sum;
 }
 
-vec3 brume_scattering_at(BrumeRay ray, vec2 pixel, float distance_m, float end_m) {
-#ifndef BRUME_GLOBAL_FOG_ONLY
-    if (brume_frame.volume_count > 0u) {
-        return brume_scattering_in_grid(pixel, distance_m, end_m);
-    }
-#endif
-    return brume_frame.albedo * brume_global_weight(ray, distance_m);
-}
-
 // The first entry of brume_bins that lists a core near a pixel, and the one past the last.
 uvec2 brume_cores_near(uvec2 pixel) {
     uvec2 bin = pixel / uint(BRUME_CORE_BIN_PIXELS);
@@ -50,15 +41,23 @@ vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
     rule.part = BRUME_CORE_ONLY;
     rule.panel_width = brume_frame.core_panel_width;
     rule.nodes = BRUME_GAUSS_NODES;
-    rule.in_global_fog = false;
+#ifdef BRUME_GLOBAL_FOG_ONLY
+    rule.in_global_fog = true;
+#else
+    rule.in_global_fog = brume_frame.volume_count == 0u;
+#endif
     vec3 light = vec3(0.0, 0.0, 0.0);
     uvec2 cores = brume_cores_near(uvec2(pixel + 0.5));
     for (uint entry = cores.x; entry < cores.y; ++entry) {
         BrumeLight lamp = brume_load_lamp(brume_bins[entry]);
         vec2 integral = brume_integrate_lamp(lamp, ray, span, rule);
-        if (integral.x > 0.0) {
-            light += lamp.color * integral.x * brume_scattering_at(ray, pixel, integral.y, span.y);
+        vec3 scattering = brume_frame.albedo;
+#ifndef BRUME_GLOBAL_FOG_ONLY
+        if (!rule.in_global_fog && integral.x > 0.0) {
+            scattering = brume_scattering_in_grid(pixel, integral.y, span.y);
         }
+#endif
+        light += lamp.color * integral.x * scattering;
     }
     return light;
 }

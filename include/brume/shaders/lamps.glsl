@@ -76,7 +76,7 @@ vec2 brume_cone_falloff(BrumeLight lamp, vec2 cos_from_axis) {
 vec2 brume_share_outside_core(BrumeLight lamp, vec2 distance_squared) {
     vec2 q = clamp(distance_squared / (lamp.core_radius * lamp.core_radius + 1e-20), 0.0, 1.0);
     bool is_even = lamp.cos_outer < -1.0 && lamp.half_decay <= 1.0;
-    return is_even ? q * (2.0 - q) : q * q * (3.0 - 2.0 * q);
+    return is_even ? q * (2.0 - q) : q * q * q * (4.0 - 3.0 * q);
 }
 
 bool brume_is_shadowed(BrumeLight lamp) {
@@ -165,7 +165,7 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
     if (has_cookie) {
         panel_width *= is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.4 : 0.2;
     } else if (brume_is_shadowed(lamp)) {
-        panel_width *= is_even ? 0.7 : 0.5;
+        panel_width *= 0.5;
     }
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
     // A panel is sought in one map, so it must be shorter where it may cross from face to face.

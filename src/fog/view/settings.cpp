@@ -20,7 +20,7 @@ constexpr std::array<Preset, 3> presets = {{
      .finds_shadow_edges = false,
      .point_core_cells = 0.9F,
      .spot_core_cells = 3.2F,
-     .lamp_panel_width = 4,
+     .lamp_panel_width = 6,
      .core_panel_width = 4,
      .volume_panel_width = 4,
      .march_scale = 0.25F,
@@ -32,7 +32,7 @@ constexpr std::array<Preset, 3> presets = {{
      .grid_slices = 32,
      .finds_shadow_edges = true,
      .point_core_cells = 2.5F,
-     .spot_core_cells = 6,
+     .spot_core_cells = 9,
      .lamp_panel_width = 1,
      .core_panel_width = 1.6F,
      .volume_panel_width = 1,
@@ -70,9 +70,11 @@ std::uint32_t column_count(const GridShape& grid, bool moves) {
 GridShape nearest_grid(glm::uvec2 size, const Preset& preset) {
     // A panorama's cells are no smaller than at four times its height in width.
     const auto height = static_cast<float>(std::max(size.y, size.x / 4));
-    const float quads_down = 0.5F * height / static_cast<float>(preset.grid_rows);
-    const glm::vec2 quads = glm::round(quads_down * glm::vec2(preset.cell_aspect, 1));
-    return {size, 2U * glm::uvec2(glm::max(quads, 1.0F))};
+    const float quads = 0.5F * height / static_cast<float>(preset.grid_rows);
+    const float down = std::max(std::round(quads), 1.0F);
+    // Mostly rounded down, or a small picture's cells would be twice as wide as they are tall.
+    const float across = std::max(std::floor(quads * preset.cell_aspect + 0.25F), down);
+    return {size, 2U * glm::uvec2(across, down)};
 }
 
 } // namespace
