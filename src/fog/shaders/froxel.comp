@@ -247,14 +247,14 @@ void main() {
     float deepest = deepest_slice(farthest_nearness_bits);
     // Far slices hold the most, and are best taken while there is still code to wait for. With
     // lists of thousands that order is a tenth slower.
-    bool far_first = tile.lamps.run_shift + tile.volumes.run_shift == 0u;
+    bool far_first = pass.lamp_mask_words + pass.volume_mask_words < 16u;
     uint last_slice = uint(ceil(deepest)); // Of any column, however it is shifted.
     [[dont_unroll]] for (uint first_slice = 0u;; first_slice += BATCH) {
         uint count = count_to(deepest, column, first_slice);
         // Lamps and volumes cluster in depth, so threads take turns.
         uint last_turn = min(last_slice - first_slice, BATCH - 1u) / THREADS_PER_COLUMN;
-        [[dont_unroll]] for (uint turn = 0u; turn <= last_turn; ++turn) {
-            uint i = (far_first ? last_turn - turn : turn) * THREADS_PER_COLUMN + thread;
+        [[dont_unroll]] for (uint i = thread + (far_first ? last_turn * THREADS_PER_COLUMN : 0u);
+                             i < BATCH; i += far_first ? -THREADS_PER_COLUMN : THREADS_PER_COLUMN) {
             if (i < count) {
                 evaluate_slice(probe, column, first_slice + i);
             }
