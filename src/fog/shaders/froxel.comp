@@ -9,16 +9,13 @@
 #define SHARED_RAYS (TILE_COLUMNS_X * TILE_COLUMNS_Y)
 
 #include "transport.glsl"
+#include "tile_surfaces.glsl"
 
 #include <brume/shaders/slices.glsl>
 
 layout(local_size_x = GRID_THREADS) in;
 
-const uvec2 TILE_COLUMNS = uvec2(TILE_COLUMNS_X, TILE_COLUMNS_Y);
-const uint COLUMNS = TILE_COLUMNS.x * TILE_COLUMNS.y;
 const uint THREADS_PER_COLUMN = GRID_THREADS / COLUMNS;
-// The others cull lamps and volumes while these wait for depth.
-const uint DEPTH_THREADS = HAS_LAMPS || HAS_VOLUMES ? GRID_THREADS - 32u : GRID_THREADS;
 // All groups start by waiting for depth, and would then all wait for the slices' code. So the first
 // few skip depth and take every slice, which fetches that code meanwhile.
 const uint SCOUT_GROUPS = 192u;
@@ -26,9 +23,7 @@ const uint BATCH = 32u; // Slices that shared memory holds at once.
 const uint ENTRIES = BATCH * COLUMNS;
 const uint BEFORE_BATCH = ENTRIES; // Then an entry for each column.
 
-shared uint farthest_nearness_bits; // Positive floats order as their bits do.
-// At each column's pixel, and one to the left, right, above and below.
-shared float cross_nearness[5][COLUMNS];
+shared uint farthest_nearness_bits;               // Positive floats order as their bits do.
 shared uvec2 slice_light[BEFORE_BATCH + COLUMNS]; // Halves.
 shared float slice_transmittance[BEFORE_BATCH + COLUMNS];
 shared uint slice_scattering[HAS_LAMPS && HAS_VOLUMES ? ENTRIES : 1u];
@@ -52,61 +47,6 @@ void store_sum(uint entry, Sum sum) {
 
 Sum load_sum(uint entry) {
     return Sum(brume_unpack_halves(slice_light[entry]), slice_transmittance[entry]);
-}
-
-ivec2 pixel_of(uvec2 column) {
-    return clamp(ivec2(vec2(column) * brume_frame.cell_pixels - brume_frame.grid_offset), ivec2(0),
-                 brume_frame.last_pixel);
-}
-
-// This thread's part in finding the farthest surface among the pixels that read the group's
-// columns.
-float farthest_nearness(vec2 first_pixel, vec2 last_pixel) {
-    // The corners of the first and last quads of pixels.
-    vec2 first = max(first_pixel - brume_frame.cell_pixels, 0.0);
-    vec2 last = max(
-        min(last_pixel + brume_frame.cell_pixels - 1.0, vec2(brume_frame.last_pixel)) - 1.0, 0.0);
-    vec2 texel_size = depth_texel_size();
-    vec2 to_uv = (vec2(brume_frame.depth_offset) + 1.0) * texel_size;
-    // Threads take the quads in turn, row after row.
-    float width = 2.0 * ceil(0.5 * (last.x - first.x)) + 2.0;
-    vec2 along = 2.0 * vec2(gl_LocalInvocationIndex, DEPTH_THREADS);
-    vec2 rows = floor((along + 1.0) / width);
-    along -= rows * width;
-    vec2 corner = first + vec2(along.x, 2.0 * rows.x);
-    uvec2 range = uvec2(BRUME_NONE, 0u);
-    const int at_once = 5;
-    [[dont_unroll]] do {
-        [[unroll]] for (int i = 0; i < at_once; ++i) {
-            vec4 texels = textureGather(depth_image, min(corner, last) * texel_size + to_uv);
-            range = range_of(range, range_of(texels));
-            corner += vec2(along.y, 2.0 * rows.y);
-            corner += corner.x >= first.x + width ? vec2(-width, 2.0) : vec2(0.0);
-        }
-    } while (corner.y < last.y + 2.0);
-    // With an oblique near plane, the same texel lies farthest off in one corner.
-    vec2 ends = nearness_of(
-        range, mix(first, last + 1.0, lessThan(brume_frame.depth_numerator.yz, vec2(0.0))));
-    return min(ends.x, ends.y);
-}
-
-// An arm that would leave the viewport reaches two pixels the other way.
-ivec2 arm_of(ivec2 pixel, uint arm) {
-    ivec2 offset = ivec2(int(arm == 2u) - int(arm == 1u), int(arm == 4u) - int(arm == 3u));
-    bvec2 leaves = greaterThan(uvec2(pixel + offset), uvec2(brume_frame.last_pixel));
-    return clamp(pixel + offset * mix(ivec2(1), ivec2(-2), leaves), ivec2(0),
-                 brume_frame.last_pixel);
-}
-
-// The gentler of the slopes to either side, since the steeper may be a step to another surface.
-vec2 surface_slope(ivec2 pixel, uint lane) {
-    vec2 back = vec2(cross_nearness[1][lane], cross_nearness[3][lane]);
-    vec2 ahead = vec2(cross_nearness[2][lane], cross_nearness[4][lane]);
-    vec2 before = mix(cross_nearness[0][lane] - back, back - ahead, equal(pixel, ivec2(0)));
-    vec2 after =
-        mix(ahead - cross_nearness[0][lane], back - ahead, equal(pixel, brume_frame.last_pixel));
-    // When they disagree in sign, as across a wire or a slit, both may be.
-    return max(min(before, after), 0.0) + min(max(before, after), 0.0);
 }
 
 bool stores_scattering() {
@@ -184,21 +124,6 @@ Sum write_slices(Probe probe, Column column, uint first_slice, uint count, uint 
     return sum;
 }
 
-// The pixels of a group's first and last columns.
-vec4 tile_pixels() {
-    uvec2 first_column = gl_WorkGroupID.xy * TILE_COLUMNS;
-    return vec4(pixel_of(first_column), pixel_of(first_column + TILE_COLUMNS - 1u));
-}
-
-// As deep as a surface would lie along the group's longest ray, and half a slice more.
-float deepest_slice(uint nearness_bits) {
-    BrumeRay longest = brume_ray_through(0.5 * (tile_pixels().xy + tile_pixels().zw));
-    longest.stretch += length((0.5 * vec2(TILE_COLUMNS) + 0.5) * brume_frame.cell_pixels) *
-                       brume_frame.pixel_footprint.y;
-    return min(brume_slice_at(brume_fog_end(longest, uintBitsToFloat(nearness_bits))) + 0.501,
-               brume_frame.last_slice);
-}
-
 void main() {
     uint lane = gl_LocalInvocationIndex % COLUMNS;
     uint thread = gl_LocalInvocationIndex / COLUMNS;
@@ -226,8 +151,8 @@ void main() {
     if (thread < min(pass.cascade_count, SHARED_CASCADES)) {
         share_cascade(thread, probe.ray);
     }
-    cull(tile, tile_pixels().xy, tile_pixels().zw,
-         1.0); // A shifted slice starts in the one before.
+    // A shifted slice starts in the one before.
+    cull(tile, tile_pixels().xy, tile_pixels().zw, 1.0);
     if (thread < 5u) {
         cross_nearness[thread][lane] = nearness_of(arm_texel, vec2(arm));
     }
@@ -246,8 +171,9 @@ void main() {
 
     float deepest = deepest_slice(farthest_nearness_bits);
     // Far slices hold the most, and are best taken while there is still code to wait for. With
-    // lists of thousands that order is a tenth slower.
-    bool far_first = pass.lamp_mask_words + pass.volume_mask_words < 16u;
+    // long lists that order is a tenth slower.
+    const uint LONG_LIST_WORDS = 16u;
+    bool far_first = pass.lamp_mask_words + pass.volume_mask_words < LONG_LIST_WORDS;
     uint last_slice = uint(ceil(deepest)); // Of any column, however it is shifted.
     [[dont_unroll]] for (uint first_slice = 0u;; first_slice += BATCH) {
         uint count = count_to(deepest, column, first_slice);
