@@ -149,7 +149,8 @@ std::uint32_t Settings::strip_rows() const {
     const std::uint32_t cell_rows = grid_for(max_size()).cell_pixels.y;
     const std::uint32_t strips = gpu::divide_up(cell_rows, std::uint32_t{MAX_STRIP_ROWS});
     const std::uint32_t rows = gpu::divide_up(cell_rows, strips);
-    return rows > 8 ? MAX_STRIP_ROWS : rows > 6 ? 8 : 6;
+    constexpr std::array<std::uint32_t, 4> heights = {2, 6, 8, MAX_STRIP_ROWS};
+    return *std::ranges::lower_bound(heights, rows);
 }
 
 glm::uvec2 Settings::rays_for(glm::uvec2 size) const {
