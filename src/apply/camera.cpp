@@ -1,8 +1,8 @@
 #include "apply/camera.hpp"
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
+#include "scene/data/pose.hpp"
 #include "scene/gltf/json.hpp"
-#include "scene/pose.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 // The picture's side of the work: from a file's samples to linear light, through fog, and back.
 #pragma once
 
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 
 #include <glm/ext/vector_float3.hpp>
 #include <glm/ext/vector_float4.hpp>

@@ -2,7 +2,7 @@
 // plate.cpp adds the file's name.
 #pragma once
 
-#include "scene/codecs/codecs.hpp"
+#include "scene/images/codecs.hpp"
 
 #include <optional>
 

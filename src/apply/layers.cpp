@@ -1,7 +1,7 @@
 // Finds the colour and the depth among an EXR's channels, by the names that renderers give them.
 #include "apply/formats.hpp"
 #include "apply/plate.hpp"
-#include "scene/value.hpp"
+#include "scene/base/value.hpp"
 
 #include <fmt/core.h>
 

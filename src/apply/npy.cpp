@@ -1,7 +1,7 @@
 // NumPy's .npy: a magic string, a version, a Python dict that describes the array, and its bytes.
 #include "apply/formats.hpp"
-#include "scene/bytes.hpp"
-#include "scene/value.hpp"
+#include "scene/base/bytes.hpp"
+#include "scene/base/value.hpp"
 
 #include <fmt/core.h>
 #include <glm/packing.hpp>

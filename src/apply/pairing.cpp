@@ -1,7 +1,7 @@
 #include "apply/pairing.hpp"
 
-#include "scene/error.hpp"
-#include "scene/files.hpp"
+#include "scene/base/error.hpp"
+#include "scene/base/files.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

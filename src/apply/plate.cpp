@@ -1,8 +1,8 @@
 #include "apply/plate.hpp"
 
 #include "apply/formats.hpp"
-#include "scene/error.hpp"
-#include "scene/files.hpp"
+#include "scene/base/error.hpp"
+#include "scene/base/files.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // A finished picture and its depth, read from files. Failures throw scene::Error.
 #pragma once
 
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 
 #include <limits>
 #include <optional>

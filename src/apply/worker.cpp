@@ -1,7 +1,7 @@
 #include "apply/worker.hpp"
 
-#include "scene/codecs/codecs.hpp"
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
+#include "scene/images/codecs.hpp"
 
 #include <fmt/core.h>
 

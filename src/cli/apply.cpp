@@ -1,6 +1,6 @@
 #include "apply/batch.hpp"
 #include "cli/common.hpp"
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
 
 #include <fmt/core.h>
 

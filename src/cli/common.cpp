@@ -1,6 +1,6 @@
 #include "cli/common.hpp"
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
 #include "scene/load.hpp"
 #include "stage/shot.hpp"
 

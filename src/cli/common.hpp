@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 #include "stage/gpu_device.hpp"
 #include "stage/shader_pack.hpp"
 

@@ -1,5 +1,5 @@
 #include "cli/common.hpp"
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
 #include "scene/toml/writer.hpp"
 
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
-#include "scene/error.hpp"
-#include "scene/files.hpp"
+#include "scene/base/error.hpp"
+#include "scene/base/files.hpp"
 
 #include <array>
 #include <cstdio>

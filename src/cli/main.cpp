@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "scene/error.hpp"
+#include "scene/base/error.hpp"
 #include "stage/gpu_device.hpp"
 
 #include <CLI/CLI.hpp>

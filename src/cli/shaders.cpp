@@ -1,6 +1,6 @@
 // The commands that need no GPU: check and compile.
 #include "cli/command.hpp"
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
 
 #include <brume/compiler.h>
 

@@ -1,5 +1,6 @@
 #include "language/files.hpp"
 
+#include "common/project_paths.hpp"
 #include "language/limits.hpp"
 
 #include <algorithm>
@@ -51,14 +52,6 @@ void require_size(std::uintmax_t bytes) {
     if (bytes > limits::file_bytes) {
         throw FileError("it is over the limit of " + std::to_string(limits::file_bytes) + " bytes");
     }
-}
-
-// False for a file that is missing, which reading it will report.
-bool links_out_of(const std::string& folder, const std::string& path) {
-    std::error_code error;
-    const fs::path root = fs::canonical(to_path(folder.empty() ? "." : folder), error);
-    const fs::path target = fs::canonical(to_path(path), error);
-    return !error && std::ranges::mismatch(root, target).in1 != root.end();
 }
 
 std::string read_from_disk(const std::string& path) {
@@ -115,12 +108,9 @@ std::string Files::default_project_root(const std::string& shader_path) const {
     if (callback_ == nullptr) {
         std::error_code error;
         const fs::path shader = to_path(shader_path);
-        for (fs::path place = fs::absolute(shader, error).lexically_normal();
-             place.has_relative_path();) {
-            place = place.parent_path();
-            if (fs::exists(place / "project.godot", error)) {
-                return to_utf8(shader.is_absolute() ? place : fs::proximate(place, error));
-            }
+        const fs::path folder = fs::absolute(shader, error).lexically_normal().parent_path();
+        if (const auto root = find_project_root(folder)) {
+            return to_utf8(shader.is_absolute() ? *root : fs::proximate(*root, error));
         }
     }
     return folder_of(shader_path);
@@ -140,7 +130,7 @@ std::string Files::resolve_include(std::string spelt, std::string_view includer,
         }
         const bool needs_slash = !project_root.empty() && !project_root.ends_with('/');
         std::string path = normalised(project_root + (needs_slash ? "/" : "") + to_utf8(inside));
-        if (callback_ == nullptr && links_out_of(normalised(project_root), path)) {
+        if (callback_ == nullptr && !is_within(to_path(path), to_path(normalised(project_root)))) {
             throw FileError("a symbolic link leads out of the project root");
         }
         return path;

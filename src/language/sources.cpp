@@ -1,7 +1,8 @@
 #include "language/sources.hpp"
 
+#include "common/spelling.hpp"
+
 #include <algorithm>
-#include <numeric>
 
 namespace brume::language {
 namespace {
@@ -27,21 +28,6 @@ std::string_view line_of(std::string_view text, std::uint32_t line) {
         text.remove_prefix(end + 1);
     }
     return line == 0 ? std::string_view() : text.substr(0, text.find('\n'));
-}
-
-// Levenshtein's distance, with letters of either case alike.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), std::size_t{0});
-    for (const char letter : from) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t i = 1; i < row.size(); ++i) {
-            const std::size_t swapped = diagonal + ((letter | 0x20) == (to[i - 1] | 0x20) ? 0 : 1);
-            diagonal = row[i];
-            row[i] = std::min({swapped, row[i] + 1, row[i - 1] + 1});
-        }
-    }
-    return row.back();
 }
 
 } // namespace

@@ -10,14 +10,17 @@ pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 
 add_library(brume_scene STATIC
-    csg.cpp error.cpp files.cpp framing.cpp geometry.cpp image.cpp load.cpp loading.cpp noise.cpp
-    placement.cpp pose.cpp texture.cpp value.cpp
-    codecs/exr.cpp codecs/float.cpp codecs/integer.cpp
+    base/error.cpp base/files.cpp base/value.cpp
+    images/exr.cpp images/float.cpp images/image.cpp images/integer.cpp
+    data/framing.cpp data/loading.cpp data/placement.cpp data/pose.cpp
+    shapes/csg.cpp shapes/geometry.cpp
+    textures/noise.cpp textures/texture.cpp
     gltf/document.cpp gltf/instance.cpp gltf/json.cpp gltf/model.cpp gltf/writer.cpp
     godot/animation.cpp godot/clip.cpp godot/environment.cpp godot/meshes.cpp godot/project.cpp
     godot/reader.cpp godot/shapes.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp
     godot/volumes.cpp
-    toml/keys.cpp toml/parser.cpp toml/reader.cpp toml/writer.cpp)
+    toml/keys.cpp toml/parser.cpp toml/reader.cpp toml/writer.cpp
+    load.cpp)
 brume_configure_target(brume_scene)
 target_link_libraries(brume_scene
     PUBLIC glm::glm

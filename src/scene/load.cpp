@@ -1,9 +1,9 @@
 #include "scene/load.hpp"
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
+#include "scene/data/pose.hpp"
 #include "scene/gltf/model.hpp"
 #include "scene/godot/reader.hpp"
-#include "scene/pose.hpp"
 #include "scene/toml/parser.hpp"
 #include "scene/toml/reader.hpp"
 
@@ -198,25 +198,6 @@ Location locate(const Scene& scene, std::string_view field, int index) {
         return scene.camera.source.of("position");
     }
     return scene.render.source.has(field) ? scene.render.source.of(field) : Location{scene.path};
-}
-
-std::string summarize_notes(const Scene& scene) {
-    constexpr std::size_t most_names = 3;
-    if (scene.notes.empty()) {
-        return {};
-    }
-    std::string summary = printable(scene.path) + ": note: left out or filled in:\n";
-    for (const Note& note : scene.notes) {
-        std::string line = "  " + note.what;
-        for (std::size_t i = 0; i < std::min(note.names.size(), most_names); ++i) {
-            line += (i == 0 ? ": " : ", ") + note.names[i];
-        }
-        if (note.names.size() > most_names) {
-            line += fmt::format(" and {} more", note.names.size() - most_names);
-        }
-        summary += printable(line) + '\n';
-    }
-    return summary;
 }
 
 } // namespace brume::scene

@@ -1,7 +1,7 @@
 // Opening a scene, and joining it to what the compiler and libbrume say about it.
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/data/loading.hpp"
 
 #include <brume/common.h>
 
@@ -28,8 +28,5 @@ void conform_to_shaders(Scene& scene, std::span<const brume_shader_info* const> 
 // "volumes.uniforms.speed", "globals.wind", "grid_rows"). `index` counts the scene's own lights or
 // volumes, so undo any skipping of hidden ones. An unknown field gives the scene's file.
 Location locate(const Scene& scene, std::string_view field, int index);
-
-// The scene's notes as a few lines for standard error, each ending in a newline; or nothing.
-std::string summarize_notes(const Scene& scene);
 
 } // namespace brume::scene

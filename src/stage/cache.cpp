@@ -1,7 +1,7 @@
 #include "stage/cache.hpp"
 
-#include "scene/error.hpp"
-#include "scene/files.hpp"
+#include "scene/base/error.hpp"
+#include "scene/base/files.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/resources.hpp"
-#include "scene/scene.hpp"
+#include "scene/data/scene.hpp"
 #include "stage/gpu_device.hpp"
 
 #include <map>

@@ -2,7 +2,7 @@
 // whoever wants to see it, bloom, exposure and the tone mapper.
 #pragma once
 
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 #include "stage/fog.hpp"
 #include "stage/post.hpp"
 #include "stage/surfaces.hpp"

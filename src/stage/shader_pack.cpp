@@ -1,6 +1,6 @@
 #include "stage/shader_pack.hpp"
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
 #include "scene/load.hpp"
 #include "stage/cache.hpp"
 #include "stage/fog_scene.hpp"

@@ -1,7 +1,7 @@
 // A scene's fog shaders, compiled into one pack.
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/data/scene.hpp"
 
 #include <brume/compiler.h>
 

@@ -2,7 +2,7 @@
 // holds them all. Arithmetic only.
 #pragma once
 
-#include "scene/pose.hpp"
+#include "scene/data/pose.hpp"
 #include "stage/view.hpp"
 
 #include <cstdint>

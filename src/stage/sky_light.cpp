@@ -1,6 +1,6 @@
 #include "stage/sky_light.hpp"
 
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 
 #include <glm/common.hpp>
 

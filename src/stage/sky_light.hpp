@@ -1,7 +1,7 @@
 // The light that a scene's sky sheds on its fog.
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/data/scene.hpp"
 
 #include <array>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "stage/view.hpp"
 
-#include "scene/pose.hpp"
+#include "scene/data/pose.hpp"
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>

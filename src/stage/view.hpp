@@ -2,7 +2,7 @@
 // at zero: positions are subtracted as doubles, so a scene far from the origin loses nothing.
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/data/scene.hpp"
 
 #include <glm/ext/vector_double2.hpp>
 

@@ -1,6 +1,6 @@
 #include "viewer/document.hpp"
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
 #include "scene/load.hpp"
 #include "scene/toml/parser.hpp"
 #include "scene/toml/writer.hpp"

@@ -1,6 +1,6 @@
 #include "viewer/navigation.hpp"
 
-#include "scene/pose.hpp"
+#include "scene/data/pose.hpp"
 #include "stage/view.hpp"
 
 #include <GLFW/glfw3.h>

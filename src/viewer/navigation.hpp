@@ -1,7 +1,7 @@
 // Flying and orbiting, and the outlines that show where things are. Both read ImGui's frame.
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/data/scene.hpp"
 
 #include <optional>
 

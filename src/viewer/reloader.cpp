@@ -1,6 +1,6 @@
 #include "viewer/reloader.hpp"
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
 
 #include <sys/stat.h>
 

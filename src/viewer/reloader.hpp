@@ -1,7 +1,7 @@
 // Watches a scene's files, and loads it again on another thread when one is saved.
 #pragma once
 
-#include "scene/error.hpp"
+#include "scene/base/error.hpp"
 #include "viewer/document.hpp"
 
 #include <array>

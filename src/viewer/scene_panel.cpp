@@ -1,6 +1,6 @@
 #include "viewer/scene_panel.hpp"
 
-#include "scene/pose.hpp"
+#include "scene/data/pose.hpp"
 #include "scene/toml/keys.hpp"
 
 #include <imgui.h>

@@ -1,6 +1,6 @@
 #include "viewer/viewer.hpp"
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
 #include "scene/load.hpp"
 #include "stage/shot.hpp"
 #include "viewer/preview.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scene/fixture.hpp"
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 
 namespace brume::apply {
 

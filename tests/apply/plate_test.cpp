@@ -4,7 +4,7 @@
 #include "apply/holes.hpp"
 #include "apply/pairing.hpp"
 #include "apply/pictures.hpp"
-#include "scene/codecs/codecs.hpp"
+#include "scene/images/codecs.hpp"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>

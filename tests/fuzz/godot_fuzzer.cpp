@@ -1,10 +1,10 @@
 // Any bytes as a .tscn must load, move and convert, or be refused with a scene::Error.
 // A form feed parts it from the text of project.godot and of an .import file.
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
+#include "scene/data/pose.hpp"
 #include "scene/gltf/writer.hpp"
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 #include "scene/load.hpp"
-#include "scene/pose.hpp"
 #include "scene/toml/writer.hpp"
 
 #include <array>

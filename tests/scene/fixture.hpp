@@ -1,9 +1,9 @@
 // A scratch folder to write scenes into, and measures of what was read from them.
 #pragma once
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
+#include "scene/data/pose.hpp"
 #include "scene/load.hpp"
-#include "scene/pose.hpp"
 
 #include <glm/geometric.hpp>
 #include <gmock/gmock.h>

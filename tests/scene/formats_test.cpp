@@ -1,6 +1,6 @@
 // Images and glTF.
 #include "scene/fixture.hpp"
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>

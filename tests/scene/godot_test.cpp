@@ -1,6 +1,6 @@
 #include "scene/fixture.hpp"
 #include "scene/gltf/writer.hpp"
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 #include "scene/toml/writer.hpp"
 
 #include <map>

@@ -1,5 +1,5 @@
 #include "scene/fixture.hpp"
-#include "scene/image.hpp"
+#include "scene/images/image.hpp"
 #include "scene/toml/writer.hpp"
 
 #include <sys/stat.h>

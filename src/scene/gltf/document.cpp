@@ -1,9 +1,10 @@
 #include "scene/gltf/document.hpp"
 
-#include "scene/bytes.hpp"
-#include "scene/files.hpp"
-#include "scene/geometry.hpp"
+#include "common/project_paths.hpp"
+#include "scene/base/bytes.hpp"
+#include "scene/base/files.hpp"
 #include "scene/gltf/json.hpp"
+#include "scene/shapes/geometry.hpp"
 
 #include <draco/compression/decode.h>
 #include <fmt/core.h>

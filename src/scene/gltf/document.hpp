@@ -1,8 +1,8 @@
 // A glTF file's JSON and buffers. Every index and range is checked as it is followed.
 #pragma once
 
-#include "scene/loading.hpp"
-#include "scene/value.hpp"
+#include "scene/base/value.hpp"
+#include "scene/data/loading.hpp"
 
 #include <map>
 

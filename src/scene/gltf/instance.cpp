@@ -1,8 +1,8 @@
 // Putting a model into a scene.
-#include "scene/framing.hpp"
+#include "scene/base/value.hpp"
+#include "scene/data/framing.hpp"
+#include "scene/data/pose.hpp"
 #include "scene/gltf/model.hpp"
-#include "scene/pose.hpp"
-#include "scene/value.hpp"
 
 #include <fmt/core.h>
 #include <glm/geometric.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/value.hpp"
+#include "scene/base/value.hpp"
 
 namespace brume::scene {
 

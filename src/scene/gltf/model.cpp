@@ -1,8 +1,8 @@
 #include "scene/gltf/model.hpp"
 
-#include "scene/geometry.hpp"
 #include "scene/gltf/document.hpp"
-#include "scene/texture.hpp"
+#include "scene/shapes/geometry.hpp"
+#include "scene/textures/texture.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>

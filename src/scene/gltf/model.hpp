@@ -1,8 +1,8 @@
 // glTF 2 and GLB models.
 #pragma once
 
-#include "scene/loading.hpp"
-#include "scene/placement.hpp"
+#include "scene/data/loading.hpp"
+#include "scene/data/placement.hpp"
 
 namespace brume::scene {
 

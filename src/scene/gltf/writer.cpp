@@ -1,6 +1,6 @@
 #include "scene/gltf/writer.hpp"
 
-#include "scene/texture.hpp"
+#include "scene/textures/texture.hpp"
 
 #include <fmt/format.h>
 

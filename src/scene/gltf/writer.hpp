@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.hpp"
+#include "scene/data/scene.hpp"
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #include "scene/godot/clip.hpp"
 
-#include "scene/sorting.hpp"
+#include "scene/base/sorting.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 

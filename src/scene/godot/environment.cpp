@@ -1,6 +1,6 @@
 #include "scene/godot/environment.hpp"
 
-#include "scene/bytes.hpp"
+#include "scene/base/bytes.hpp"
 
 #include <glm/common.hpp>
 #include <glm/trigonometric.hpp>

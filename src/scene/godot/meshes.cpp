@@ -1,7 +1,7 @@
 #include "scene/godot/meshes.hpp"
 
-#include "scene/geometry.hpp"
 #include "scene/godot/shapes.hpp"
+#include "scene/shapes/geometry.hpp"
 
 #include <fmt/format.h>
 #include <glm/common.hpp>

@@ -1,9 +1,9 @@
 // The nodes that draw surfaces, and their materials.
 #pragma once
 
-#include "scene/csg.hpp"
 #include "scene/godot/textures.hpp"
 #include "scene/godot/tree.hpp"
+#include "scene/shapes/csg.hpp"
 
 namespace brume::scene::godot {
 

@@ -1,7 +1,8 @@
 #include "scene/godot/project.hpp"
 
-#include "scene/files.hpp"
-#include "scene/image.hpp"
+#include "common/project_paths.hpp"
+#include "scene/base/files.hpp"
+#include "scene/images/image.hpp"
 
 #include <fmt/core.h>
 
@@ -136,12 +137,9 @@ std::string_view text_of(const Value& value) {
 Project::Project(Loading& loading) : loading_(loading) {
     const fs::path given(loading.scene().path);
     const fs::path folder = fs::path(real_path(given.string())).parent_path();
-    fs::path root = folder;
-    while (!is_file(root / "project.godot") && root != root.parent_path()) {
-        root = root.parent_path();
-    }
-    has_settings_ = is_file(root / "project.godot");
-    root = has_settings_ ? root : folder;
+    const std::optional<fs::path> found = find_project_root(folder);
+    has_settings_ = found.has_value();
+    const fs::path root = found.value_or(folder);
     // Messages spell paths the way the user did.
     root_ = (given.is_absolute() ? root : root.lexically_proximate(real_path("."))).string();
     loading.confine_to(root.string());

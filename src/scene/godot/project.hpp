@@ -1,8 +1,8 @@
 // A Godot project: its settings, its files, and the resources that they name.
 #pragma once
 
+#include "scene/data/loading.hpp"
 #include "scene/godot/text.hpp"
-#include "scene/loading.hpp"
 
 #include <map>
 #include <unordered_map>

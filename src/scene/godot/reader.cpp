@@ -1,6 +1,6 @@
 #include "scene/godot/reader.hpp"
 
-#include "scene/framing.hpp"
+#include "scene/data/framing.hpp"
 #include "scene/godot/animation.hpp"
 #include "scene/godot/environment.hpp"
 #include "scene/godot/meshes.hpp"

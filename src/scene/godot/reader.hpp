@@ -1,7 +1,7 @@
 // Godot 4's .tscn files. docs/godot.md says what is read and how.
 #pragma once
 
-#include "scene/loading.hpp"
+#include "scene/data/loading.hpp"
 
 namespace brume::scene::godot {
 

@@ -1,7 +1,7 @@
 #include "scene/godot/shapes.hpp"
 
-#include "scene/bytes.hpp"
-#include "scene/geometry.hpp"
+#include "scene/base/bytes.hpp"
+#include "scene/shapes/geometry.hpp"
 
 #include <fmt/core.h>
 #include <glm/common.hpp>

@@ -1,6 +1,6 @@
 #include "scene/godot/text.hpp"
 
-#include "scene/bytes.hpp"
+#include "scene/base/bytes.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // The syntax of .tscn, .tres, .import and project.godot.
 #pragma once
 
-#include "scene/value.hpp"
+#include "scene/base/value.hpp"
 
 namespace brume::scene::godot {
 

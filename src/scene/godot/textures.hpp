@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scene/godot/project.hpp"
-#include "scene/texture.hpp"
+#include "scene/textures/texture.hpp"
 
 namespace brume::scene::godot {
 

@@ -1,6 +1,6 @@
 #include "scene/godot/tree.hpp"
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>

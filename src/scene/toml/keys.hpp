@@ -1,8 +1,8 @@
 // The scene file's keys, each listed once for the reader, the writer and --set.
 #pragma once
 
-#include "scene/texture.hpp"
-#include "scene/value.hpp"
+#include "scene/base/value.hpp"
+#include "scene/textures/texture.hpp"
 
 #include <span>
 #include <string_view>

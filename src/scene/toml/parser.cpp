@@ -1,7 +1,7 @@
 #include "scene/toml/parser.hpp"
 
-#include "scene/files.hpp"
-#include "scene/sorting.hpp"
+#include "scene/base/files.hpp"
+#include "scene/base/sorting.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>

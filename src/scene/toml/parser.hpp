@@ -1,7 +1,7 @@
 // TOML text and --set as a tree of values. Failures throw scene::Error.
 #pragma once
 
-#include "scene/value.hpp"
+#include "scene/base/value.hpp"
 
 namespace brume::scene {
 

@@ -1,8 +1,8 @@
 #include "scene/toml/reader.hpp"
 
-#include "scene/files.hpp"
-#include "scene/geometry.hpp"
+#include "scene/base/files.hpp"
 #include "scene/gltf/model.hpp"
+#include "scene/shapes/geometry.hpp"
 #include "scene/toml/keys.hpp"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 // brume's own scene file.
 #pragma once
 
-#include "scene/loading.hpp"
-#include "scene/value.hpp"
+#include "scene/base/value.hpp"
+#include "scene/data/loading.hpp"
 
 namespace brume::scene {
 

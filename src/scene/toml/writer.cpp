@@ -1,8 +1,8 @@
 #include "scene/toml/writer.hpp"
 
-#include "scene/files.hpp"
+#include "scene/base/files.hpp"
+#include "scene/data/loading.hpp"
 #include "scene/gltf/writer.hpp"
-#include "scene/load.hpp"
 
 #include <fmt/format.h>
 

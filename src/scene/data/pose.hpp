@@ -1,0 +1,33 @@
+// Where everything in a scene stands at one time.
+#pragma once
+
+#include "scene/data/scene.hpp"
+
+#include <vector>
+
+namespace brume::scene {
+
+struct LightPose {
+    glm::dvec3 position{0};
+    glm::dvec3 direction{0}; // Not normalised, so that libbrume can refuse a zero.
+};
+
+// The lists run parallel to the scene's.
+struct Pose {
+    glm::dmat4 world_from_camera{1}; // Rigid; the camera looks along its -Z with +Y up.
+    std::vector<LightPose> lights;
+    std::vector<glm::dmat4> world_from_volume;
+    std::vector<glm::dmat4> world_from_mesh;
+};
+
+// Throws scene::Error if the camera then looks at its own position or along its `up`.
+Pose pose_at(const Scene& scene, double time);
+
+glm::dmat4 world_from_camera(const Camera& camera, double time);
+LightPose light_pose(const Light& light, double time);
+glm::dmat4 world_from_local(const Transform& transform, const Motion& motion, double time);
+
+// Half the view's width and height: tangents of angles in perspective, otherwise metres.
+glm::vec2 half_extent(const Camera& camera, float width_over_height);
+
+} // namespace brume::scene
