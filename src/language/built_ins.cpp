@@ -23,8 +23,9 @@ std::vector<BuiltInFunction> list_functions() {
          "floor",   "inversesqrt", "trunc", "round",   "ceil",    "fract",    "roundEven",
          "step",    "faceforward", "cross", "reflect", "refract", "normalize"});
     add({.result = Result::number}, {"length", "distance", "dot"});
-    add({}, {"isnan", "isinf", "lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual",
-             "equal", "notEqual", "any", "all", "not", "outerProduct"});
+    add({.is_replaced = true}, {"isnan", "isinf"});
+    add({}, {"lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual", "equal", "notEqual",
+             "any", "all", "not", "outerProduct"});
 
     constexpr Constness deferred = Constness::deferred;
     add({.result = Result::widest_float, .constness = deferred},

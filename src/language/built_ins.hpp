@@ -20,7 +20,7 @@ struct BuiltInFunction {
     std::string_view name;
     Result result = Result::unknown;
     Constness constness = Constness::folded; // Of a call with constant arguments.
-    bool is_replaced = false;                // By gd_NAME, in the kernels' materials folder.
+    bool is_replaced = false;                // By gd_NAME, unless glslang folds the call.
     std::size_t first_output = SIZE_MAX;     // This argument and all after it are written.
 };
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <limits>
+#include <sstream>
 
 namespace brume::language {
 namespace {
@@ -45,7 +46,7 @@ int precedence(const Token& token) {
                                                                                        {"*", 11},
                                                                                        {"/", 11},
                                                                                        {"%", 11}});
-    const auto* found =
+    const auto found =
         std::ranges::find_if(operators, [&](const auto& known) { return token.is(known.first); });
     return found == operators.end() ? 0 : found->second;
 }
@@ -74,18 +75,22 @@ Expression number_literal(const Token& token) {
     };
     const bool is_hex = digits.starts_with("0x") || digits.starts_with("0X");
     Expression literal = node(Kind::literal, token);
-    std::from_chars_result parsed{};
+    bool is_valid = false;
     if (!is_hex && (strip_suffix('f') || digits.find_first_of(".eE") != std::string_view::npos)) {
         literal.type = Type{BRUME_UNIFORM_FLOAT};
-        parsed = std::from_chars(digits.data(), digits.data() + digits.size(), literal.number);
+        std::istringstream stream{std::string(digits)}; // libc++ has no from_chars for a double.
+        stream.imbue(std::locale::classic());
+        is_valid = stream >> literal.number && stream.eof();
     } else {
         literal.type = Type{strip_suffix('u') ? BRUME_UNIFORM_UINT : BRUME_UNIFORM_INT};
         std::uint64_t whole = 0;
-        parsed = std::from_chars(digits.data() + (is_hex ? 2 : 0), digits.data() + digits.size(),
-                                 whole, is_hex ? 16 : 10);
+        const char* end = digits.data() + digits.size();
+        const auto parsed =
+            std::from_chars(digits.data() + (is_hex ? 2 : 0), end, whole, is_hex ? 16 : 10);
+        is_valid = parsed.ec == std::errc() && parsed.ptr == end;
         literal.number = static_cast<double>(whole);
     }
-    if (parsed.ec != std::errc() || parsed.ptr != digits.data() + digits.size()) {
+    if (!is_valid) {
         throw SourceError(token.location, in_quotes(token.text) + " is not a valid number");
     }
     return literal;

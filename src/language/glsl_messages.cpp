@@ -62,6 +62,9 @@ std::string plain_words(std::string text) {
     if (text.starts_with("'gd_keep_looping'")) {
         return "a loop's condition must be a bool";
     }
+    if (text.starts_with("'gd_remainder'") || text.starts_with("'gd_assign_remainder'")) {
+        return "'%' takes ints or uints of matching sizes; for floats, write mod(a, b)";
+    }
     for (const char* subject : {"'assign' : ", "'=' : ", "'' : "}) {
         if (text.starts_with(subject)) {
             text.erase(0, text.find_first_not_of(' ', text.find(':') + 1));

@@ -4,10 +4,12 @@
 #include "language/constants.hpp"
 #include "language/limits.hpp"
 #include "language/overloads.hpp"
+#include "language/portable_operations.hpp"
 #include "pack/uniforms.hpp"
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 #include <utility>
 
 namespace brume::language {
@@ -36,6 +38,23 @@ bool is_uniform_array(const Expression& expression) {
     return symbol != nullptr && symbol->kind == Symbol::Kind::uniform && symbol->type.is_array();
 }
 
+bool is_label(const Statement& statement) {
+    return statement.kind == Statement::Kind::label;
+}
+
+bool ends_in_jump(const Statement& statement) {
+    return statement.kind == Statement::Kind::jump ||
+           (statement.kind == Statement::Kind::block && !statement.children.empty() &&
+            ends_in_jump(statement.children.back()));
+}
+
+// Whether the statements of one case may run on into those of the next.
+bool falls_through(std::span<const Statement> body) {
+    return std::ranges::adjacent_find(body, [](const Statement& before, const Statement& after) {
+               return is_label(after) && !is_label(before) && !ends_in_jump(before);
+           }) != body.end();
+}
+
 class Writer {
 public:
     Writer(Program& program, const pack::Block& own, const pack::Block& globals)
@@ -56,6 +75,11 @@ public:
             write_shortcut(program_.shortcut);
         }
         output_.glsl += '\n';
+        for (const std::string_view definitions : definitions_) {
+            output_.glsl.insert(0, definitions);
+            output_.origins.insert(output_.origins.begin(), std::ranges::count(definitions, '\n'),
+                                   Location{});
+        }
         return std::move(output_);
     }
 
@@ -170,6 +194,19 @@ private:
             write_call(expression);
             break;
         default:
+            write_binary(expression);
+        }
+    }
+
+    // glslang folds % as C does, and what it folds must stay a constant expression.
+    void write_binary(const Expression& expression) {
+        const Token& token = expression.token;
+        const auto& operands = expression.operands;
+        if (token.is("%=") || (token.is("%") && expression.constness != Constness::folded)) {
+            definitions_.insert(remainder_glsl);
+            put(token.is("%") ? "gd_remainder(" : "gd_assign_remainder(", operands[0], ",",
+                operands[1], token.location, ")");
+        } else {
             put(operands[0], token.location, token.text, operands[1]);
         }
     }
@@ -192,7 +229,12 @@ private:
         if (call.kind == Expression::Kind::construct) {
             put(*call.type);
         } else if (call.built_in != nullptr) {
-            put((call.built_in->is_replaced ? "gd_" : "") + call.token.text);
+            const bool is_replaced =
+                call.built_in->is_replaced && call.constness != Constness::folded;
+            if (is_replaced && (call.token.is("isnan") || call.token.is("isinf"))) {
+                definitions_.insert(float_tests_glsl);
+            }
+            put((is_replaced ? "gd_" : "") + call.token.text);
         } else {
             put(call.callees[0]->glsl);
         }
@@ -285,9 +327,7 @@ private:
             put(");");
             break;
         case selection:
-            put("switch (", statement.value, ") {");
-            write_all(children[0].children);
-            put(children[0].children.empty() ? "" : "break;", statement.token.location, "}");
+            write_switch(statement);
             break;
         case label:
             put(statement.token.text, statement.value, ":");
@@ -302,6 +342,33 @@ private:
         for (const Statement& statement : statements) {
             write(statement);
         }
+    }
+
+    // WGSL has no fall-through. So one switch numbers the label that is chosen, and then all that
+    // follows that label runs in a second, which is there for `break` to leave.
+    void write_switch(const Statement& selection) {
+        const std::span<const Statement> body = selection.children[0].children;
+        if (!falls_through(body) || !is_label(body.front())) { // glslang refuses the latter.
+            put("switch (", selection.value, ") {");
+            write_all(body);
+            put(body.empty() ? "" : "break;", selection.token.location, "}");
+            return;
+        }
+        put("{ int gd_chosen =", std::to_string(body.size()), "; switch (", selection.value, ") {");
+        for (std::size_t i = 0; i < body.size(); ++i) {
+            if (is_label(body[i])) {
+                put(body[i], "gd_chosen =", std::to_string(i), "; break;");
+            }
+        }
+        put(selection.token.location, "} switch (0) { default: {");
+        for (std::size_t i = 0; i < body.size(); ++i) {
+            if (is_label(body[i])) {
+                put("} if (gd_chosen <=", std::to_string(i), ") {");
+            } else {
+                put(body[i]);
+            }
+        }
+        put("} break; } }");
     }
 
     void write_condition(const Statement& loop) {
@@ -366,6 +433,7 @@ private:
     const pack::Block& own_;
     const pack::Block& globals_;
     Translation output_;
+    std::set<std::string_view> definitions_; // Those of portable_operations.hpp that are in use.
     bool is_measuring_ = false;
 };
 

@@ -107,7 +107,7 @@ private:
             take(length, text);
             return Token::Kind::string;
         }
-        const auto* symbol = std::ranges::find_if(
+        const auto symbol = std::ranges::find_if(
             long_symbols, [&](std::string_view known) { return rest_.starts_with(known); });
         if (symbol != long_symbols.end() || short_symbols.find(peek()) != std::string_view::npos) {
             take(symbol == long_symbols.end() ? 1 : symbol->size(), text);

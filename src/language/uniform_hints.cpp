@@ -92,7 +92,7 @@ std::vector<pack::EnumOption> read_options(const Hint& hint) {
 }
 
 void apply_sampler_hint(const Hint& hint, UniformDeclaration& uniform) {
-    const auto* known = std::ranges::find(sampler_hints, hint.name.text, &SamplerHint::name);
+    const auto known = std::ranges::find(sampler_hints, hint.name.text, &SamplerHint::name);
     if (known == sampler_hints.end()) {
         std::vector<std::string_view> names = {"source_color", "hint_range", "hint_enum"};
         std::ranges::transform(sampler_hints, std::back_inserter(names), &SamplerHint::name);

@@ -95,6 +95,40 @@ TEST(Pack, IndexesImagesAndSamplersByConstantsOnly) {
     }
 }
 
+// WGSL has none of these, and Vulkan leaves a signed remainder undefined for negative operands.
+TEST(Pack, HasNoFallThroughNanTestOrSignedRemainder) {
+    enum : std::uint16_t {
+        s_rem = 138,
+        s_mod = 139,
+        is_nan = 156,
+        is_inf = 157,
+        branch = 249,
+        selection_merge = 247,
+        select_case = 251
+    };
+    const auto count_faults = [](const std::vector<std::uint32_t>& code) {
+        int faults = 0;
+        std::uint32_t merge = 0;
+        std::set<std::uint32_t> cases;
+        for (std::size_t at = 5; at < code.size(); at += code[at] >> 16) {
+            const std::uint32_t* words = &code[at];
+            const auto opcode = static_cast<std::uint16_t>(words[0]);
+            merge = opcode == selection_merge ? words[1] : merge;
+            for (std::uint32_t i = 2; opcode == select_case && i < words[0] >> 16; i += 2) {
+                cases.insert(words[i] == merge ? 0 : words[i]);
+            }
+            faults += opcode == s_rem || opcode == s_mod || opcode == is_nan || opcode == is_inf ||
+                      (opcode == branch && cases.contains(words[1]));
+        }
+        return faults;
+    };
+    const Compiled bare = compile_files({});
+    const pack::Pack kernels_alone =
+        pack::parse({static_cast<const std::byte*>(bare->pack_bytes), bare->pack_byte_count});
+    EXPECT_EQ(count_faults(pack::parse(whole_pack()).kernels[0]),
+              count_faults(kernels_alone.kernels[0]));
+}
+
 TEST(Uniforms, AreWrittenIntoTheirBlockOrRefusedWithAReason) {
     pack::Pack pack;
     pack.shaders.push_back(
