@@ -1,7 +1,5 @@
 #include "scene/godot/clip.hpp"
 
-#include "scene/base/sorting.hpp"
-
 #include <glm/gtc/quaternion.hpp>
 
 #include <algorithm>
@@ -167,7 +165,7 @@ AnimationTrack read_track(const std::map<std::string_view, const Value*>& from, 
     for (Key& key : track.keys) {
         key.value = property == "rotation_degrees" ? glm::radians(key.value) : key.value;
     }
-    sort_by(track.keys, [](const Key& key) { return key.time; });
+    std::ranges::stable_sort(track.keys, {}, &Key::time);
     while (track.keys.size() > 1 && track.keys.back().time > playback.length + 1e-4) {
         track.keys.pop_back();
     }

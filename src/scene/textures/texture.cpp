@@ -1,6 +1,5 @@
 #include "scene/textures/texture.hpp"
 
-#include "scene/base/sorting.hpp"
 #include "scene/data/loading.hpp"
 
 #include <fmt/core.h>
@@ -261,11 +260,11 @@ struct Maker {
 } // namespace
 
 void sort_by_offset(std::vector<ColorStop>& stops) {
-    sort_by(stops, [](const ColorStop& stop) { return stop.offset; });
+    std::ranges::stable_sort(stops, {}, &ColorStop::offset);
 }
 
 void sort_by_x(Curve& curve) {
-    sort_by(curve, [](const CurvePoint& point) { return point.position.x; });
+    std::ranges::stable_sort(curve, {}, [](const CurvePoint& point) { return point.position.x; });
 }
 
 glm::vec4 Ramp::at(float offset) const {

@@ -1,7 +1,6 @@
 #include "scene/toml/parser.hpp"
 
 #include "scene/base/files.hpp"
-#include "scene/base/sorting.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -67,7 +66,7 @@ public:
                 value.append(convert(member, name.str(), depth + 1));
             }
             // toml++ sorts by name; the first mistake in the file should be the one reported.
-            sort_by(value.items, [](const Value& item) { return item.line; });
+            std::ranges::stable_sort(value.items, {}, &Value::line);
         } else if (const toml::array* array = node.as_array()) {
             value.kind = Value::Kind::numbers;
             for (const toml::node& item : *array) {
