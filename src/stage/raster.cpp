@@ -93,14 +93,12 @@ gpu::Owned<VkPipeline> make_raster_pipeline(const gpu::Device& device, const Ras
     std::vector<VkPipelineShaderStageCreateInfo> stages;
     for (const auto& [stage, code] : {std::pair(VK_SHADER_STAGE_VERTEX_BIT, desc.vertex),
                                       std::pair(VK_SHADER_STAGE_FRAGMENT_BIT, desc.fragment)}) {
-        if (!code.empty()) {
-            modules.push_back(gpu::make_shader_module(device, code));
-            stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                              .stage = stage,
-                              .module = modules.back().get(),
-                              .pName = "main",
-                              .pSpecializationInfo = &constant});
-        }
+        modules.push_back(gpu::make_shader_module(device, code));
+        stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                          .stage = stage,
+                          .module = modules.back().get(),
+                          .pName = "main",
+                          .pSpecializationInfo = &constant});
     }
 
     const VkVertexInputBindingDescription binding{0, desc.vertex_bytes};

@@ -34,7 +34,7 @@ struct RasterDesc {
     VkRenderPass pass = VK_NULL_HANDLE;
     VkPipelineLayout layout = VK_NULL_HANDLE;
     gpu::Spirv vertex;
-    gpu::Spirv fragment;                   // May be empty.
+    gpu::Spirv fragment;
     VkBool32 fragment_constant = VK_FALSE; // Its specialisation constant 0.
     std::uint32_t vertex_bytes = 0;
     std::span<const VkVertexInputAttributeDescription> attributes;

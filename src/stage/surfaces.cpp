@@ -172,10 +172,11 @@ void Surfaces::make_shadow_pipelines(VkFormat format) {
     RasterDesc shadow{.pass = shadow_pass_.get(),
                       .layout = draw_layout_.get(),
                       .vertex = shadow_vert,
+                      .fragment = shadow_frag,
                       .vertex_bytes = sizeof(Meshes::Vertex),
                       .attributes = Meshes::attributes().first(3)};
     for (const VkBool32 detailed : {VK_FALSE, VK_TRUE}) {
-        shadow.fragment = detailed == VK_TRUE ? gpu::Spirv(shadow_frag) : gpu::Spirv();
+        shadow.fragment_constant = detailed;
         shadow.clamp_depth = false;
         lamp_pipelines_[detailed] = make_raster_pipeline(gpu, shadow);
         // Casters between a cascade and the sun are pressed flat onto its near plane.

@@ -9,6 +9,7 @@ brume_add_test(stage_test SOURCES shadow_plan_test.cpp LIBRARIES brume_stage)
 brume_add_script_test(command_test)
 brume_add_script_test(faults_test)
 brume_add_script_test(light_test)
+brume_add_script_test(sealed_room_test)
 
 # faults_test finds the manifest beside the command.
 add_library(fault_layer MODULE fault_layer.cpp)

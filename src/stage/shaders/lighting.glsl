@@ -8,14 +8,21 @@ float shadow_tap(ShadowMap map, vec2 texel, float depth) {
     return textureGrad(shadow_layers, vec4(uv, map.layer, depth), vec2(0.0), vec2(0.0));
 }
 
-// The share of a light that no caster blocks. The maps hold no bias, since fog wants none; a
-// surface avoids shading itself by testing a point a filter's width above it.
-float unblocked(Light light, vec3 position, vec3 normal, vec3 to_light) {
+// The taps of one lookup reach 1.5 texels along each axis of the map, and this far with a margin.
+const float filter_radius_texels = 2.5;
+
+// The maps hold no bias for lit faces, since fog wants none; a surface avoids shading itself by
+// testing a point a filter's width above it.
+vec3 lift_in_texels(vec3 normal, vec3 to_light) {
+    return 1.6 * normal + 0.8 * to_light;
+}
+
+// The share of a light that reaches a surface, and the size of a texel there: 0 outside all maps.
+float look_up(Light light, vec3 position, vec3 lift, out float texel_metres) {
     for (uint i = 0; i < light.map_count; ++i) {
         ShadowMap map = shadow_maps[light.first_map + i];
-        float texel_metres = map.texel_metres * (map.clip_from_world * vec4(position, 1.0)).w;
-        vec3 lifted = position + (1.6 * normal + 0.8 * to_light) * texel_metres;
-        vec4 clip = map.clip_from_world * vec4(lifted, 1.0);
+        texel_metres = map.texel_metres * (map.clip_from_world * vec4(position, 1.0)).w;
+        vec4 clip = map.clip_from_world * vec4(position + lift * texel_metres, 1.0);
         if (all(lessThan(abs(clip.xy), clip.ww)) && clip.z > 0.0 && clip.z < clip.w) {
             vec3 point = clip.xyz / clip.w;
             vec2 texel = (point.xy * 0.5 + 0.5) * map.side_texels;
@@ -25,7 +32,26 @@ float unblocked(Light light, vec3 position, vec3 normal, vec3 to_light) {
                            shadow_tap(map, texel + vec2(0.5, 0.5), point.z));
         }
     }
+    texel_metres = 0.0;
     return 1.0;
+}
+
+// The share of a light that no caster blocks. In a corner the filter would reach through the wall,
+// however the maps were drawn, so there the light must also reach a point clear of the wall.
+float unblocked(Light light, vec3 position, vec3 normal, vec3 to_light) {
+    vec3 lift = lift_in_texels(normal, to_light);
+    float texel_metres;
+    float share = look_up(light, position, lift, texel_metres);
+#ifdef BRUME_STAGE_CORNERS_GLSL
+    if (share > 0.0 && texel_metres > 0.0) {
+        vec3 step = step_from_walls(position, normal, lift * texel_metres,
+                                    filter_radius_texels * texel_metres);
+        if (step != vec3(0.0)) {
+            share = min(share, look_up(light, position + step, lift, texel_metres));
+        }
+    }
+#endif
+    return share;
 }
 
 float cone_factor(Light light, float cosine) {

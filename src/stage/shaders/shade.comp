@@ -10,16 +10,18 @@ layout(constant_id = 0) const int cookie_slots = 0;
 
 #include "surface_set.glsl"
 
-#include "lighting.glsl"
-
-layout(local_size_x = 16, local_size_y = 16) in;
-const uint group_size = 256;
-
 layout(set = 1, binding = 0) uniform sampler2D glow_image;
 layout(set = 1, binding = 1) uniform sampler2D albedo_image;
 layout(set = 1, binding = 2) uniform sampler2D normal_image;
 layout(set = 1, binding = 3) uniform sampler2D depth_image;
 layout(set = 1, binding = 4) writeonly uniform image2D target;
+
+#include "corners.glsl"
+
+#include "lighting.glsl"
+
+layout(local_size_x = 16, local_size_y = 16) in;
+const uint group_size = 256;
 
 shared int tile_min[3];
 shared int tile_max[3];
@@ -94,15 +96,13 @@ vec3 lamp_light(bool lit, vec3 view_position, vec3 position, vec3 normal) {
 void main() {
     ivec2 size = imageSize(target);
     ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), size - 1);
-    vec2 ndc = (vec2(pixel) + 0.5) / vec2(size) * 2.0 - 1.0;
     float depth = texelFetch(depth_image, pixel, 0).r;
     vec3 albedo = texelFetch(albedo_image, pixel, 0).rgb;
     bool lit = albedo != vec3(0.0);
 
-    vec4 view = globals.view_from_clip * vec4(ndc, depth, 1.0);
-    vec3 view_position = view.xyz / view.w;
+    vec3 view_position = view_position_at(pixel, depth);
     vec3 position = mat3(globals.world_from_view) * view_position;
-    vec3 normal = texelFetch(normal_image, pixel, 0).xyz * 2.0 - 1.0;
+    vec3 normal = normal_at(pixel);
 
     vec3 light = globals.ambient;
     for (uint sun = 0; lit && sun < globals.sun_count; ++sun) {
@@ -112,7 +112,7 @@ void main() {
         light += lamp_light(lit, view_position, position, normal);
     }
 
-    vec3 color = depth == 0.0 ? sky_radiance(ndc) : texelFetch(glow_image, pixel, 0).rgb;
+    vec3 color = depth == 0.0 ? sky_radiance(ndc_of(pixel)) : texelFetch(glow_image, pixel, 0).rgb;
     if (lit) {
         color += albedo * clamp(light, 0.0, globals.max_radiance);
     }
