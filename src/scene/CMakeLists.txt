@@ -1,17 +1,21 @@
 find_package(draco REQUIRED)
 find_package(fmt REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
+pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(brume_scene STATIC
     base/error.cpp base/files.cpp base/value.cpp
-    images/exr.cpp images/float.cpp images/image.cpp images/integer.cpp
+    images/exr.cpp images/float.cpp images/image.cpp images/integer.cpp images/jpeg.cpp
+    images/tags.cpp
     data/framing.cpp data/loading.cpp data/placement.cpp data/pose.cpp
     shapes/csg.cpp shapes/geometry.cpp
     textures/noise.cpp textures/texture.cpp
@@ -22,7 +26,12 @@ add_library(brume_scene STATIC
     toml/keys.cpp toml/parser.cpp toml/reader.cpp toml/writer.cpp
     load.cpp)
 brume_configure_target(brume_scene)
+target_include_directories(brume_scene SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+# C libraries whose macros should not reach the other files of a batch.
+set_source_files_properties(images/float.cpp images/jpeg.cpp images/tags.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(brume_scene
     PUBLIC glm::glm
     PRIVATE draco::draco fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
-        PkgConfig::turbojpeg PkgConfig::webp Threads::Threads tomlplusplus::tomlplusplus)
+        JPEG::JPEG PkgConfig::exif PkgConfig::lcms
+        PkgConfig::webp Threads::Threads tomlplusplus::tomlplusplus)

@@ -1,12 +1,10 @@
-# The tests make their own Draco meshes, JPEGs and palette PNGs.
+# The tests make their own Draco meshes and palette PNGs.
 find_package(draco REQUIRED)
 find_package(PNG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 
 brume_add_test(scene_tests
     SOURCES formats_test.cpp godot_test.cpp scene_file_test.cpp
-    LIBRARIES brume_scene draco::draco PNG::PNG PkgConfig::turbojpeg)
+    LIBRARIES brume_scene draco::draco PNG::PNG)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_test(NAME convert_test COMMAND Python3::Interpreter

@@ -1,11 +1,10 @@
 // Images and glTF.
 #include "scene/fixture.hpp"
-#include "scene/images/image.hpp"
+#include "scene/images/codecs.hpp"
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <png.h>
-#include <turbojpeg.h>
 
 #include <random>
 
@@ -59,25 +58,25 @@ TEST(Images, PalettesJpegAndRadianceAreDecoded) {
     ASSERT_NE(png_image_write_to_memory(&png, file.data(), &size, 0, "\1\0", 0, "abcdef"), 0);
     EXPECT_THAT(decode_image(file, "a").samples<char>(), ElementsAre('d', 'e', 'f', 'a', 'b', 'c'));
 
-    tjhandle encoder = tjInitCompress();
-    unsigned char* jpeg = nullptr;
-    unsigned long jpeg_size = 0;
-    const std::array<unsigned char, 3> orange{250, 120, 10};
-    ASSERT_EQ(tjCompress2(encoder, orange.data(), 1, 0, 1, TJPF_RGB, &jpeg, &jpeg_size, TJSAMP_444,
-                          100, 0),
-              0);
-    std::string padded(reinterpret_cast<const char*>(jpeg), jpeg_size);
+    Image orange = make_image(1, 1, 3, SampleType::uint8);
+    orange.bytes = {std::byte{250}, std::byte{120}, std::byte{10}};
+    std::string padded = encode_jpeg(orange);
     padded.insert(padded.rfind("\xFF\xDA"), 2, '\0'); // As some cameras do.
     const Image photo = decode_image(padded, "a");
     EXPECT_THROW(decode_image(padded.substr(0, padded.size() - 3), "a"), Error);
-    tjFree(jpeg);
-    tjDestroy(encoder);
     EXPECT_TRUE(is_near({photo.sample(0), photo.sample(1), photo.sample(2)},
                         glm::dvec3(250, 120, 10) / 255.0, 0.01));
 
     const Image sky =
         decode_image("#?RADIANCE\n\n-Y 1 +X 8\n\2\2\0\x08\x88\x80\x88\x40\x88\x20\x88\x83"s, "a");
     EXPECT_THAT(sky.samples<float>().last(3), ElementsAre(4, 2, 1));
+    const std::string flat =
+        "#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 1\n\1\1\1\1\x80\x40\x20\x81";
+    EXPECT_THAT(decode_image(flat, "a").samples<float>().last(3), ElementsAre(1, 0.5, 0.25));
+    for (const std::string& cut :
+         {flat.substr(0, flat.size() - 4), "#?RGBE\n\n-Y 1 +X 8\n\2\2\0\x08\x88"s}) {
+        EXPECT_THROW(decode_image(cut, "a"), Error);
+    }
 }
 
 class Gltf : public SceneFiles {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scene/images/image.hpp"
+#include "scene/images/tags.hpp"
 
 #include <array>
 #include <memory>
@@ -24,10 +25,15 @@ Image decode_exr(std::string_view bytes, Decode part);
 Image decode_pfm(std::string_view bytes, Decode part);
 Image decode_hdr(std::string_view bytes, Decode part);
 
-std::string encode_png(const Image& image);
-std::string encode_exr(const Image& image);
+ImageTags read_png_tags(std::string_view bytes);
+ImageTags read_jpeg_tags(std::string_view bytes);
+
+// Each writes those of the tags that its format can hold.
+std::string encode_png(const Image& image, const ImageTags& tags = {});
+std::string encode_exr(const Image& image, const ImageTags& tags = {});
 std::string encode_pfm(const Image& image);
-std::string encode_jpeg(const Image& image); // From 8-bit samples, without their alpha.
+// From 8-bit samples, without their alpha.
+std::string encode_jpeg(const Image& image, const ImageTags& tags = {});
 
 // An EXR's channels one by one, for files that hold more than a picture.
 class ExrFile {
@@ -38,13 +44,16 @@ public:
         std::string name;
     };
 
-    explicit ExrFile(std::string_view bytes);
+    enum class Window : std::uint8_t { display, with_overscan };
+
+    explicit ExrFile(std::string_view bytes, Window window = Window::display);
 
     [[nodiscard]] std::vector<Channel> channels() const;
-    // The display window, with `outside` where the file has no data.
+    // The window, with `outside` where the file has no data.
     Image read(int part, const std::vector<std::string>& names, float outside);
     Image read_picture(Decode part = Decode::all);
-    [[nodiscard]] std::array<std::uint32_t, 2> size() const; // Of the first part's display window.
+    [[nodiscard]] std::array<std::uint32_t, 2> size() const; // Of the window.
+    [[nodiscard]] ImageTags tags() const;                    // Of the first part.
 
 private:
     struct Parts;

@@ -7,12 +7,19 @@
 #include <ImfMultiPartInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfPartType.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 namespace brume::scene {
+
+struct ExrHeader {
+    Imf::Header attributes;
+};
+
 namespace {
 
 using ChannelNames = std::vector<std::string>;
@@ -94,6 +101,47 @@ Imf::IStream& filled(Imf::StdISStream& stream, std::string_view bytes) {
     return stream;
 }
 
+// Whether an attribute still holds for one layer of the picture in a new file of scan lines.
+bool describes_picture(const std::string& name) {
+    static const std::set<std::string> of_storage{"BlenderMultiChannel",
+                                                  "channels",
+                                                  "chunkCount",
+                                                  "compression",
+                                                  "dwaCompressionLevel",
+                                                  "idManifest",
+                                                  "lineOrder",
+                                                  "multiView",
+                                                  "name",
+                                                  "preview",
+                                                  "tiles",
+                                                  "type",
+                                                  "version"};
+    return !of_storage.contains(name) && !name.starts_with("cryptomatte/");
+}
+
+Imf::Header header_for(const Image& image, const ImageTags& tags) {
+    Imf::Header header(static_cast<int>(image.width), static_cast<int>(image.height),
+                       static_cast<float>(tags.pixel_aspect));
+    if (const Chromaticities& xy = tags.chromaticities; xy != rec709) {
+        Imf::addChromaticities(header,
+                               {{xy[0], xy[1]}, {xy[2], xy[3]}, {xy[4], xy[5]}, {xy[6], xy[7]}});
+    }
+    if (!tags.exr_header) {
+        return header;
+    }
+    const Imath::V2i last = header.dataWindow().max;
+    const Imf::Header& stored = tags.exr_header->attributes;
+    for (auto attribute = stored.begin(); attribute != stored.end(); ++attribute) {
+        if (describes_picture(attribute.name())) {
+            header.insert(attribute.name(), attribute.attribute());
+        }
+    }
+    const PixelRect frame = tags.frame.value_or(PixelRect());
+    const Imath::V2i first = header.displayWindow().min - Imath::V2i(frame.x, frame.y);
+    header.dataWindow() = {first, first + last};
+    return header;
+}
+
 } // namespace
 
 struct ExrFile::Parts {
@@ -101,9 +149,29 @@ struct ExrFile::Parts {
 
     Imf::StdISStream stream;
     Imf::MultiPartInputFile file;
+    Imath::Box2i window = file.header(0).displayWindow();
 };
 
-ExrFile::ExrFile(std::string_view bytes) : parts_(std::make_shared<Parts>(bytes)) {}
+ExrFile::ExrFile(std::string_view bytes, Window window) : parts_(std::make_shared<Parts>(bytes)) {
+    for (int part = 0; window == Window::with_overscan && part < parts_->file.parts(); ++part) {
+        parts_->window.extendBy(parts_->file.header(part).dataWindow());
+    }
+}
+
+ImageTags ExrFile::tags() const {
+    const Imf::Header& header = parts_->file.header(0);
+    ImageTags tags{.pixel_aspect = header.pixelAspectRatio(),
+                   .exr_header = std::make_shared<ExrHeader>(ExrHeader{header})};
+    if (Imf::hasChromaticities(header)) {
+        const auto& [red, green, blue, white] = Imf::chromaticities(header);
+        tags.chromaticities = {red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y};
+    }
+    if (const Imath::Box2i& display = header.displayWindow(); display != parts_->window) {
+        const Imath::V2i corner = display.min - parts_->window.min;
+        tags.frame = {corner.x, corner.y, display.size().x + 1, display.size().y + 1};
+    }
+    return tags;
+}
 
 std::vector<ExrFile::Channel> ExrFile::channels() const {
     std::vector<Channel> all;
@@ -128,8 +196,8 @@ Image ExrFile::read(int part, const ChannelNames& names, float outside) {
     Imf::InputPart input(parts_->file, part);
     input.setFrameBuffer(frame_buffer(image, names, window));
     input.readPixels(window.min.y, window.max.y);
-    if (window != header.displayWindow()) {
-        return reframed(image, window, header.displayWindow(), outside);
+    if (window != parts_->window) {
+        return reframed(image, window, parts_->window, outside);
     }
     return image;
 }
@@ -143,7 +211,7 @@ Image ExrFile::read_picture(Decode part) {
 }
 
 std::array<std::uint32_t, 2> ExrFile::size() const {
-    const Imath::V2i last = parts_->file.header(0).displayWindow().size();
+    const Imath::V2i last = parts_->window.size();
     return {static_cast<std::uint32_t>(last.x) + 1, static_cast<std::uint32_t>(last.y) + 1};
 }
 
@@ -151,11 +219,11 @@ Image decode_exr(std::string_view bytes, Decode part) {
     return ExrFile(bytes).read_picture(part);
 }
 
-std::string encode_exr(const Image& image) {
+std::string encode_exr(const Image& image, const ImageTags& tags) {
     ChannelNames names =
         image.channels >= 3 ? ChannelNames{"R", "G", "B", "A"} : ChannelNames{"Y", "A"};
     names.resize(image.channels);
-    Imf::Header header(static_cast<int>(image.width), static_cast<int>(image.height));
+    Imf::Header header = header_for(image, tags);
     for (const std::string& name : names) {
         header.channels().insert(name, Imf::Channel(Imf::FLOAT));
     }

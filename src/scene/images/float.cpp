@@ -1,15 +1,20 @@
 // The plain formats with floating-point samples: PFM and Radiance HDR.
-#include "scene/base/bytes.hpp"
 #include "scene/images/codecs.hpp"
 
 #include <fmt/core.h>
 
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC
+#define STBI_ONLY_HDR
+#define STBI_NO_STDIO
+#include <stb_image.h>
+
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <cmath>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace brume::scene {
 namespace {
@@ -28,29 +33,35 @@ Number take_header_number(std::string_view& rest) {
     return number;
 }
 
-// Four bytes a pixel. A row that starts with 2, 2 holds each channel in turn, run-length coded.
-std::string take_rgbe_row(std::string_view& rest, std::size_t width) {
-    if (width < 8 || !rest.starts_with("\2\2")) {
-        return std::string(take(rest, 4 * width));
-    }
-    take(rest, 4);
-    std::string row(4 * width, '\0');
-    for (std::size_t channel = 0; channel < 4; ++channel) {
-        for (std::size_t x = 0; x < width;) {
-            const std::size_t code = static_cast<std::uint8_t>(take(rest, 1)[0]);
-            const bool repeats = code > 128;
-            const std::size_t count = repeats ? code - 128 : code;
-            if (count == 0 || x + count > width) {
-                throw std::runtime_error("its pixels are damaged");
-            }
-            const std::string_view run = take(rest, repeats ? 1 : count);
-            for (std::size_t i = 0; i < count; ++i, ++x) {
-                row[(4 * x) + channel] = run[repeats ? 0 : i];
-            }
+// Past the end of its input stb_image makes up zeros, on which it can loop for ever. This gives it
+// line feeds, which end both a header and a run, and notes that it asked.
+struct RadianceStream {
+    // stb_image takes only two of the names that programs write on the first line.
+    explicit RadianceStream(std::string_view file)
+        : bytes(std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n").append(file)) {}
+
+    static int read(void* user, char* out, int wanted) {
+        auto& stream = *static_cast<RadianceStream*>(user);
+        const std::size_t count = stream.bytes.copy(out, wanted, stream.at);
+        stream.at += count;
+        constexpr int pixel_bytes = 4; // Longer reads only fill its buffer.
+        if (std::cmp_less(count, wanted <= pixel_bytes ? wanted : 1)) {
+            stream.is_cut_short = true;
+            std::fill_n(out, wanted, '\n');
+            return wanted;
         }
+        return static_cast<int>(count);
     }
-    return row;
-}
+    static int is_at_end(void* user) {
+        const auto& stream = *static_cast<RadianceStream*>(user);
+        return stream.at == stream.bytes.size() ? 1 : 0;
+    }
+    static constexpr stbi_io_callbacks callbacks{.read = read, .eof = is_at_end};
+
+    std::string bytes;
+    std::size_t at = 0;
+    bool is_cut_short = false;
+};
 
 } // namespace
 
@@ -98,32 +109,26 @@ std::string encode_pfm(const Image& image) {
 }
 
 Image decode_hdr(std::string_view bytes, Decode part) {
-    const std::size_t header_end = bytes.find("\n\n-Y ");
-    const std::size_t width_at = bytes.find(" +X ", header_end);
-    if (width_at == std::string_view::npos) {
+    RadianceStream stream(bytes);
+    int width = 0;
+    int height = 0;
+    if (stbi_info_from_callbacks(&RadianceStream::callbacks, &stream, &width, &height, nullptr) ==
+        0) {
         throw std::runtime_error("its Radiance header is damaged, or its rows run upward");
     }
-    std::string_view height_text = bytes.substr(header_end + 5);
-    bytes.remove_prefix(width_at + 4);
-    const auto height = take_header_number<std::uint32_t>(height_text);
-    const auto width = take_header_number<std::uint32_t>(bytes);
-    take(bytes, 1);
-
     Image image = start_image(width, height, 3, SampleType::float32, part);
     if (part == Decode::header) {
         return image;
     }
-    auto sample = image.samples<float>().begin();
-    for (std::uint32_t y = 0; y < height; ++y) {
-        const std::string row = take_rgbe_row(bytes, width);
-        for (std::size_t at = 0; at < row.size(); at += 4) {
-            const int exponent = static_cast<std::uint8_t>(row[at + 3]);
-            const float unit = exponent == 0 ? 0 : std::ldexp(1.0F, exponent - 136);
-            for (std::size_t channel = 0; channel < 3; ++channel) {
-                *sample++ = static_cast<float>(static_cast<std::uint8_t>(row[at + channel])) * unit;
-            }
-        }
+    stream.at = 0;
+    const std::unique_ptr<float, decltype(&stbi_image_free)> samples(
+        stbi_loadf_from_callbacks(&RadianceStream::callbacks, &stream, &width, &height, nullptr, 3),
+        stbi_image_free);
+    if (!samples || stream.is_cut_short) {
+        throw std::runtime_error(stream.is_cut_short ? "the file is cut short"
+                                                     : "its pixels are damaged");
     }
+    std::memcpy(image.bytes.data(), samples.get(), image.bytes.size());
     return image;
 }
 

@@ -1,13 +1,14 @@
-// The formats with integer samples: PNG, JPEG and WebP.
+// The formats with integer samples: PNG and WebP. JPEG has a file of its own.
 #include "scene/base/bytes.hpp"
 #include "scene/images/codecs.hpp"
 
 #include <png.h>
-#include <turbojpeg.h>
 #include <webp/decode.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <memory>
 #include <stdexcept>
@@ -56,32 +57,114 @@ private:
     png_infop info_;
 };
 
-// libpng would find this out only once it had decoded all that is there.
-void require_whole_png(std::string_view rest) {
+// The chunks before the end, by type. libpng would find that a file is cut short only once it had
+// decoded all that is there, and this version of it knows no cICP.
+std::map<std::string_view, std::string_view> png_chunks(std::string_view rest) {
+    std::map<std::string_view, std::string_view> chunks;
     take(rest, 8);
     for (std::string_view type; type != "IEND";) {
         const unsigned char* field = unsigned_data(take(rest, 4));
         const std::size_t length = png_get_uint_32(field);
         type = take(rest, 4);
-        take(rest, length + 4);
+        chunks.emplace(type, take(rest, length + 4).substr(0, length));
+    }
+    return chunks;
+}
+
+// `rest` must outlive the reading.
+void read_png_header(const Png& png, std::string_view& rest) {
+    png_set_read_fn(png.state(), &rest, [](png_structp state, png_bytep out, std::size_t count) {
+        auto& source = *static_cast<std::string_view*>(png_get_io_ptr(state));
+        std::memcpy(out, take(source, count).data(), count);
+    });
+    png_read_info(png.state(), png.info());
+}
+
+// By the code points of ITU-T H.273 that are common in PNG.
+void interpret_cicp(std::string_view cicp, ImageTags& tags) {
+    constexpr char bt2020 = 9;
+    constexpr char display_p3 = 12;
+    constexpr char linear_transfer = 8;
+    if (cicp[0] == bt2020) {
+        tags.chromaticities = {0.708F, 0.292F, 0.17F, 0.797F, 0.131F, 0.046F, 0.3127F, 0.329F};
+    } else if (cicp[0] == display_p3) {
+        tags.chromaticities = {0.68F, 0.32F, 0.265F, 0.69F, 0.15F, 0.06F, 0.3127F, 0.329F};
+    }
+    tags.curve = cicp[1] == linear_transfer ? gamma_curve(1) : TransferCurve();
+}
+
+void write_png_header(const Png& png, const Image& image, const ImageTags& tags) {
+    // Chunks that were stored need no profile made for them.
+    const bool needs_profile = tags.png_color_chunks.empty() || !tags.icc_profile.empty();
+    const std::string profile = needs_profile ? tags.icc_profile_for(image.channels < 3) : "";
+    if (!profile.empty()) {
+        png_set_benign_errors(png.state(), 1); // libpng objects to some well-known profiles.
+        png_set_option(png.state(), PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
+        png_set_iCCP(png.state(), png.info(), "ICC profile", PNG_COMPRESSION_TYPE_BASE,
+                     unsigned_data(profile), static_cast<png_uint_32>(profile.size()));
+    }
+    if (tags.pixels_per_metre > 0 || tags.pixel_aspect != 1) {
+        const double across = tags.pixels_per_metre > 0 ? tags.pixels_per_metre : 10000;
+        png_set_pHYs(png.state(), png.info(), static_cast<png_uint_32>(std::lrint(across)),
+                     static_cast<png_uint_32>(std::lrint(across * tags.pixel_aspect)),
+                     tags.pixels_per_metre > 0 ? PNG_RESOLUTION_METER : PNG_RESOLUTION_UNKNOWN);
+    }
+    png_write_info(png.state(), png.info());
+    for (const auto& [type, data] : tags.png_color_chunks) {
+        png_write_chunk(png.state(), unsigned_data(type), unsigned_data(data), data.size());
     }
 }
 
 } // namespace
 
+ImageTags read_png_tags(std::string_view bytes) {
+    ImageTags tags;
+    for (const auto& [type, data] : png_chunks(bytes)) {
+        if (type == "sRGB" || type == "gAMA" || type == "cHRM" || type == "cICP" ||
+            type == "mDCV") {
+            tags.png_color_chunks.emplace(type, data);
+        }
+    }
+    const Png png(Png::Mode::read);
+    read_png_header(png, bytes);
+
+    // From the weakest tag to the strongest. libpng answers for an sRGB chunk in the first two.
+    if (double gamma = 0; png_get_gAMA(png.state(), png.info(), &gamma) != 0) {
+        tags.curve = gamma_curve(static_cast<float>(1 / gamma));
+    }
+    if (std::array<double, 8> xy{}; png_get_cHRM(png.state(), png.info(), &xy[6], &xy[7], &xy[0],
+                                                 &xy[1], &xy[2], &xy[3], &xy[4], &xy[5]) != 0) {
+        std::ranges::copy(xy, tags.chromaticities.begin());
+    }
+    png_charp name = nullptr;
+    int compression = 0;
+    png_bytep profile = nullptr;
+    png_uint_32 size = 0;
+    if (png_get_iCCP(png.state(), png.info(), &name, &compression, &profile, &size) != 0) {
+        tags.icc_profile.assign(reinterpret_cast<const char*>(profile), size);
+        tags.interpret_icc_profile();
+    }
+    if (const auto cicp = tags.png_color_chunks.find("cICP");
+        cicp != tags.png_color_chunks.end() && cicp->second.size() == 4) {
+        interpret_cicp(cicp->second, tags);
+    }
+
+    png_uint_32 across = 0;
+    png_uint_32 down = 0;
+    int unit = 0;
+    if (png_get_pHYs(png.state(), png.info(), &across, &down, &unit) != 0 && across > 0 &&
+        down > 0) {
+        tags.pixel_aspect = static_cast<double>(down) / across;
+        tags.pixels_per_metre = unit == PNG_RESOLUTION_METER ? across : 0;
+    }
+    return tags;
+}
+
 Image decode_png(std::string_view bytes, Decode part) {
     const std::string_view whole = bytes;
     const Png png(Png::Mode::read);
-    png_set_read_fn(png.state(), &bytes, [](png_structp state, png_bytep out, std::size_t count) {
-        auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(state));
-        if (count > rest.size()) {
-            png_error(state, "the file is cut short");
-        }
-        std::memcpy(out, rest.data(), count);
-        rest.remove_prefix(count);
-    });
-    png_read_info(png.state(), png.info());
-    require_whole_png(whole);
+    read_png_header(png, bytes);
+    png_chunks(whole);
     png_set_expand(png.state());
     png.use_native_byte_order();
     const int passes = png_set_interlace_handling(png.state());
@@ -104,7 +187,7 @@ Image decode_png(std::string_view bytes, Decode part) {
     return image;
 }
 
-std::string encode_png(const Image& image) {
+std::string encode_png(const Image& image, const ImageTags& tags) {
     constexpr std::array color_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                      PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
     std::string bytes;
@@ -121,73 +204,13 @@ std::string encode_png(const Image& image) {
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     // Dithered and photographed pictures gain little from a longer search.
     png_set_compression_level(png.state(), 2);
-    png_write_info(png.state(), png.info());
+    write_png_header(png, image, tags);
     png.use_native_byte_order();
     const std::size_t row_bytes = image.bytes.size() / image.height;
     for (std::size_t y = 0; y < image.height; ++y) {
         png_write_row(png.state(), &image.samples<png_byte>()[y * row_bytes]);
     }
     png_write_end(png.state(), nullptr);
-    return bytes;
-}
-
-Image decode_jpeg(std::string_view bytes, Decode part) {
-    const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
-    const auto check = [&](int status) {
-        if (status == 0) {
-            return;
-        }
-        const std::string message = tjGetErrorStr2(decoder.get());
-        if (bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) == std::string_view::npos) {
-            throw std::runtime_error("the file is cut short"); // No end follows its last scan.
-        }
-        // Some cameras pad their files, which harms no pixel.
-        if (tjGetErrorCode(decoder.get()) != TJERR_WARNING ||
-            message.find("extraneous bytes") == std::string::npos) {
-            throw std::runtime_error(message);
-        }
-    };
-    int width = 0;
-    int height = 0;
-    int subsampling = 0;
-    int color_space = 0;
-    check(tjDecompressHeader3(decoder.get(), unsigned_data(bytes), bytes.size(), &width, &height,
-                              &subsampling, &color_space));
-    if (color_space == TJCS_CMYK || color_space == TJCS_YCCK) {
-        throw std::runtime_error("it is a CMYK JPEG; save it as RGB");
-    }
-    const bool grey = color_space == TJCS_GRAY;
-    Image image = start_image(width, height, grey ? 1 : 3, SampleType::uint8, part);
-    if (part == Decode::header) {
-        return image;
-    }
-    check(tjDecompress2(decoder.get(), unsigned_data(bytes), bytes.size(),
-                        image.samples<unsigned char>().data(), width, 0, height,
-                        grey ? TJPF_GRAY : TJPF_RGB, TJFLAG_ACCURATEDCT | TJFLAG_LIMITSCANS));
-    return image;
-}
-
-std::string encode_jpeg(const Image& image) {
-    constexpr int quality = 95;
-    const bool grey = image.channels < 3;
-    std::vector<unsigned char> levels;
-    for (std::size_t i = 0; grey && i < image.bytes.size(); i += image.channels) {
-        levels.push_back(image.samples<unsigned char>()[i]);
-    }
-    const auto width = static_cast<int>(image.width);
-    const auto height = static_cast<int>(image.height);
-    const int sampling = grey ? TJSAMP_GRAY : TJSAMP_444;
-    const int color_format = image.channels == 4 ? TJPF_RGBX : TJPF_RGB;
-    const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
-    unsigned long size = tjBufSize(width, height, sampling);
-    std::string bytes(size, '\0');
-    auto* out = reinterpret_cast<unsigned char*>(bytes.data());
-    if (tjCompress2(encoder.get(), grey ? levels.data() : image.samples<unsigned char>().data(),
-                    width, 0, height, grey ? TJPF_GRAY : color_format, &out, &size, sampling,
-                    quality, TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT) != 0) {
-        throw std::runtime_error(tjGetErrorStr2(encoder.get()));
-    }
-    bytes.resize(size);
     return bytes;
 }
 
