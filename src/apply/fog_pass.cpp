@@ -1,5 +1,6 @@
 #include "apply/fog_pass.hpp"
 
+#include "scene/moment.hpp"
 #include "stage/shot.hpp"
 
 #include <algorithm>
@@ -91,8 +92,9 @@ void FogPass::resize(glm::uvec2 size) {
 
 void FogPass::set_scene(double time, const glm::dvec3& origin) {
     fog_.begin_frame(std::make_shared<stage::FogCost>());
-    fog_.set_scene(scene_, stage::FogScene(scene_, time, scene::pose_at(scene_, time), origin,
-                                           pack_, textures_));
+    const scene::Moment moment(scene_, time);
+    fog_.set_scene(scene_, stage::FogScene(moment.scene(), time, scene::pose_at(scene_, time),
+                                           origin, pack_, textures_));
 }
 
 void FogPass::draw_sample(const FogRequest& request, const Transfer& transfer, std::uint32_t sample,

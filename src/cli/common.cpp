@@ -36,7 +36,7 @@ std::optional<std::array<int, 2>> parse_pair(std::string_view text, char separat
 }
 
 Option scene_option(std::string& path) {
-    return {"SCENE", &path, "", "A .toml, .gltf, .glb or .tscn file", true};
+    return {"SCENE", &path, "", "A .toml, .gltf, .glb, .tscn or .gdshader file", true};
 }
 
 Option size_option(std::string& size) {

@@ -10,6 +10,7 @@ namespace {
 struct ConvertArguments {
     SceneArguments scene;
     std::string output;
+    bool force = false;
 };
 
 int convert(const ConvertArguments& arguments) {
@@ -19,7 +20,8 @@ int convert(const ConvertArguments& arguments) {
     // Only the compiled shaders can tell which of Godot's uniform values still apply.
     const OpenScene open(arguments.scene.path, arguments.scene.all_overrides(),
                          stage::check_shaders);
-    for (const std::string& file : scene::write_scene(open.scene, arguments.output)) {
+    const auto existing = arguments.force ? scene::Existing::replace : scene::Existing::refuse;
+    for (const std::string& file : scene::write_scene(open.scene, arguments.output, existing)) {
         std::puts(file.c_str());
     }
     return 0;
@@ -30,12 +32,14 @@ int convert(const ConvertArguments& arguments) {
 Command convert_command() {
     const auto arguments = std::make_shared<ConvertArguments>();
     std::vector<Option> options = arguments->scene.options(
-        {{"-o,--output", &arguments->output, "FILE", "The .toml file to write", true}});
+        {{"-o,--output", &arguments->output, "FILE", "The .toml file to write", true},
+         {"--force", &arguments->force, "",
+          "Replace it, and its meshes and textures, if they exist"}});
     std::erase_if(options, [](const Option& option) {
         return option.names == "--size" || option.names == "--device";
     });
-    return {"convert", "Write a Godot scene or a glTF model as a scene file", std::move(options),
-            [arguments] { return convert(*arguments); }};
+    return {"convert", "Write a Godot scene, a glTF model or a shader as a scene file",
+            std::move(options), [arguments] { return convert(*arguments); }};
 }
 
 } // namespace brume::cli

@@ -103,12 +103,12 @@ int init(const std::string& folder) {
     const std::array<std::pair<fs::path, std::string>, 2> files{
         {{fs::path(folder) / "scene.toml", scene_text()},
          {fs::path(folder) / "mist.gdshader", std::string(starter_shader)}}};
-    std::error_code failure;
     for (const auto& [path, text] : files) {
-        if (fs::exists(fs::symlink_status(path, failure))) {
+        if (scene::name_is_taken(path.string())) {
             throw scene::Error({path.string()}, "this file exists already; nothing was written");
         }
     }
+    std::error_code failure;
     fs::create_directories(folder, failure);
     if (failure) {
         throw scene::Error({folder}, "cannot make this folder: " + failure.message());

@@ -1,5 +1,6 @@
 // The commands that need no GPU: check and compile.
 #include "cli/command.hpp"
+#include "scene/base/error.hpp"
 #include "scene/base/files.hpp"
 
 #include <brume/compiler.h>
@@ -66,6 +67,15 @@ void refuse_source_as_output(const ShaderArguments& arguments) {
     }
 }
 
+// A pack's name can have any ending, so a slip could cost any file. All packs begin alike.
+void refuse_to_replace_another_kind(const std::string& path, std::string_view pack) {
+    constexpr std::size_t magic_bytes = 8;
+    if (scene::name_is_taken(scene::real_path(path)) &&
+        !pack.starts_with(scene::read_file_start(path, magic_bytes))) {
+        throw scene::Error({path}, "this file exists and is no pack, so it will not be replaced");
+    }
+}
+
 int write_pack(const ShaderArguments& arguments) {
     if (arguments.shaders.empty() && arguments.visibility.empty()) {
         throw UsageError("give a SHADER, or --visibility");
@@ -82,8 +92,10 @@ int write_pack(const ShaderArguments& arguments) {
     if (!compilation) {
         return 1;
     }
-    scene::write_file(arguments.output, {static_cast<const char*>(compilation->pack_bytes),
-                                         compilation->pack_byte_count});
+    const std::string_view pack(static_cast<const char*>(compilation->pack_bytes),
+                                compilation->pack_byte_count);
+    refuse_to_replace_another_kind(arguments.output, pack);
+    scene::write_file(arguments.output, pack);
     return 0;
 }
 

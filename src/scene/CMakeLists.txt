@@ -6,6 +6,7 @@ find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(utf8cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
@@ -23,8 +24,9 @@ add_library(brume_scene STATIC
     godot/animation.cpp godot/clip.cpp godot/environment.cpp godot/meshes.cpp godot/project.cpp
     godot/reader.cpp godot/shapes.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp
     godot/volumes.cpp
-    toml/keys.cpp toml/parser.cpp toml/reader.cpp toml/writer.cpp
-    load.cpp)
+    toml/entries.cpp toml/hex_color.cpp toml/keyframes.cpp toml/keys.cpp toml/parser.cpp
+    toml/reader.cpp toml/value_text.cpp toml/writer.cpp
+    bare_shader.cpp load.cpp moment.cpp)
 brume_configure_target(brume_scene)
 target_include_directories(brume_scene SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 # C libraries whose macros should not reach the other files of a batch.
@@ -34,4 +36,4 @@ target_link_libraries(brume_scene
     PUBLIC glm::glm
     PRIVATE draco::draco fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
         JPEG::JPEG PkgConfig::exif PkgConfig::lcms
-        PkgConfig::webp Threads::Threads tomlplusplus::tomlplusplus)
+        PkgConfig::webp Threads::Threads tomlplusplus::tomlplusplus utf8cpp)

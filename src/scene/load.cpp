@@ -1,9 +1,11 @@
 #include "scene/load.hpp"
 
+#include "scene/bare_shader.hpp"
 #include "scene/base/files.hpp"
 #include "scene/data/pose.hpp"
 #include "scene/gltf/model.hpp"
 #include "scene/godot/reader.hpp"
+#include "scene/textures/texture.hpp"
 #include "scene/toml/parser.hpp"
 #include "scene/toml/reader.hpp"
 
@@ -99,9 +101,87 @@ void fit_loose_values(Scene& scene, std::vector<Uniform>& values,
     values = std::move(kept);
 }
 
-bool sets(const std::vector<Uniform>& values, std::string_view name) {
-    return std::any_of(values.begin(), values.end(),
-                       [&](const Uniform& value) { return value.name == name; });
+using Declared = std::vector<const brume_uniform_info*>;
+
+const brume_uniform_info* find_declared(const Declared& declared, std::string_view name) {
+    const auto found = std::ranges::find(declared, name, &brume_uniform_info::name);
+    return found != declared.end() ? *found : nullptr;
+}
+
+// A hex colour has an alpha, which a vec3 has no room for. One that is not 1 stays, to be refused.
+void fit_hex(std::vector<double>& numbers, bool& is_hex, const brume_uniform_info& info) {
+    if (!std::exchange(is_hex, false) || info.rows != 3) {
+        return;
+    }
+    for (std::size_t end = numbers.size(); end >= 4; end -= 4) {
+        if (numbers[end - 1] == 1) {
+            numbers.erase(numbers.begin() + static_cast<std::ptrdiff_t>(end - 1));
+        }
+    }
+}
+
+// For the uniforms of a volume, or the global ones. `motion` has their tracks.
+void fit_values(std::vector<Uniform>& values, Motion& motion, const Source& source,
+                const Declared& declared) {
+    for (Uniform& value : values) {
+        if (const brume_uniform_info* info = find_declared(declared, value.name)) {
+            value.is_color = info->is_color != 0;
+            fit_hex(value.numbers, value.is_hex, *info);
+        }
+    }
+    for (ValueTrack& track : motion.value_tracks) {
+        const std::size_t dot = track.key.find('.');
+        const brume_uniform_info* info =
+            dot != std::string::npos ? find_declared(declared, track.key.substr(dot + 1)) : nullptr;
+        for (ValueKeyframe& keyframe : track.keyframes) {
+            if (info != nullptr) {
+                track.is_color = info->is_color != 0;
+                track.is_whole = info->type != BRUME_UNIFORM_FLOAT;
+                fit_hex(keyframe.numbers, keyframe.is_hex, *info);
+            }
+            const ValueKeyframe& first = track.keyframes.front();
+            if (keyframe.numbers.size() != first.numbers.size()) {
+                throw Error(source.of("keyframes"),
+                            fmt::format("{} has {} numbers at time {}, but {} at time {}",
+                                        track.key, first.numbers.size(), first.time,
+                                        keyframe.numbers.size(), keyframe.time));
+            }
+        }
+    }
+}
+
+bool sets(const std::vector<Uniform>& values, const Motion& motion, const std::string& name) {
+    return std::ranges::count(values, name, &Uniform::name) > 0 ||
+           std::ranges::any_of(motion.value_tracks, [&](const ValueTrack& track) {
+               return track.key.ends_with('.' + name);
+           });
+}
+
+// A shader that reads noise would otherwise be shown as an even block.
+void add_stand_in_noise(Scene& scene, Volume& volume, const Declared& declared) {
+    std::map<TextureKind, TexturePtr> made;
+    for (const brume_uniform_info* info : declared) {
+        const bool is_flat = info->type == BRUME_UNIFORM_SAMPLER_2D;
+        if ((is_flat || info->type == BRUME_UNIFORM_SAMPLER_3D) && info->is_color == 0 &&
+            !sets(volume.uniforms, volume.motion, info->name)) {
+            const TextureKind kind = is_flat ? TextureKind::flat : TextureKind::volume;
+            TexturePtr& noise = made[kind];
+            noise = noise ? noise : make_texture_now({default_noise(kind)}, {scene.path});
+            volume.uniforms.push_back({.name = info->name, .textures = {noise}});
+            add_note(scene, "noise stands in for these samplers", info->name);
+        }
+    }
+}
+
+Scene finish_loading(Loading& loading, const Value& document,
+                     const std::function<void(Scene&)>& check) {
+    read_document(loading, document);
+    check_camera(loading.scene().camera);
+    if (check) {
+        check(loading.scene());
+    }
+    loading.run_deferred();
+    return std::move(loading.scene());
 }
 
 } // namespace
@@ -118,10 +198,12 @@ Scene load_scene(const std::string& path, std::span<const std::string> overrides
     } else if (ending == ".tscn") {
         godot::read_scene(loading);
         loading.confine_to({}); // Paths from --set are the user's own.
+    } else if (ending == ".gdshader" || ending == ".reckfellshader") {
+        stage_bare_shader(loading);
     } else if (ending == ".scn") {
         throw Error({path}, "Godot's binary scenes cannot be read; save it as .tscn");
     } else {
-        throw Error({path}, "a scene's name must end in .toml, .gltf, .glb or .tscn");
+        throw Error({path}, "a scene's name must end in .toml, .gltf, .glb, .tscn or .gdshader");
     }
     if (ending != ".toml") {
         document =
@@ -130,13 +212,14 @@ Scene load_scene(const std::string& path, std::span<const std::string> overrides
     for (const std::string& assignment : overrides) {
         apply_override(document, assignment);
     }
-    read_document(loading, document);
-    check_camera(loading.scene().camera);
-    if (check) {
-        check(loading.scene());
-    }
-    loading.run_deferred();
-    return std::move(loading.scene());
+    return finish_loading(loading, document, check);
+}
+
+Scene load_scene_text(const std::string& path, std::string bytes,
+                      const std::function<void(Scene&)>& check) {
+    Loading loading(path);
+    loading.scene().files.push_back(path);
+    return finish_loading(loading, parse_toml(as_text(std::move(bytes), path), path), check);
 }
 
 void conform_to_shaders(Scene& scene, std::span<const brume_shader_info* const> shaders) {
@@ -148,10 +231,11 @@ void conform_to_shaders(Scene& scene, std::span<const brume_shader_info* const> 
         }
     }
     fit_loose_values(scene, scene.globals, globals);
+    fit_values(scene.globals, scene.fog.motion, scene.fog.source, globals);
 
     std::set<std::string> unset;
     for (const brume_uniform_info* info : globals) {
-        if (!sets(scene.globals, info->name)) {
+        if (!sets(scene.globals, scene.fog.motion, info->name)) {
             unset.insert(info->name);
         }
     }
@@ -161,9 +245,13 @@ void conform_to_shaders(Scene& scene, std::span<const brume_shader_info* const> 
         }
         const auto& declared = locals.at(*volume.shader);
         fit_loose_values(scene, volume.uniforms, declared);
+        fit_values(volume.uniforms, volume.motion, volume.source, declared);
+        if (std::exchange(scene.wants_stand_in_noise, false)) {
+            add_stand_in_noise(scene, volume, declared);
+        }
         for (const brume_uniform_info* info : declared) {
             if (volume.visible && (is_sampler(*info) || info->columns > 1) &&
-                !sets(volume.uniforms, info->name)) {
+                !sets(volume.uniforms, volume.motion, info->name)) {
                 unset.insert(info->name);
             }
         }

@@ -1,5 +1,7 @@
 #include "stage/renderer.hpp"
 
+#include "scene/moment.hpp"
+
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>
@@ -169,8 +171,10 @@ Frame& Renderer::begin_frame(std::shared_ptr<FogCost> cost) {
     return frame;
 }
 
-std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& scene,
+std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& animated,
                                               const FrameRequest& request) {
+    const scene::Moment moment(animated, request.time);
+    const scene::Scene& scene = moment.scene();
     fit_targets(scene);
     const glm::dvec2 size(options_.extent.width, options_.extent.height);
     const scene::Pose pose = scene::pose_at(scene, request.time);

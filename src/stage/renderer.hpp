@@ -70,7 +70,7 @@ public:
 
     // Submits a frame and does not wait for it, but for the reference method. The cost is complete
     // after frames_in_flight more frames, or after finish().
-    std::shared_ptr<const FogCost> draw(const scene::Scene& scene, const FrameRequest& request);
+    std::shared_ptr<const FogCost> draw(const scene::Scene& animated, const FrameRequest& request);
     void finish();
 
     // The last frame as RGBA, or a part of it. Waits.

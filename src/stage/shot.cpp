@@ -1,5 +1,7 @@
 #include "stage/shot.hpp"
 
+#include "scene/moment.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -71,7 +73,7 @@ Progress step_of(const Progress& progress, std::size_t step, std::size_t count) 
 
 scene::Image shoot(Renderer& renderer, const scene::Scene& scene, const Shot& shot,
                    const Progress& progress) {
-    float pre_exposure = choose_pre_exposure(scene);
+    float pre_exposure = choose_pre_exposure(scene::Moment(scene, shot.time).scene());
     for (;;) {
         draw_shot(renderer, scene, shot, pre_exposure, progress);
         scene::Image picture = renderer.read(scene.post, Encoding::model);

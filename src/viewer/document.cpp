@@ -3,6 +3,7 @@
 #include "scene/base/files.hpp"
 #include "scene/load.hpp"
 #include "scene/toml/parser.hpp"
+#include "scene/toml/value_text.hpp"
 #include "scene/toml/writer.hpp"
 #include "viewer/toml_text.hpp"
 

@@ -61,7 +61,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const Scene scene = load_scene(input);
         pose_at(scene, 1.5);
         static_cast<void>(project.fresh("output.meshes.glb"));
-        load_scene(write_scene(scene, project.fresh("output.toml")).back());
+        load_scene(write_scene(scene, project.fresh("output.toml"), Existing::replace).back());
     } catch (const Error&) {
         return 0;
     }

@@ -1,5 +1,6 @@
 #include "scene/fixture.hpp"
 #include "scene/images/image.hpp"
+#include "scene/moment.hpp"
 #include "scene/toml/writer.hpp"
 
 #include <sys/stat.h>
@@ -46,6 +47,15 @@ TEST_F(SceneFile, RefusalsNameTheLineAndTheCause) {
         {"[[mesh]]\n\nfile = 'gone.glb'", "a.toml:3:", "gone.glb"},
         {"[[volume]]\nuniforms.a = 1", "a.toml:2:", "needs a \"shader\""},
         {"[[volume]]\nkeyframes = [{time = 2}, {time = 1}]", "a.toml:2:", "in order"},
+        {"[fog]\nkeyframes = [\n{time = 0, densty = 1}]", "a.toml:3:", "did you mean \"density\""},
+        {"[[volume]]\nkeyframes = [{time = 0, uniforms.a = 1}]", "a.toml:2:", "need a \"shader\""},
+        {"[background]\nkeyframes = [{time = 0, color = -1}]", "a.toml:2:", "0 or more"},
+        {"[fog]\nalbedo = #ff8800 # Orange.", "a.toml:2:", "in quotes"},
+        {"[fog]\nalbedo = 'ff8800'", "a.toml:2:", "such as \"#ff8800\""},
+        {"[fog]\nalbedo = '#ff88g0'", "a.toml:2:", "such as \"#ff8800\""},
+        {"[fog]\nalbedo = '#ff880080'", "a.toml:2:", "no alpha"},
+        {"[[volume]]\nsize = '#fff'", "a.toml:2:", "3 numbers"},
+        {"[globals]\na = ['#fff', 1]", "a.toml:2:", "mixes"},
         {"[texture.a]\nnoise = 'value'\nsize = [4096, 4096, 4096]", "a.toml:1:", "16777216"},
         {"[texture.a]\nnoise = 'value'\noctaves = 99", "a.toml:3:", "1 to 10"},
         {"a = " + std::string(100, '[') + std::string(100, ']'), "a.toml:1:", "limit"},
@@ -108,6 +118,102 @@ TEST_F(SceneFile, ThingsMoveByVelocitySpinAndKeyframes) {
     EXPECT_TRUE(is_near(pose_at(scene, 4.5).world_from_volume[0][3], {4, 0, 4.5}));
 }
 
+// sRGB's level 128 is 0.21586 of white, and level 136 is 0.24620.
+TEST_F(SceneFile, HexColoursAreSrgb) {
+    const Scene scene = load("a.toml", R"(
+        fog = { albedo = "#FF8000", emission = "#f80", ambient = "#ff8000ff" }
+        [globals]
+        a = "#ff800080"
+        b = { gradient = [[0, "#808080"]], size = [1, 1] }
+        c = { gradient = [[0, "#808080"]], size = [1, 1], srgb = true })",
+                             {"background.surface_ambient=#0080ff"});
+    EXPECT_TRUE(is_near(scene.fog.albedo, {1, 0.21586, 0}));
+    EXPECT_TRUE(is_near(scene.fog.emission, {1, 0.24620, 0}));
+    EXPECT_EQ(scene.fog.ambient, scene.fog.albedo);
+    EXPECT_TRUE(is_near(scene.background.surface_ambient.value(), {0, 0.21586, 1}));
+    EXPECT_NEAR(scene.globals.at(0).numbers.at(1), 0.21586, 1e-5);
+    EXPECT_NEAR(scene.globals[0].numbers.at(3), 128 / 255.0, 1e-6);
+    EXPECT_NEAR(texel(*scene.globals.at(1).textures.at(0), 0).r, 0.21586, 1e-5);
+    EXPECT_FLOAT_EQ(texel(*scene.globals.at(2).textures.at(0), 0).r * 255, 128);
+    write_scene(scene, path("b.toml"));
+    EXPECT_THAT(read_file(path("b.toml")), HasSubstr("albedo = \"#ff8000\"\n"));
+}
+
+constexpr std::string_view keyed_scene = R"(
+    [background]
+    keyframes = [{ time = 0, zenith = 0, rotation = 0 }, { time = 2, zenith = 1, rotation = 90 }]
+    [fog]
+    loop = 4
+    keyframes = [{ time = 0, density = 0, globals.wind = [0, 8] },
+                 { time = 4, density = 0.4, globals.wind = [4, 0] }]
+    [[light]]
+    type = "spot"
+    inner_angle = 30
+    keyframes = [{ time = 0, color = "#f00", outer_angle = 40, position = 0 },
+                 { time = 1, intensity = 2 }, { time = 1, intensity = 10 },
+                 { time = 2, color = "#00f", intensity = 20, outer_angle = 0, position = 2 }]
+    [[volume]]
+    shader = "a.gdshader"
+    uniforms = { speed = 9, other = 5 }
+    keyframes = [{ time = 0, uniforms.speed = 1 }, { time = 2, uniforms.speed = 2 }]
+    [[mesh]]
+    color = 0.1
+    keyframes = [{ time = 0, color = 0, emission = 4 }, { time = 2, color = 1, emission = 0 }])";
+
+TEST_F(SceneFile, ValuesRunThroughTheirKeyframesBeforeAndAfterWriting) {
+    const Scene first = load("a.toml", keyed_scene);
+    for (const Scene& scene : {first, load_scene(write_scene(first, path("b.toml")).back())}) {
+        const Moment moment(scene, 1.5);
+        const Scene& now = moment.scene();
+        EXPECT_EQ(now.background.sky, Sky::gradient);
+        EXPECT_EQ(now.background.zenith, glm::vec3(0.75F));
+        EXPECT_EQ(now.background.rotation_degrees, 67.5F);
+        EXPECT_FLOAT_EQ(now.fog.density, 0.15F);
+        EXPECT_THAT(now.globals.at(0).numbers, ElementsAre(1.5, 5));
+        EXPECT_EQ(now.lights.at(0).color, glm::vec3(0.25F, 0, 0.75F));
+        EXPECT_EQ(now.lights[0].intensity, 15);
+        EXPECT_EQ(now.lights[0].inner_angle_degrees, 10);
+        EXPECT_TRUE(is_near(light_pose(now.lights[0], 1.5).position, glm::dvec3(1.5)));
+        EXPECT_THAT(now.volumes.at(0).uniforms.at(0).numbers, ElementsAre(5));
+        EXPECT_THAT(now.volumes[0].uniforms.at(1).numbers, ElementsAre(1.75));
+        EXPECT_EQ(now.meshes.at(0).parts.at(0).material.color, glm::vec4(0.75F, 0.75F, 0.75F, 1));
+        EXPECT_EQ(now.meshes[0].parts[0].material.emission, glm::vec3(1));
+        EXPECT_EQ(Moment(scene, 0.5).scene().lights[0].intensity, 2);
+        EXPECT_FLOAT_EQ(Moment(scene, 5).scene().fog.density, 0.1F);
+    }
+}
+
+TEST_F(SceneFile, ASmoothValueNeverPassesItsKeyframes) {
+    const Scene scene = load("a.toml", R"([fog]
+        interpolation = "smooth"
+        keyframes = [{ time = 0, density = 9 }, { time = 1, density = 0.1 },
+                     { time = 2, density = 0 }, { time = 3, density = 0 }])");
+    float before = 10;
+    for (int tenth = 0; tenth <= 20; ++tenth) {
+        const float density = Moment(scene, tenth / 10.0).scene().fog.density;
+        EXPECT_LT(density, before) << tenth;
+        before = density;
+    }
+    EXPECT_EQ(before, 0);
+    EXPECT_EQ(Moment(scene, 2.3).scene().fog.density, 0);
+}
+
+TEST_F(SceneFile, WritingReplacesNoFileUnlessAsked) {
+    Scene scene = load("a.toml", "[[mesh]]");
+    scene.meshes[0].shape.reset(); // Its triangles now need a file of their own.
+    for (const std::string name : {"b.toml", "b.meshes.glb"}) {
+        write(name, "mine");
+        EXPECT_THAT(refusal_of([&] { write_scene(scene, path("b.toml")); }),
+                    AllOf(HasSubstr(name + ": this file exists"), HasSubstr("--force")));
+        EXPECT_EQ(read_file(path(name)), "mine");
+        EXPECT_NE(name_is_taken(path("b.toml")), name_is_taken(path("b.meshes.glb")));
+        EXPECT_EQ(write_scene(scene, path("b.toml"), Existing::replace).size(), 2);
+        EXPECT_EQ(load_scene(path("b.toml")).meshes.size(), 1);
+        std::filesystem::remove(path("b.toml"));
+        std::filesystem::remove(path("b.meshes.glb"));
+    }
+}
+
 TEST(Transform, AnyAffineMatrixSplitsAndJoinsAgain) {
     std::mt19937 random(7);
     std::uniform_real_distribution<double> number(-3, 3);
@@ -144,7 +250,7 @@ TEST_F(SceneFile, WrittenTextStaysText) {
     scene.notes = {{hostile, {hostile}}};
     write_scene(scene, path("b.toml"));
     const Scene again = load_scene(path("b.toml"));
-    EXPECT_EQ(again.volumes.at(0).name, hostile + "ÿ");
+    EXPECT_EQ(again.volumes.at(0).name, hostile + "\uFFFD");
     EXPECT_EQ(again.volumes[0].uniforms.at(0).name, hostile);
     EXPECT_EQ(again.shaders.at(0).code, hostile);
     EXPECT_EQ(again.fog.density, 0);

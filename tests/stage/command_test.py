@@ -140,6 +140,28 @@ class Calls(Command):
         self.brume("init", "new/fog", status=1)
         self.assertEqual(self.read("new/fog/scene.toml"), b"# mine")
 
+    def test_convert_and_compile_spare_what_is_there(self) -> None:
+        self.write("a.gdshader", SHADER.format("", "vec3(1.0)"))
+        self.write("mine.toml", "# mine")
+        self.assertIn("--force", self.brume("convert", "a.gdshader", "-o", "mine.toml", status=1).stderr)
+        self.assertIn("no pack", self.brume("compile", "a.gdshader", "-o", "mine.toml", status=1).stderr)
+        self.assertEqual(self.read("mine.toml"), b"# mine")
+        self.brume("convert", "a.gdshader", "-o", "mine.toml", "--force")
+        self.assertIn(b'shader = "a.gdshader"', self.read("mine.toml"))
+        for _ in range(2):
+            self.brume("compile", "a.gdshader", "-o", "a.pack")
+
+    def test_a_bare_shader_is_staged_with_noise_for_its_sampler(self) -> None:
+        self.write("a.gdshader", SHADER.format("uniform sampler3D n; uniform float k = 1.0;",
+                                               "vec3(k * texture(n, UVW).r)"))  # fmt: skip
+        call = ("render", "a.gdshader", "--size", "32x32", "--show", "light")
+        self.assertIn("noise stands in", self.brume(*call, "-o", "a.pfm").stderr)
+        middle = self.pixels("a.pfm")[16 * 32 + 10 : 16 * 32 + 22]
+        self.assertTrue(0 < min(middle) < max(middle) - 0.1 < 0.9, middle)
+        self.assertEqual(self.pixels("a.pfm")[-1], 0)
+        self.brume(*call, "-o", "b.pfm", "--set", "volume.0.uniforms.k=3")
+        self.assert_near(self.pixels("b.pfm")[16 * 32 + 10], 3 * middle[0])
+
 
 class Surfaces(Command):
     def test_unlit_colours_are_exact_at_any_brightness(self) -> None:
@@ -201,6 +223,26 @@ class Fog(Command):
         self.assert_near(self.probe("[fog]\ndensity = 1\nemission = 5e6"), 5e6)
         self.write("a.gdshader", SHADER.format("", "vec3(5e6)"))
         self.assert_near(self.probe(SHADED), 5e6)
+
+    def test_a_sequence_follows_keyed_density_and_intensity(self) -> None:
+        keys = "keyframes = [{{ time = 0, {0} = 0 }}, {{ time = 2, {0} = {1} }}]\n"
+        sun = "[[light]]\ntype = 'directional'\nfog_intensity = 0\n" + keys.format("intensity", 2 * math.pi)
+        self.write("scene.toml", FLOOR + sun + "[fog]\n" + keys.format("density", 0.2))
+        self.brume("render", "scene.toml", "--size=9x9", "--frames=0:2", "--fps=1", "-o", "a#.pfm")
+        for second in range(3):
+            self.assert_near(self.pixels(f"a{second}.pfm")[40], 0.5 * second * math.exp(-second))
+
+    def test_uniforms_take_hex_colours_and_keyframes(self) -> None:
+        uniforms = "uniform vec3 a : source_color; uniform int n; global uniform vec4 g : source_color;"
+        self.write("a.gdshader", SHADER.format(uniforms, "a * float(n) + g.rgb * g.a"))
+        scene = SHADED + (
+            "keyframes = [{ time = 0, uniforms = { a = '#808080', n = 2 } },"
+            " { time = 2, uniforms = { a = [1, 0, 0], n = 5 } }]\n[globals]\ng = '#ff0000'"
+        )
+        self.assert_near(self.probe(scene, "--time", "1"), 2 * (0.21586 + 1) / 2 + 1)
+        self.write("scene.toml", scene.replace("[1, 0, 0]", "1"))
+        done = self.brume("render", "scene.toml", "-o", "a.png", status=1)
+        self.assertIn("scene.toml:4: uniforms.a has 3 numbers at time 0, but 1 at time 2", done.stderr)
 
     def test_views_and_legacy_blending(self) -> None:
         scene, clear = f"{GLOW}{WALL}unlit = true\ncolor = 3", math.exp(-1)

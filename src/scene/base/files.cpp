@@ -125,17 +125,20 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
 }
 
 std::string read_text_file(const std::string& path, std::size_t max_bytes) {
-    std::string text = read_file(path, max_bytes);
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    return as_text(read_file(path, max_bytes), path);
+}
+
+std::string as_text(std::string bytes, const std::string& path) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
         throw Error({path, 1}, "the file is UTF-16; save it as UTF-8");
     }
-    if (text.starts_with("\xEF\xBB\xBF")) {
-        text.erase(0, 3);
+    if (bytes.starts_with("\xEF\xBB\xBF")) {
+        bytes.erase(0, 3);
     }
-    if (text.find('\n') == std::string::npos) {
-        std::ranges::replace(text, '\r', '\n');
+    if (bytes.find('\n') == std::string::npos) {
+        std::ranges::replace(bytes, '\r', '\n');
     }
-    return text;
+    return bytes;
 }
 
 std::uint32_t line_past_count(std::string_view text, std::string_view start, std::size_t most) {
@@ -191,6 +194,11 @@ void write_file(const std::string& path, std::string_view bytes) {
         errno = cause;
         fail_from_errno(path, "write");
     }
+}
+
+bool name_is_taken(const std::string& path) {
+    Status status{};
+    return ::lstat(path.c_str(), &status) == 0;
 }
 
 std::string file_ending(std::string_view path) {

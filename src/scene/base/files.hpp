@@ -22,6 +22,9 @@ std::string read_file_start(const std::string& path, std::size_t count);
 // refused by name.
 std::string read_text_file(const std::string& path, std::size_t max_bytes = max_text_file_bytes);
 
+// The same for bytes that were read from `path`.
+std::string as_text(std::string bytes, const std::string& path);
+
 // Of the lines that begin with `start`, the number of the first after `most` of them; or 0. It
 // finds too many items far sooner than parsing them would.
 std::uint32_t line_past_count(std::string_view text, std::string_view start, std::size_t most);
@@ -32,6 +35,9 @@ void write_file(const std::string& path, std::string_view bytes);
 
 // Throws now if write_file(path) is bound to fail, so that long work need not be done first.
 void check_writable(const std::string& path);
+
+// Whether anything has this name, be it a link that leads nowhere.
+bool name_is_taken(const std::string& path);
 
 // The ending in lower case, with its dot: ".png". Empty if there is none.
 std::string file_ending(std::string_view path);

@@ -7,6 +7,7 @@
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace brume::scene {
@@ -54,48 +55,124 @@ glm::dmat3 nearest_axes(const glm::dmat3& basis) {
     return axes;
 }
 
-// Catmull-Rom, at rest on the first and last keyframe.
-glm::dvec3 slope_at(const std::vector<Keyframe>& keys, std::size_t index) {
+// Catmull-Rom, at rest on the first and last keyframe. A `bounded` curve stays between each two
+// keyframes (Fritsch and Carlson's limit), so that a density that fades to 0 does not pass it.
+template <typename Key, typename Read>
+double slope_at(const std::vector<Key>& keys, std::size_t index, Read read, bool bounded) {
     if (index == 0 || index + 1 == keys.size()) {
-        return glm::dvec3(0);
+        return 0;
     }
-    return (keys[index + 1].value - keys[index - 1].value) /
-           (keys[index + 1].time - keys[index - 1].time);
+    const auto secant = [&](std::size_t from, std::size_t to) {
+        return (read(keys[to]) - read(keys[from])) / (keys[to].time - keys[from].time);
+    };
+    const double slope = secant(index - 1, index + 1);
+    if (!bounded) {
+        return slope;
+    }
+    const double before = secant(index - 1, index);
+    const double after = secant(index, index + 1);
+    const double steepest = 3 * std::min(std::abs(before), std::abs(after));
+    return before * after > 0 ? std::clamp(slope, -steepest, steepest) : 0;
 }
 
-glm::dvec3 track_value(const std::vector<Keyframe>& keys, Interpolation interpolation,
-                       double time) {
-    const auto next = std::upper_bound(keys.begin(), keys.end(), time,
-                                       [](double t, const Keyframe& key) { return t < key.time; });
+// One component of a track, which `read` takes from a keyframe.
+template <typename Key, typename Read>
+double component_at(const std::vector<Key>& keys, Interpolation interpolation, double time,
+                    Read read, bool bounded) {
+    const auto next = std::ranges::upper_bound(keys, time, {}, &Key::time);
     if (next == keys.begin()) {
-        return next->value;
+        return read(*next);
     }
-    const Keyframe& last = *(next - 1);
+    const double from = read(*(next - 1));
     if (next == keys.end() || interpolation == Interpolation::step) {
-        return last.value;
+        return from;
     }
-    const double span = next->time - last.time;
-    const double t = (time - last.time) / span;
-    if (interpolation == Interpolation::linear) {
-        return glm::mix(last.value, next->value, t);
+    const double to = read(*next);
+    const double span = next->time - (next - 1)->time;
+    const double t = (time - (next - 1)->time) / span;
+    double value = glm::mix(from, to, t);
+    if (interpolation == Interpolation::smooth) {
+        const std::size_t index = next - keys.begin();
+        value = glm::mix(from, to, t * t * (3 - 2 * t)) +
+                span * t * (1 - t) *
+                    ((1 - t) * slope_at(keys, index - 1, read, bounded) -
+                     t * slope_at(keys, index, read, bounded));
     }
-    const std::size_t index = next - keys.begin();
-    return glm::mix(last.value, next->value, t * t * (3 - 2 * t)) +
-           span * t * (1 - t) * ((1 - t) * slope_at(keys, index - 1) - t * slope_at(keys, index));
+    // Not even rounding may take it past a limit that both keyframes keep.
+    return bounded ? std::clamp(value, std::min(from, to), std::max(from, to)) : value;
 }
 
-glm::dvec3 keyed(const Motion& motion, Channel channel, double time, const glm::dvec3& unkeyed) {
-    for (const Track& track : motion.tracks) {
-        if (track.channel == channel) {
-            return track_value(track.keyframes, motion.interpolation,
-                               motion.loop_seconds > 0 ? glm::mod(time, motion.loop_seconds)
-                                                       : time);
-        }
+glm::dvec3 keyed(const Motion& motion, Channel channel, double time, glm::dvec3 value) {
+    const auto track = std::ranges::find(motion.tracks, channel, &Track::channel);
+    for (int axis = 0; track != motion.tracks.end() && axis < 3; ++axis) {
+        value[axis] = component_at(
+            track->keyframes, motion.interpolation, time_in_loop(motion, time),
+            [&](const Keyframe& key) { return key.value[axis]; }, false);
     }
-    return unkeyed;
+    return value;
+}
+
+constexpr std::array<std::string_view, 7> channel_keys{"position",  "rotation", "shear", "scale",
+                                                       "direction", "look_at",  "up"};
+
+// The sky's `rotation`, which is one number, is no channel.
+std::optional<Channel> channel_of(const ValueTrack& track) {
+    const auto* key = std::ranges::find(channel_keys, track.key);
+    return key != channel_keys.end() && track.keyframes.front().numbers.size() == 3
+               ? std::optional(static_cast<Channel>(key - channel_keys.begin()))
+               : std::nullopt;
 }
 
 } // namespace
+
+bool is_channel_key(std::string_view key) {
+    return std::ranges::find(channel_keys, key) != channel_keys.end();
+}
+
+double time_in_loop(const Motion& motion, double time) {
+    return motion.loop_seconds > 0 ? glm::mod(time, motion.loop_seconds) : time;
+}
+
+std::vector<double> value_at(const ValueTrack& track, const Motion& motion, double time) {
+    const Interpolation interpolation = track.is_whole ? Interpolation::step : motion.interpolation;
+    std::vector<double> numbers(track.keyframes.front().numbers.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        numbers[i] = component_at(
+            track.keyframes, interpolation, time_in_loop(motion, time),
+            [&](const ValueKeyframe& key) { return key.numbers.at(i); }, !channel_of(track));
+    }
+    return numbers;
+}
+
+std::vector<ValueTrack> all_tracks(const Motion& motion) {
+    std::vector<ValueTrack> tracks;
+    for (const Track& from : motion.tracks) {
+        ValueTrack& track = tracks.emplace_back();
+        track.key = channel_keys.at(static_cast<std::size_t>(from.channel));
+        for (const auto& [time, value] : from.keyframes) {
+            track.keyframes.push_back({time, {value.x, value.y, value.z}});
+        }
+    }
+    tracks.insert(tracks.end(), motion.value_tracks.begin(), motion.value_tracks.end());
+    return tracks;
+}
+
+void set_tracks(Motion& motion, std::vector<ValueTrack> tracks) {
+    motion.tracks.clear();
+    motion.value_tracks.clear();
+    std::erase_if(tracks, [](const ValueTrack& track) { return track.keyframes.empty(); });
+    for (ValueTrack& from : tracks) {
+        if (const std::optional<Channel> channel = channel_of(from)) {
+            Track& track = motion.tracks.emplace_back(Track{*channel});
+            for (const ValueKeyframe& key : from.keyframes) {
+                track.keyframes.push_back(
+                    {key.time, {key.numbers[0], key.numbers[1], key.numbers[2]}});
+            }
+        } else {
+            motion.value_tracks.push_back(std::move(from));
+        }
+    }
+}
 
 glm::dmat4 Transform::matrix() const {
     const glm::dmat3 sheared(scale.x, 0, 0, shear[0] * scale.y, scale.y, 0, shear[1] * scale.z,

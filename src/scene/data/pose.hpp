@@ -27,6 +27,15 @@ glm::dmat4 world_from_camera(const Camera& camera, double time);
 LightPose light_pose(const Light& light, double time);
 glm::dmat4 world_from_local(const Transform& transform, const Motion& motion, double time);
 
+// The time that the tracks are read at.
+double time_in_loop(const Motion& motion, double time);
+std::vector<double> value_at(const ValueTrack& track, const Motion& motion, double time);
+
+// Both kinds of track in one form, for whoever reads, writes or edits keyframes.
+std::vector<ValueTrack> all_tracks(const Motion& motion);
+void set_tracks(Motion& motion, std::vector<ValueTrack> tracks); // Empty ones are left out.
+bool is_channel_key(std::string_view key);
+
 // Half the view's width and height: tangents of angles in perspective, otherwise metres.
 glm::vec2 half_extent(const Camera& camera, float width_over_height);
 

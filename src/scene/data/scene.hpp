@@ -12,6 +12,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -53,11 +54,28 @@ struct Track {
     std::vector<Keyframe> keyframes; // At least one, in order of time.
 };
 
+struct ValueKeyframe {
+    double time = 0;
+    std::vector<double> numbers;
+    bool is_hex = false; // As in Uniform.
+
+    bool operator==(const ValueKeyframe& other) const = default;
+};
+
+// The same for a value that places nothing. Moment, in moment.hpp, plays these.
+struct ValueTrack {
+    std::string key;                      // As in the scene file: "density", "uniforms.speed".
+    std::vector<ValueKeyframe> keyframes; // At least one, in order of time.
+    bool is_color = false;
+    bool is_whole = false; // Integers or booleans, which step from one keyframe to the next.
+};
+
 struct Motion {
     glm::dvec3 velocity{0}; // velocity * t is added to the position, keyed or not.
     std::vector<Track> tracks;
     Interpolation interpolation = Interpolation::linear;
     double loop_seconds = 0; // The tracks repeat with this period. 0: they play once.
+    std::vector<ValueTrack> value_tracks;
 };
 
 // ---- Textures ----
@@ -168,6 +186,7 @@ struct Background {
     float intensity = 1;
     // Even light on lit surfaces, which reflect color * this. None: the fog's ambient.
     std::optional<glm::vec3> surface_ambient;
+    Motion motion; // Only value tracks.
     Source source;
 };
 
@@ -192,6 +211,7 @@ struct Fog {
     glm::dvec3 ambient_size{10};
     float ambient_intensity = 1;
     bool legacy_blending = false; // pixel = surface * T + L * (1 - T), as in Godot before 4.6.
+    Motion motion; // Only value tracks, with those of the global uniforms: "globals.wind".
     Source source;
 };
 
@@ -237,6 +257,9 @@ struct Uniform {
     // Above 0 for a value from Godot, which forgives a name that the shader lacks and a colour
     // given to a vec3: how many numbers make one element. conform_to_shaders() acts on it.
     std::uint32_t loose_element_size = 0;
+    // The numbers come in fours from hex colours. conform_to_shaders() trims them for a vec3.
+    bool is_hex = false;
+    bool is_color = false; // It is a source_color, says conform_to_shaders().
 };
 
 enum class Shape : std::uint8_t { box, ellipsoid, cylinder, cone, world }; // As brume_shape.
@@ -308,6 +331,8 @@ struct Scene {
     Source globals_source; // Its keys are the uniforms' names.
     RenderSettings render;
     PostSettings post;
+    std::map<std::string, TexturePtr> named_textures; // The [texture.NAME] tables.
+    bool wants_stand_in_noise = false; // conform_to_shaders() gives it to samplers that are unset.
 
     std::string project_root;       // For res:// in shaders. Empty: the compiler's own search.
     std::vector<std::string> files; // All that were read. Shader files are not read here.

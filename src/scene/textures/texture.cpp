@@ -344,6 +344,26 @@ TexturePtr make_texture(Loading& loading, TextureRecipe recipe, const Location& 
     return texture;
 }
 
+TexturePtr make_texture_now(TextureRecipe recipe, const Location& location) {
+    Loading loading(location.file);
+    TexturePtr texture = make_texture(loading, std::move(recipe), location);
+    loading.run_deferred();
+    return texture;
+}
+
+NoiseRecipe default_noise(TextureKind kind) {
+    return kind == TextureKind::flat ? NoiseRecipe{.size = {256, 256, 0}} : NoiseRecipe();
+}
+
+const NoiseRecipe* noise_of(const TexturePtr& texture) {
+    return texture && texture->recipe ? std::get_if<NoiseRecipe>(&texture->recipe->settings)
+                                      : nullptr;
+}
+
+const void* identity_of(const Texture& texture) {
+    return texture.recipe ? static_cast<const void*>(texture.recipe.get()) : &texture;
+}
+
 TexturePtr as_volume_texture(Loading& loading, TexturePtr texture, const Location& location) {
     if (!texture || texture->kind == TextureKind::volume) {
         return texture;

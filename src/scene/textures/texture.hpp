@@ -113,7 +113,19 @@ struct TextureRecipe {
 TexturePtr make_texture(Loading& loading, TextureRecipe recipe, const Location& location,
                         std::string_view excuse = {});
 
-// Likewise, from the bytes of an image file, which `layout` names and slices.
+// With its texels, for a scene that has been loaded already.
+TexturePtr make_texture_now(TextureRecipe recipe, const Location& location);
+
+// Noise of the default settings, for a flat or a volume texture.
+NoiseRecipe default_noise(TextureKind kind);
+
+// Null unless the texture is noise.
+const NoiseRecipe* noise_of(const TexturePtr& texture);
+
+// The same for a texture and for what as_volume_texture() makes of it.
+const void* identity_of(const Texture& texture);
+
+// As make_texture, from the bytes of an image file, which `layout` names and slices.
 std::shared_ptr<Texture> decode_texture(Loading& loading, std::string bytes,
                                         const ImageRecipe& layout, const Location& location,
                                         std::string_view excuse);

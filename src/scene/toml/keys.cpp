@@ -1,5 +1,8 @@
 #include "scene/toml/keys.hpp"
 
+#include "scene/data/pose.hpp"
+#include "scene/toml/hex_color.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -35,12 +38,21 @@ Choice choice(Enum& value, std::span<const std::string_view> names) {
     return {reinterpret_cast<std::uint8_t*>(&value), names};
 }
 
-Keys with_motion(Keys keys, Motion& motion) {
-    keys.insert(keys.end(), {{"velocity", &motion.velocity, Range::finite},
-                             {"interpolation", choice(motion.interpolation, interpolations)},
+template <typename Target>
+Key color(std::string_view name, Target* target, Range range = Range::any) {
+    return {name, target, range, true};
+}
+
+Keys with_keyframes(Keys keys, Motion& motion) {
+    keys.insert(keys.end(), {{"interpolation", choice(motion.interpolation, interpolations)},
                              {"loop", &motion.loop_seconds, Range::not_negative},
                              {"keyframes"}});
     return keys;
+}
+
+Keys with_motion(Keys keys, Motion& motion) {
+    keys.push_back({"velocity", &motion.velocity, Range::finite});
+    return with_keyframes(std::move(keys), motion);
 }
 
 Keys with_transform(Keys keys, Transform& transform, Motion& motion) {
@@ -54,7 +66,8 @@ Keys with_transform(Keys keys, Transform& transform, Motion& motion) {
 // Stores one value, whatever the type of its key.
 class Store {
 public:
-    Store(const Value& value, Range range) : value_(value), range_(range) {}
+    Store(const Value& value, const Key& key)
+        : value_(value), range_(key.range), is_color_(key.is_color) {}
 
     void operator()(std::monostate /*none*/) const {}
     void operator()(bool* target) const { *target = value_.as_bool(); }
@@ -68,6 +81,14 @@ public:
     // One number stands for all components.
     template <int Length, typename Number>
     void operator()(glm::vec<Length, Number>* target) const {
+        if (is_color_ && value_.kind == Value::Kind::text) {
+            const glm::vec4 linear = decode_srgb(hex_color_in(value_));
+            if (linear.a != 1) {
+                value_.must_be(R"(a colour with no alpha, such as "#ff8800")");
+            }
+            *target = glm::vec<Length, Number>(linear);
+            return;
+        }
         const bool single = value_.kind == Value::Kind::number;
         if (!single && value_.numbers.size() != Length) {
             value_.must_be(fmt::format("a list of {} numbers", Length));
@@ -122,8 +143,15 @@ public:
     void operator()(std::vector<ColorStop>* target) const {
         target->clear();
         for (const Value& stop : value_.as_list()) {
+            if (stop.kind == Value::Kind::list && stop.items.size() == 2) {
+                const glm::vec4 srgb = hex_color_in(stop.items[1]);
+                target->push_back(
+                    {to_float(stop.items[0].as_finite()), is_color_ ? decode_srgb(srgb) : srgb});
+                continue;
+            }
             const std::vector<float> n =
-                row(stop, {2, 4, 5}, "[offset, grey] or [offset, r, g, b(, a)]");
+                row(stop, {2, 4, 5},
+                    R"([offset, grey], [offset, r, g, b(, a)] or [offset, "#rrggbb"])");
             target->push_back({n[0], n.size() == 2
                                          ? glm::vec4(n[1], n[1], n[1], 1)
                                          : glm::vec4(n[1], n[2], n[3], n.size() == 5 ? n[4] : 1)});
@@ -171,6 +199,7 @@ private:
 
     const Value& value_;
     Range range_;
+    bool is_color_;
 };
 
 } // namespace
@@ -189,38 +218,41 @@ Keys keys_of(Camera& camera) {
 }
 
 Keys keys_of(Background& background) {
-    return {{"sky", choice(background.sky, skies)},
-            {"color", &background.color, Range::not_negative},
-            {"zenith", &background.zenith, Range::not_negative},
-            {"horizon", &background.horizon, Range::not_negative},
-            {"ground", &background.ground, Range::not_negative},
-            {"rotation", &background.rotation_degrees, Range::finite},
-            {"intensity", &background.intensity, Range::not_negative},
-            {"surface_ambient", &background.surface_ambient, Range::not_negative},
-            {"panorama"}};
+    return with_keyframes(
+        {{"sky", choice(background.sky, skies)},
+         color("color", &background.color, Range::not_negative),
+         color("zenith", &background.zenith, Range::not_negative),
+         color("horizon", &background.horizon, Range::not_negative),
+         color("ground", &background.ground, Range::not_negative),
+         {"rotation", &background.rotation_degrees, Range::finite},
+         {"intensity", &background.intensity, Range::not_negative},
+         color("surface_ambient", &background.surface_ambient, Range::not_negative),
+         {"panorama"}},
+        background.motion);
 }
 
 Keys keys_of(Fog& fog) {
-    return {{"enabled", &fog.enabled},
-            {"density", &fog.density},
-            {"albedo", &fog.albedo},
-            {"emission", &fog.emission},
-            {"anisotropy", &fog.anisotropy},
-            {"height_base", &fog.height_base},
-            {"height_falloff", &fog.height_falloff},
-            {"ambient", &fog.ambient},
-            {"start_distance", &fog.start_distance},
-            {"max_distance", &fog.max_distance},
-            {"extinction_scale", &fog.extinction_scale},
-            {"sky_affect", &fog.sky_affect},
-            {"self_shadow", &fog.self_shadow},
-            {"sky_ambient", &fog.sky_ambient, Range::not_negative},
-            {"ambient_texture"},
-            {"ambient_position", &fog.ambient_position, Range::finite},
-            {"ambient_rotation", &fog.ambient_rotation_degrees, Range::finite},
-            {"ambient_size", &fog.ambient_size, Range::positive},
-            {"ambient_intensity", &fog.ambient_intensity, Range::not_negative},
-            {"legacy_blending", &fog.legacy_blending}};
+    return with_keyframes({{"enabled", &fog.enabled},
+                           {"density", &fog.density},
+                           color("albedo", &fog.albedo),
+                           color("emission", &fog.emission),
+                           {"anisotropy", &fog.anisotropy},
+                           {"height_base", &fog.height_base},
+                           {"height_falloff", &fog.height_falloff},
+                           color("ambient", &fog.ambient),
+                           {"start_distance", &fog.start_distance},
+                           {"max_distance", &fog.max_distance},
+                           {"extinction_scale", &fog.extinction_scale},
+                           {"sky_affect", &fog.sky_affect},
+                           {"self_shadow", &fog.self_shadow},
+                           {"sky_ambient", &fog.sky_ambient, Range::not_negative},
+                           {"ambient_texture"},
+                           {"ambient_position", &fog.ambient_position, Range::finite},
+                           {"ambient_rotation", &fog.ambient_rotation_degrees, Range::finite},
+                           {"ambient_size", &fog.ambient_size, Range::positive},
+                           {"ambient_intensity", &fog.ambient_intensity, Range::not_negative},
+                           {"legacy_blending", &fog.legacy_blending}},
+                          fog.motion);
 }
 
 Keys keys_of(Light& light) {
@@ -228,7 +260,7 @@ Keys keys_of(Light& light) {
                         {"type", choice(light.type, light_types)},
                         {"position", &light.position, Range::finite},
                         {"direction", &light.direction, Range::finite},
-                        {"color", &light.color},
+                        color("color", &light.color),
                         {"intensity", &light.intensity},
                         {"fog_intensity", &light.fog_intensity, Range::finite},
                         {"range", &light.range},
@@ -251,8 +283,8 @@ Keys keys_of(Volume& volume) {
                            {"size", &volume.size},
                            {"visible", &volume.visible},
                            {"density", &volume.density},
-                           {"albedo", &volume.albedo},
-                           {"emission", &volume.emission},
+                           color("albedo", &volume.albedo),
+                           color("emission", &volume.emission),
                            {"height_falloff", &volume.height_falloff},
                            {"edge_fade", &volume.edge_fade},
                            {"density_texture"},
@@ -269,8 +301,8 @@ Keys keys_of(Mesh& mesh, MeshOptions& options) {
                            {"file"},
                            {"node", &mesh.node},
                            {"lights", &options.lights},
-                           {"color", &options.color, Range::not_negative},
-                           {"emission", &options.emission, Range::not_negative},
+                           color("color", &options.color, Range::not_negative),
+                           color("emission", &options.emission, Range::not_negative),
                            {"opacity", &options.opacity, Range::unit},
                            {"texture"},
                            {"unlit", &options.unlit},
@@ -334,7 +366,7 @@ Keys keys_of(NoiseRecipe& recipe) {
 }
 
 Keys keys_of(GradientRecipe& recipe) {
-    return {{"gradient", &recipe.ramp.stops},
+    return {{"gradient", &recipe.ramp.stops, Range::any, !recipe.srgb},
             {"interpolation", choice(recipe.ramp.interpolation, interpolations)},
             {"size", &recipe.size},
             {"fill", choice(recipe.fill, fills)},
@@ -351,10 +383,41 @@ Keys keys_of(CurveRecipe& recipe) {
             {"size", &recipe.size}};
 }
 
-std::string_view key_of(Channel channel) {
-    constexpr Names<7> names{"position",  "rotation", "shear", "scale",
-                             "direction", "look_at",  "up"};
-    return names.at(static_cast<std::size_t>(channel));
+bool takes_keyframes(const Key& key) {
+    // Whether the sky lights the fog at all is built into the kernels. Its `intensity` can move.
+    return key.name != "sky_ambient" &&
+           (is_channel_key(key.name) || std::holds_alternative<float*>(key.target) ||
+            std::holds_alternative<glm::vec3*>(key.target));
+}
+
+std::vector<double> numbers_of(const Key& key) {
+    if (float* const* number = std::get_if<float*>(&key.target)) {
+        return {**number};
+    }
+    glm::dvec3 vector(0);
+    if (glm::vec3* const* floats = std::get_if<glm::vec3*>(&key.target)) {
+        vector = **floats;
+    } else if (glm::dvec3* const* doubles = std::get_if<glm::dvec3*>(&key.target)) {
+        vector = **doubles;
+    } else {
+        vector = std::get<std::optional<glm::dvec3>*>(key.target)->value_or(vector);
+    }
+    return {vector.x, vector.y, vector.z};
+}
+
+void set_numbers(const Key& key, std::span<const double> numbers) {
+    const Value value{.kind = numbers.size() == 1 ? Value::Kind::number : Value::Kind::numbers,
+                      .number = numbers.front(),
+                      .numbers = {numbers.begin(), numbers.end()}};
+    std::visit(Store(value, {}), key.target);
+}
+
+glm::vec4 hex_color_in(const Value& value) {
+    const std::optional<glm::vec4> srgb = parse_hex(value.text);
+    if (!srgb) {
+        value.must_be(R"(numbers, or a hex colour such as "#ff8800")");
+    }
+    return *srgb;
 }
 
 void read_keys(const Value& table, std::string_view title, const Keys& keys, Source& source) {
@@ -370,7 +433,7 @@ void read_keys(const Value& table, std::string_view title, const Keys& keys, Sou
                                    in_quotes(value.key),
                                    in_quotes(nearest_word(value.key, names))));
         }
-        std::visit(Store(value, key->range), key->target);
+        std::visit(Store(value, *key), key->target);
         source.set(value.key, value.file, value.line);
     }
 }

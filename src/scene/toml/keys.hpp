@@ -29,6 +29,7 @@ struct Key {
                  std::optional<Curve>*>
         target;
     Range range = Range::any;
+    bool is_color = false; // Linear, and so it may be written in hex, which is decoded.
 };
 using Keys = std::vector<Key>;
 
@@ -57,7 +58,15 @@ Keys keys_of(NoiseRecipe& recipe);
 Keys keys_of(GradientRecipe& recipe);
 Keys keys_of(CurveRecipe& recipe);
 
-std::string_view key_of(Channel channel);
+// Whether keyframes can give the key's value: it places something, or is floats.
+bool takes_keyframes(const Key& key);
+
+// For such a key.
+std::vector<double> numbers_of(const Key& key);
+void set_numbers(const Key& key, std::span<const double> numbers);
+
+// The colour, in sRGB, that a value spells in hex. It refuses any other text.
+glm::vec4 hex_color_in(const Value& value);
 
 // Stores the members of `table`, and records in `source` where each was. It refuses a key that is
 // not listed, naming the nearest that is. `title` is how messages name the table: "[fog]".

@@ -1,6 +1,7 @@
 #include "scene/toml/parser.hpp"
 
 #include "scene/base/files.hpp"
+#include "scene/toml/hex_color.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -167,6 +168,18 @@ std::string trimmed(std::string text) {
     return text.erase(0, text.find_first_not_of(' '));
 }
 
+// Whether a line reads "key = #rrggbb", which leaves the key with no value.
+bool has_bare_hex(std::string_view text, std::uint32_t line) {
+    for (; line > 1; --line) {
+        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    }
+    text = text.substr(0, text.find('\n'));
+    const std::size_t hash = text.find('#');
+    return hash != std::string_view::npos &&
+           trimmed(std::string(text.substr(0, hash))).ends_with('=') &&
+           parse_hex(text.substr(hash, text.find_first_of(" \t\r,}", hash) - hash));
+}
+
 } // namespace
 
 Value parse_toml(std::string_view text, const std::string& path) {
@@ -174,7 +187,10 @@ Value parse_toml(std::string_view text, const std::string& path) {
     try {
         return Converter(path, true).convert(toml::parse(text), "");
     } catch (const toml::parse_error& error) {
-        throw Error({path, error.source().begin.line}, std::string(error.description()));
+        const std::uint32_t line = error.source().begin.line;
+        throw Error({path, line}, has_bare_hex(text, line)
+                                      ? R"(# starts a comment; write a colour in quotes: "#ff8800")"
+                                      : std::string(error.description()));
     }
 }
 

@@ -3,7 +3,7 @@
 #include "scene/base/files.hpp"
 #include "scene/gltf/model.hpp"
 #include "scene/shapes/geometry.hpp"
-#include "scene/toml/keys.hpp"
+#include "scene/toml/keyframes.hpp"
 
 #include <fmt/core.h>
 
@@ -21,42 +21,22 @@ std::string path_in(const Value& value) {
     return path_beside(value.location().file, value.text);
 }
 
-void read_keyframes(const Value& table, std::initializer_list<Channel> channels, Motion& motion) {
-    const Value* list = table.find("keyframes");
-    if (list == nullptr) {
-        return;
-    }
-    double time = 0;
-    std::map<Channel, std::optional<glm::dvec3>> values;
-    Keys keys{{"time", &time, Range::finite}};
-    for (const Channel channel : channels) {
-        keys.push_back({key_of(channel), &values[channel], Range::finite});
-    }
-    std::map<Channel, std::vector<Keyframe>> tracks;
-    for (const Value& keyframe : list->as_list()) {
-        const double before = &keyframe == list->items.data() ? -HUGE_VAL : time;
-        Source unused;
-        read_keys(keyframe, "a keyframe", keys, unused);
-        if (keyframe.at("time").number < before) {
-            keyframe.fail(
-                fmt::format("keyframes must be in order: time {} follows {}", time, before));
-        }
-        for (auto& [channel, value] : values) {
-            if (value) {
-                tracks[channel].push_back({time, *value});
-            }
-            value.reset();
-        }
-    }
-    motion.tracks.clear();
-    for (auto& [channel, keyframes] : tracks) {
-        motion.tracks.push_back({channel, std::move(keyframes)});
+template <typename Item>
+void read_item_keyframes(const Value& table, Item& item, std::string_view uniforms = {}) {
+    if (table.find("keyframes") != nullptr) {
+        Item scratch;
+        read_keyframes(table, keys_of(scratch), item.motion, uniforms);
     }
 }
 
-void read_transform_keyframes(const Value& table, Motion& motion) {
-    read_keyframes(table, {Channel::position, Channel::rotation, Channel::shear, Channel::scale},
-                   motion);
+bool is_keyed(const Motion& motion, std::string_view key) {
+    return std::ranges::count(motion.value_tracks, key, &ValueTrack::key) > 0;
+}
+
+// Only those of `names`.
+Keys only(Keys keys, std::initializer_list<std::string_view> names) {
+    std::erase_if(keys, [&](const Key& key) { return std::ranges::count(names, key.name) == 0; });
+    return keys;
 }
 
 void refuse_together(const Value& table, std::string_view key,
@@ -69,11 +49,11 @@ void refuse_together(const Value& table, std::string_view key,
     }
 }
 
-void apply_material_keys(const Value& table, const MeshOptions& options, bool is_shape,
+void apply_material_keys(const Value& table, const MeshOptions& options, const Mesh& mesh,
                          Material& material) {
     const auto has = [&](std::string_view key) { return table.find(key) != nullptr; };
-    if (has("color")) {
-        const glm::vec3 own = is_shape ? glm::vec3(1) : glm::vec3(material.color);
+    if (has("color") && !is_keyed(mesh.motion, "color")) {
+        const glm::vec3 own = mesh.shape ? glm::vec3(1) : glm::vec3(material.color);
         material.color = glm::vec4(own * options.color, material.color.a);
     }
     if (has("opacity")) {
@@ -110,10 +90,11 @@ public:
         }
         if (const Value* textures = document_.find("texture")) {
             for (const Value& table : textures->as_table()) {
-                named_textures_[table.key] = texture_from_table(table);
+                scene_.named_textures[table.key] = texture_from_table(table);
             }
         }
         if (const Value* table = read_table("fog", scene_.fog)) {
+            read_item_keyframes(*table, scene_.fog, "globals");
             if (const Value* value = table->find("ambient_texture")) {
                 scene_.fog.ambient_texture =
                     as_volume_texture(loading_, texture(*value, true), value->location());
@@ -122,6 +103,7 @@ public:
         read_table("render", scene_.render);
         read_table("post", scene_.post);
         if (const Value* table = read_table("background", scene_.background)) {
+            read_item_keyframes(*table, scene_.background);
             read_sky(*table);
         }
         if (const Value* globals = document_.find("globals")) {
@@ -179,7 +161,8 @@ private:
             scene_.camera = std::move(*model_camera_);
         }
         if (read_table("camera", scene_.camera) != nullptr) {
-            read_keyframes(*table, {Channel::position, Channel::look_at, Channel::up},
+            Camera scratch;
+            read_keyframes(*table, only(keys_of(scratch), {"position", "look_at", "up"}),
                            scene_.camera.motion);
         }
     }
@@ -187,7 +170,9 @@ private:
     // Giving a sky's keys chooses that sky.
     void read_sky(const Value& table) {
         Background& background = scene_.background;
-        const auto has = [&](std::string_view key) { return table.find(key) != nullptr; };
+        const auto has = [&](std::string_view key) {
+            return table.find(key) != nullptr || is_keyed(background.motion, key);
+        };
         Sky implied = has("color") ? Sky::color : background.sky;
         if (has("zenith") || has("horizon") || has("ground")) {
             implied = Sky::gradient;
@@ -210,12 +195,12 @@ private:
         if (const Value* value = table.find("cookie")) {
             light.cookie = flat_color_texture(*value);
         }
-        read_keyframes(table, {Channel::position, Channel::direction}, light.motion);
+        read_item_keyframes(table, light);
     }
 
     void read_volume(const Value& table, Volume& volume, bool /*is_new*/) {
         read_keys(table, "[[volume]]", keys_of(volume), volume.source);
-        read_transform_keyframes(table, volume.motion);
+        read_item_keyframes(table, volume, "uniforms");
         refuse_together(table, "shader", {"shader_code"}, "keep one of them");
         if (const Value* file = table.find("shader")) {
             volume.shader =
@@ -226,9 +211,16 @@ private:
         }
         for (const std::string_view key :
              {"density", "albedo", "emission", "height_falloff", "edge_fade", "density_texture"}) {
-            if (volume.shader && table.find(key) != nullptr) {
+            const Value* given = table.find(is_keyed(volume.motion, key) ? "keyframes" : key);
+            if (volume.shader && given != nullptr) {
                 loading_.note("a volume with a shader ignores the built-in material's keys",
-                              fmt::format("{} ({})", table.at(key).location().text(), key));
+                              fmt::format("{} ({})", given->location().text(), key));
+            }
+        }
+        for (const ValueTrack& track : volume.motion.value_tracks) {
+            if (!volume.shader && track.key.starts_with("uniforms.")) {
+                throw Error(volume.source.of("keyframes"),
+                            R"(keyframes of "uniforms" need a "shader" beside them)");
             }
         }
         if (const Value* value = table.find("density_texture")) {
@@ -250,7 +242,14 @@ private:
     void read_mesh(const Value& table, Mesh& mesh, bool is_new) {
         MeshOptions options{.shape = mesh.shape.value_or(MeshShape::box)};
         read_keys(table, "[[mesh]]", keys_of(mesh, options), mesh.source);
-        read_transform_keyframes(table, mesh.motion);
+        if (table.find("keyframes") != nullptr) {
+            Mesh scratch;
+            MeshOptions scratch_options;
+            read_keyframes(table,
+                           only(keys_of(scratch, scratch_options),
+                                {"position", "rotation", "shear", "scale", "color", "emission"}),
+                           mesh.motion);
+        }
         refuse_together(table, "file", {"shape", "size"}, "use \"scale\" to resize a model");
         if (table.find("visible") != nullptr && !mesh.visible) {
             mesh.shadows = false;
@@ -270,7 +269,7 @@ private:
         }
         const Value* image = table.find("texture");
         for (Part& part : mesh.parts) {
-            apply_material_keys(table, options, mesh.shape.has_value(), part.material);
+            apply_material_keys(table, options, mesh, part.material);
             if (image != nullptr) {
                 part.material.texture = flat_color_texture(*image);
             }
@@ -309,25 +308,12 @@ private:
         for (const Value& value : table.as_table()) {
             Uniform& uniform = uniforms.emplace_back();
             uniform.name = value.key;
-            flatten(value, uniform);
+            read_uniform(value, uniform, scene_.named_textures,
+                         [&](const Value& named) { return texture(named, false); });
             if (!uniform.numbers.empty() && !uniform.textures.empty()) {
                 value.must_be("numbers or textures");
             }
             source.set(prefix + value.key, value.file, value.line);
-        }
-    }
-
-    void flatten(const Value& value, Uniform& uniform) {
-        if (value.kind == Value::Kind::text || value.kind == Value::Kind::table) {
-            uniform.textures.push_back(texture(value, false));
-        } else if (value.kind == Value::Kind::number || value.kind == Value::Kind::boolean) {
-            uniform.numbers.push_back(value.number);
-        } else {
-            uniform.numbers.insert(uniform.numbers.end(), value.numbers.begin(),
-                                   value.numbers.end());
-            for (const Value& item : value.items) {
-                flatten(item, uniform);
-            }
         }
     }
 
@@ -348,12 +334,13 @@ private:
         if (value.kind != Value::Kind::text) {
             value.must_be("a texture's name, an image's path or a table of settings");
         }
-        if (const auto named = named_textures_.find(value.text); named != named_textures_.end()) {
+        if (const auto named = scene_.named_textures.find(value.text);
+            named != scene_.named_textures.end()) {
             return named->second;
         }
-        if (file_ending(value.text).empty() && !named_textures_.empty()) {
+        if (file_ending(value.text).empty() && !scene_.named_textures.empty()) {
             std::vector<std::string_view> names;
-            for (const auto& [name, named] : named_textures_) {
+            for (const auto& [name, named] : scene_.named_textures) {
                 names.emplace_back(name);
             }
             value.fail(fmt::format("there is no texture {}; did you mean {}?",
@@ -400,7 +387,8 @@ private:
             }
             recipe.settings = read_recipe<NoiseRecipe>(table, "a noise texture");
         } else if (table.find("gradient") != nullptr) {
-            recipe.settings = read_recipe<GradientRecipe>(table, "a gradient texture");
+            recipe.settings = read_recipe(table, "a gradient texture",
+                                          GradientRecipe{.srgb = table.bool_or("srgb", false)});
         } else if (table.find("curve") != nullptr) {
             recipe.settings = read_recipe<CurveRecipe>(table, "a curve texture");
         } else {
@@ -414,7 +402,6 @@ private:
     Loading& loading_;
     Scene& scene_;
     const Value& document_;
-    std::map<std::string, TexturePtr> named_textures_;
     std::map<std::string, TexturePtr> inline_textures_;
     std::map<std::pair<std::string, bool>, TexturePtr> image_textures_;
     std::map<TexturePtr, TexturePtr> volume_textures_;

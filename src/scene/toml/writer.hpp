@@ -1,22 +1,26 @@
 // Writing a scene in brume's own format.
 #pragma once
 
-#include "scene/toml/keys.hpp"
+#include "scene/data/scene.hpp"
+
+#include <utility>
 
 namespace brume::scene {
 
-// Writes NAME.toml, which names the scene's shaders, images and models where they are. Triangles
-// and pixels that have no file of their own go beside it, into NAME.meshes.glb and
-// NAME.texture_N.*. Returns the files written. It refuses to replace a file that the scene was read
-// from.
+using NamedFiles = std::vector<std::pair<std::string, std::string>>; // Paths and their bytes.
+
+// NAME.toml, which comes last and names the scene's shaders, images and models where they are.
+// Triangles and pixels that have no file of their own go beside it, into NAME.meshes.glb and
+// NAME.texture_N.*.
 //
 // Call conform_to_shaders() first: a scene file's uniforms must fit their shader.
-std::vector<std::string> write_scene(const Scene& scene, const std::string& path);
+NamedFiles scene_files(const Scene& scene, const std::string& path);
 
-// A key's value as TOML. Empty if it has none.
-std::string toml_value(const Key& key);
+enum class Existing : std::uint8_t { refuse, replace };
 
-// A TOML string that holds `text`, whatever is in it.
-std::string toml_string(std::string_view text);
+// Writes those files and returns their paths; or none, if one of them may not be replaced. A file
+// that the scene was read from never may.
+std::vector<std::string> write_scene(const Scene& scene, const std::string& path,
+                                     Existing existing = Existing::refuse);
 
 } // namespace brume::scene
