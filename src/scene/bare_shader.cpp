@@ -17,7 +17,7 @@ void stage_bare_shader(Loading& loading) {
          .source = whole_file});
     scene.wants_stand_in_noise = true;
 
-    scene.camera.position = {4.5, 1.8, 7.5};
+    scene.camera.position = {5.5, 2, 9};
     scene.camera.look_at = glm::dvec3(0, -0.3, 0);
     scene.camera.fov_degrees = 45;
     // The sky is dark enough to show pale fog, and light enough to show black smoke.
@@ -26,6 +26,7 @@ void stage_bare_shader(Loading& loading) {
     scene.background.horizon = scene.background.ground = {0.07F, 0.08F, 0.1F};
     scene.fog.ambient = {0.12F, 0.13F, 0.16F};
     scene.fog.max_distance = 16;
+    scene.render.quality = Quality::high;
     scene.lights.push_back({.name = "sun",
                             .direction = {0.7, -0.7, 0.3},
                             .color = {1, 0.95F, 0.88F},
@@ -33,7 +34,7 @@ void stage_bare_shader(Loading& loading) {
                             .source = whole_file});
 
     Mesh floor{.name = "floor", .transform = {.position = {0, -side / 2, 0}}, .source = whole_file};
-    set_shape(floor, MeshShape::plane, {12, 1, 12}, {.color = {0.04F, 0.04F, 0.04F, 1}});
+    set_shape(floor, MeshShape::plane, {1000, 1, 1000}, {.color = {0.04F, 0.04F, 0.04F, 1}});
     scene.meshes.push_back(std::move(floor));
 }
 

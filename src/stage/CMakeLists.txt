@@ -4,7 +4,7 @@ brume_configure_target(brume_gpu_device)
 target_link_libraries(brume_gpu_device PUBLIC Vulkan::Vulkan PRIVATE brume_gpu brume_scene)
 
 add_library(brume_stage STATIC
-    benchmark.cpp draw_list.cpp fog.cpp fog_scene.cpp frame.cpp meshes.cpp post.cpp raster.cpp
+    benchmark.cpp check.cpp draw_list.cpp fog.cpp fog_scene.cpp frame.cpp meshes.cpp post.cpp raster.cpp
     renderer.cpp shader_pack.cpp shadow_plan.cpp shot.cpp sky_light.cpp surfaces.cpp textures.cpp
     view.cpp)
 brume_configure_target(brume_stage)

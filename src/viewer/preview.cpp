@@ -1,6 +1,8 @@
 #include "viewer/preview.hpp"
 
-#include "viewer/reloader.hpp"
+#include "scene/moment.hpp"
+#include "viewer/document/reloader.hpp"
+#include "viewer/document/texture_slots.hpp"
 
 #include <algorithm>
 
@@ -51,8 +53,21 @@ bool PreviewRequest::operator==(const PreviewRequest& other) const {
            time == other.time && show == other.show && slice_distance == other.slice_distance;
 }
 
-void Preview::set_scene(const scene::Scene& scene, std::shared_ptr<const stage::ShaderPack> pack) {
-    wanted_ = {scene, std::move(pack), nullptr};
+void Preview::set_scene(scene::Scene scene, const std::shared_ptr<const stage::ShaderPack>& pack) {
+    // A renderer keeps every texture that it has drawn with, and each edit of noise makes one.
+    constexpr std::size_t most_outdated_bytes = std::size_t{64} << 20;
+    std::set<scene::TexturePtr> textures;
+    for_each_texture(scene, [&](std::string_view, std::string_view,
+                                const scene::TexturePtr& texture) { textures.insert(texture); });
+    for (const scene::TexturePtr& old : textures_) {
+        outdated_bytes_ += textures.contains(old) ? 0 : old->texels.size();
+    }
+    textures_ = std::move(textures);
+    if (std::exchange(given_pack_, pack) != pack || outdated_bytes_ > most_outdated_bytes) {
+        pack_ = std::make_shared<stage::ShaderPack>(*pack);
+        outdated_bytes_ = 0;
+    }
+    wanted_ = {std::move(scene), pack_, nullptr};
     is_build_outdated_ = true;
 }
 
@@ -179,7 +194,8 @@ void Preview::draw(const Version& version, const PreviewRequest& request, bool i
     const VkExtent2D old_extent = renderer.options().extent;
     const bool is_fresh = !shown_ || shown_->renderer != version.renderer ||
                           extent.width != old_extent.width || extent.height != old_extent.height;
-    const float pre_exposure = stage::choose_pre_exposure(scene);
+    const float pre_exposure =
+        stage::choose_pre_exposure(scene::Moment(scene, request.time).scene());
     if (is_fresh || pre_exposure != std::exchange(pre_exposure_, pre_exposure)) {
         frame_number_ = 0;
         frames_at_rest_ = 0;

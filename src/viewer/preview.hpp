@@ -5,6 +5,7 @@
 #include "stage/renderer.hpp"
 
 #include <future>
+#include <set>
 
 namespace brume::viewer {
 
@@ -22,7 +23,7 @@ public:
     explicit Preview(const stage::GpuDevice& device) : device_(device), frame_(device) {}
 
     // The scene has changed. A new `pack` object means new pipelines.
-    void set_scene(const scene::Scene& scene, std::shared_ptr<const stage::ShaderPack> pack);
+    void set_scene(scene::Scene scene, const std::shared_ptr<const stage::ShaderPack>& pack);
     void set_camera(const scene::Camera& camera);
 
     // Draws a frame, unless that would change nothing. Returns whether it drew.
@@ -58,6 +59,10 @@ private:
     void fit_picture(VkExtent2D extent);
 
     const stage::GpuDevice& device_;
+    std::shared_ptr<const stage::ShaderPack> given_pack_;
+    std::shared_ptr<const stage::ShaderPack> pack_; // A copy of it for each renderer.
+    std::set<scene::TexturePtr> textures_;          // The newest scene's.
+    std::size_t outdated_bytes_ = 0;                // Of the others that its renderer may hold.
     std::optional<Version> shown_;
     std::optional<Version> wanted_; // Until it has been drawn, or has failed.
     std::future<Version> build_;

@@ -1,137 +1,130 @@
 #include "viewer/viewer.hpp"
 
 #include "scene/base/files.hpp"
-#include "scene/load.hpp"
 #include "stage/shot.hpp"
+#include "viewer/document/session.hpp"
+#include "viewer/panel/problems.hpp"
+#include "viewer/panel/scene_panel.hpp"
+#include "viewer/panel/texture_widgets.hpp"
 #include "viewer/preview.hpp"
-#include "viewer/reloader.hpp"
-#include "viewer/scene_panel.hpp"
 #include "viewer/still_job.hpp"
 #include "viewer/window.hpp"
 
 #include <GLFW/glfw3.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
-#include <cstdio>
 
 namespace brume::viewer {
 namespace {
 
-constexpr float panel_width = 340;
+constexpr float panel_width = 364;
 constexpr float status_width = 290;
 constexpr double rest_seconds = 0.5;
+constexpr double commit_seconds = 0.25; // During a drag: a large scene is slow to compare.
 constexpr int difference_view = stage::show_names.size() - 1;
 constexpr const char* close_question = "Unsaved edits";
 constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize;
 
-// Prints a problem when it first appears.
-void set_problem(std::string& problem, const std::string& text) {
-    if (text != problem && !text.empty()) {
-        std::fprintf(stderr, "%s\n", text.c_str());
-    }
-    problem = text;
+auto placement_of(const scene::Camera& camera) {
+    return std::tuple(camera.position, camera.look_at, camera.up, camera.ortho_height,
+                      scene::keyframe_entries(camera.motion));
+}
+
+bool button(const char* label, bool is_enabled) {
+    ImGui::BeginDisabled(!is_enabled);
+    const bool clicked = ImGui::Button(label);
+    ImGui::EndDisabled();
+    return clicked;
 }
 
 class Viewer {
 public:
     explicit Viewer(const ViewerOptions& options)
         : options_(options), window_(options.size, options.device), preview_(window_.device()),
-          reloader_(options.path), time_(options.time) {}
+          session_(options.path), playback_{options.time} {}
 
     void run() {
         // ImGui takes a frame or two to show the effect of an event.
         int busy_frames = 0;
         while (!is_closed_) {
-            take_reload();
+            if (session_.follow_files()) {
+                scene_changed();
+            }
             wants_close_ = window_.take_close_request() || wants_close_;
-            if (wants_close_ && !has_edits_) {
+            if (wants_close_ && !is_uncommitted_ && !session_.has_edits()) {
                 return;
             }
             if (!window_.begin_frame(busy_frames > 0 ? 0 : 0.1)) {
                 continue;
             }
             handle_keys();
-            const bool drew = document_ && update_scene();
-            draw_problems();
+            const bool drew = session_.document() != nullptr && update_scene();
+            const bool has_panel = shows_panels_ && session_.document() != nullptr;
+            if (draw_problems(session_, draw_error_, has_panel ? panel_width : 0, shows_panels_)) {
+                scene_changed();
+            }
             ask_before_closing();
-            window_.set_title(options_.path + (has_edits_ ? " *" : "") + " - brume");
+            window_.set_title(session_.path() + (session_.has_edits() ? " *" : "") + " - brume");
             window_.end_frame(preview_.picture());
             busy_frames = drew || ImGui::IsAnyMouseDown() ? 3 : std::max(busy_frames - 1, 0);
         }
     }
 
 private:
-    void say(const std::string& news) {
-        news_ = news;
-        std::puts(news.c_str());
-        std::fflush(stdout);
+    scene::Scene& scene() { return session_.document()->scene(); }
+    scene::Camera view_camera() {
+        scene::Camera camera = flown_.value_or(scene().camera);
+        camera.fov_degrees = scene().camera.fov_degrees;
+        return camera;
+    }
+    scene::Scene viewed_scene() {
+        scene::Scene viewed = scene();
+        viewed.camera = view_camera();
+        return viewed;
     }
 
     void scene_changed() {
-        preview_.set_scene(document_->scene(), pack_);
-        has_edits_ = document_->has_edits();
+        // Whoever moves the scene's camera wants to look through it.
+        if (auto placement = placement_of(scene().camera); placement != camera_placement_) {
+            camera_placement_ = std::move(placement);
+            flown_.reset();
+        }
+        preview_.set_scene(viewed_scene(), session_.document()->pack());
     }
 
-    // A pack object of its own gets a renderer of its own, and the old textures go with the old
-    // one.
-    void scene_loaded() {
-        pack_ = std::make_shared<stage::ShaderPack>(document_->loaded()->pack);
+    void perform(void (Document::*action)()) {
+        session_.perform(action);
         scene_changed();
     }
 
-    void take_reload() {
-        std::optional<Reload> reload = reloader_.poll();
-        if (!reload) {
-            return;
+    void keep_view() {
+        if (flown_) {
+            place_camera(scene().camera, *std::exchange(flown_, std::nullopt), playback_.time);
+            session_.perform([](Document& document) { document.commit(); });
+            scene_changed();
         }
-        set_problem(load_error_, reload->error);
-        if (!reload->loaded) {
-            return;
-        }
-        rival_.reset();
-        if (!document_) {
-            document_.emplace(reload->loaded);
-        } else if (!document_->adopt(reload->loaded)) {
-            rival_ = reload->loaded;
-            say("changed on disk: " + options_.path);
-            return;
-        }
-
-        set_problem(warnings_,
-                    reload->loaded->pack.warnings + scene::summarize_notes(reload->loaded->scene));
-        scene_loaded();
-        say("loaded " + options_.path);
     }
 
     bool save(bool as_copy = false) {
-        try {
-            options_.path = document_->save(as_copy);
-        } catch (const scene::Error& error) {
-            action_error_.clear();
-            set_problem(action_error_, error.what());
-            return false;
-        }
-        action_error_.clear();
-        rival_.reset();
-        reloader_.restart(options_.path);
+        const bool is_saved = session_.save(as_copy);
         scene_changed();
-        say("saved " + options_.path);
-        return true;
+        return is_saved;
     }
 
-    [[nodiscard]] StillRequest still_request(VkExtent2D extent) const {
+    StillRequest still_request(VkExtent2D extent) {
         const PreviewRequest request = preview_request();
-        return {document_->scene(),
-                *pack_,
+        return {viewed_scene(),
+                *session_.document()->pack(),
                 {.extent = extent, .show = request.show, .slice_distance = request.slice_distance},
-                time_,
+                playback_.time,
                 view_ == difference_view};
     }
 
     [[nodiscard]] PreviewRequest preview_request() const {
         const auto show = static_cast<stage::Show>(view_ == difference_view ? 0 : view_);
-        return {window_.extent(), time_, show, slice_distance_};
+        return {window_.extent(), playback_.time, show, slice_distance_};
     }
 
     void take_screenshot() {
@@ -141,23 +134,29 @@ private:
     }
 
     void handle_keys() {
-        for (const auto& [key, control] : window_.take_key_presses()) {
-            if (control && (key == GLFW_KEY_Q || key == GLFW_KEY_S)) {
-                // These keys also fly, and would if Ctrl were let go first.
+        const bool is_typing = ImGui::GetIO().WantTextInput; // A field has an undo of its own.
+        for (const auto& [key, control, shift, letter] : window_.take_key_presses()) {
+            const char shortcut = control ? letter : '\0';
+            if (shortcut != '\0' && !is_typing) {
+                // Some of these keys also fly, and would if Ctrl were let go first.
                 ImGui::GetIO().KeysDown[key] = false;
             }
-            if (control && key == GLFW_KEY_Q) {
+            if (shortcut == 'q') {
                 wants_close_ = true;
-            } else if (!document_) {
+            } else if (session_.document() == nullptr) {
                 continue;
-            } else if (control && key == GLFW_KEY_S) {
+            } else if (shortcut == 's') {
                 save();
+            } else if ((shortcut == 'z' || shortcut == 'y') && !is_typing) {
+                perform(shortcut == 'y' || shift ? &Document::redo : &Document::undo);
+            } else if (shortcut == 'k') {
+                keep_view();
             } else if (key == GLFW_KEY_F12) {
                 take_screenshot();
             } else if (key == GLFW_KEY_F1) {
                 shows_panels_ = !shows_panels_;
-            } else if (key == GLFW_KEY_SPACE && !ImGui::GetIO().WantTextInput) {
-                is_playing_ = !is_playing_;
+            } else if (key == GLFW_KEY_SPACE && !is_typing) {
+                playback_.is_playing = !playback_.is_playing;
             }
         }
     }
@@ -165,14 +164,14 @@ private:
     // Returns whether a new picture was drawn.
     bool update_scene() {
         bool changed = false;
-        time_ += is_playing_ ? std::min(ImGui::GetIO().DeltaTime, 0.25F) : 0;
+        playback_.time += playback_.is_playing ? std::min(ImGui::GetIO().DeltaTime, 0.25F) : 0;
         try {
-            if (navigate(document_->scene().camera, time_)) {
-                preview_.set_camera(document_->scene().camera);
+            if (scene::Camera camera = view_camera(); navigate(camera, playback_.time)) {
+                preview_.set_camera(flown_.emplace(camera));
                 changed = true;
             }
             if (shows_panels_) {
-                draw_outlines(document_->scene(), time_, selection_, shows_outlines_);
+                draw_outlines(scene(), view_camera(), playback_.time, selection_, shows_outlines_);
             }
         } catch (const scene::Error&) { // The camera's keyframes are wrong; the preview says how.
             changed = true;
@@ -181,6 +180,7 @@ private:
             changed = draw_panel() || changed;
             draw_status();
         }
+        commit_edits();
         const PreviewRequest request = preview_request();
         const bool drew = preview_.update(request);
         set_problem(draw_error_, preview_.error());
@@ -213,9 +213,9 @@ private:
             still_ = std::move(still.values);
         });
         finish(screenshot_, [&](const Still& still) {
-            const std::string path = unused_path(options_.path, ".png");
+            const std::string path = unused_path(session_.path(), ".png");
             scene::write_image(path, stage::without_alpha(still.display));
-            say("wrote " + path);
+            session_.say("wrote " + path);
         });
     }
 
@@ -228,7 +228,7 @@ private:
                 use(job->take());
             }
         } catch (const std::exception& error) {
-            set_problem(action_error_, error.what());
+            set_problem(session_.action_error, error.what());
         }
         job.reset();
     }
@@ -239,17 +239,35 @@ private:
         bool changed = false;
         if (ImGui::Begin("Scene", nullptr, fixed_window)) {
             ImGui::PushItemWidth(190);
-            changed = edit_scene(*document_, selection_, time_);
+            changed = edit_scene(*session_.document(), selection_, view_camera(), playback_);
             ImGui::PopItemWidth();
         }
         ImGui::End();
-        if (changed && has_edits_ && ImGui::IsAnyItemActive()) {
-            // Comparing a large scene with its file is too slow to do all through a drag.
-            preview_.set_scene(document_->scene(), pack_);
-        } else if (changed) {
+        if (changed) {
+            is_editing_ = is_uncommitted_ = true;
             scene_changed();
         }
         return changed;
+    }
+
+    // All that is done with one widget, until it is let go, is one step of undo.
+    void commit_edits() {
+        const ImGuiID active = ImGui::GetActiveID();
+        gesture_ += std::exchange(active_widget_, active) != active && active != 0 ? 1 : 0;
+        const bool has_ended = active == 0 && std::exchange(is_editing_, false);
+        if (has_ended || (is_uncommitted_ && ImGui::GetTime() - committed_at_ > commit_seconds)) {
+            session_.perform([this](Document& document) { document.commit(gesture_); });
+            is_uncommitted_ = false;
+            committed_at_ = ImGui::GetTime();
+        }
+        gesture_ += active == 0 ? 1 : 0;
+        try {
+            if (has_ended && finish_noise(scene())) {
+                scene_changed();
+            }
+        } catch (const scene::Error& error) {
+            set_problem(session_.action_error, error.what());
+        }
     }
 
     std::optional<glm::vec3> value_under_cursor() {
@@ -279,25 +297,25 @@ private:
     }
 
     void draw_controls() {
-        if (ImGui::Button(is_playing_ ? "Pause" : "Play", {50, 0})) {
-            is_playing_ = !is_playing_;
+        if (ImGui::Button(playback_.is_playing ? "Pause" : "Play", {50, 0})) {
+            playback_.is_playing = !playback_.is_playing;
         }
         ImGui::SameLine();
         if (ImGui::Button("Rewind")) {
-            time_ = 0;
+            playback_.time = 0;
         }
         ImGui::SameLine();
         const double earliest = 0;
         const double latest = 1e6;
         ImGui::SetNextItemWidth(110);
-        ImGui::DragScalar("time", ImGuiDataType_Double, &time_, 0.02F, &earliest, &latest, "%.2f s",
-                          ImGuiSliderFlags_AlwaysClamp);
+        ImGui::DragScalar("time", ImGuiDataType_Double, &playback_.time, 0.02F, &earliest, &latest,
+                          "%.2f s", ImGuiSliderFlags_AlwaysClamp);
         if (ImGui::Combo("show", &view_, stage::show_names.data(), stage::show_names.size())) {
-            preview_.set_camera(document_->scene().camera); // Replaces any still.
+            preview_.set_camera(view_camera()); // Replaces any still.
         }
         if (view_ == static_cast<int>(stage::Show::density)) {
-            ImGui::SliderFloat("slice", &slice_distance_, 0, document_->scene().fog.max_distance,
-                               "%.2f m", ImGuiSliderFlags_AlwaysClamp);
+            ImGui::SliderFloat("slice", &slice_distance_, 0, scene().fog.max_distance, "%.2f m",
+                               ImGuiSliderFlags_AlwaysClamp);
         }
         if (ImGui::Button("Save")) {
             save();
@@ -308,6 +326,21 @@ private:
         }
         ImGui::SameLine();
         ImGui::Checkbox("outlines", &shows_outlines_);
+        if (button("Undo", session_.document()->can_undo())) {
+            perform(&Document::undo);
+        }
+        ImGui::SameLine();
+        if (button("Redo", session_.document()->can_redo())) {
+            perform(&Document::redo);
+        }
+        if (button("Make this the camera", flown_.has_value())) {
+            keep_view();
+        }
+        ImGui::SameLine();
+        if (button("Back to it", flown_.has_value())) {
+            flown_.reset();
+            preview_.set_camera(view_camera());
+        }
     }
 
     void draw_figures() {
@@ -328,51 +361,16 @@ private:
             }
         }
         ImGui::PushTextWrapPos();
-        ImGui::TextDisabled("%s", preview_.is_building() ? "building pipelines" : news_.c_str());
+        ImGui::TextDisabled("%s",
+                            preview_.is_building() ? "building pipelines" : session_.news.c_str());
         ImGui::PopTextWrapPos();
     }
 
-    void draw_problems() {
-        if (load_error_.empty() && draw_error_.empty() && action_error_.empty() && !rival_ &&
-            (warnings_.empty() || !shows_panels_)) {
-            return;
-        }
-        const ImVec2 size = ImGui::GetIO().DisplaySize;
-        const float left = shows_panels_ && document_ ? panel_width : 0;
-        ImGui::SetNextWindowPos({left, size.y}, ImGuiCond_Always, {0, 1});
-        ImGui::SetNextWindowSize({size.x - left, 0});
-        if (ImGui::Begin("Problems", nullptr, fixed_window)) {
-            ImGui::PushTextWrapPos();
-            for (const std::string* error : {&load_error_, &draw_error_, &action_error_}) {
-                if (!error->empty()) {
-                    ImGui::TextColored({1, 0.5F, 0.45F, 1}, "%s", error->c_str());
-                }
-            }
-            if (!warnings_.empty()) {
-                ImGui::TextColored({1, 0.85F, 0.5F, 1}, "%s", warnings_.c_str());
-            }
-            if (rival_) {
-                ImGui::TextUnformatted("The scene has changed on disk, and you have edits here.");
-            }
-            ImGui::PopTextWrapPos();
-            if (rival_ && ImGui::Button("Load it and drop my edits")) {
-                document_.emplace(std::exchange(rival_, nullptr));
-                action_error_.clear();
-                scene_loaded();
-            }
-            if ((rival_ || !action_error_.empty()) && has_edits_ &&
-                ImGui::Button("Save mine as a copy")) {
-                save(true);
-            }
-        }
-        ImGui::End();
-    }
-
     void ask_before_closing() {
-        if (wants_close_ && has_edits_) {
+        if (wants_close_ && session_.has_edits()) {
             wants_close_ = false;
             ImGui::OpenPopup(close_question);
-            say("there are unsaved edits");
+            session_.say("there are unsaved edits");
         }
         if (!ImGui::BeginPopupModal(close_question, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) {
             return;
@@ -382,7 +380,10 @@ private:
         ImGui::SameLine();
         const bool discards = ImGui::Button("Discard");
         ImGui::SameLine();
-        if (ImGui::Button("Cancel") || saves || discards || !has_edits_) {
+        if (ImGui::Button("Cancel") || saves || discards || !session_.has_edits()) {
+            if (discards) {
+                session_.discard_edits();
+            }
             is_closed_ = discards || (saves && save());
             ImGui::CloseCurrentPopup();
         }
@@ -392,15 +393,17 @@ private:
     ViewerOptions options_;
     Window window_;
     Preview preview_;
-    Reloader reloader_;
-    std::optional<Document> document_;    // None until the scene has loaded once.
-    std::shared_ptr<const Loaded> rival_; // What is on disk, if it clashes with the edits.
-    std::shared_ptr<const stage::ShaderPack> pack_;
+    Session session_;
 
-    bool has_edits_ = false;
+    std::optional<scene::Camera> flown_; // Where the user looks from, if not the scene's camera.
+    decltype(placement_of({})) camera_placement_;
+    bool is_uncommitted_ = false;
+    bool is_editing_ = false; // A widget has changed the scene, and has not been let go.
+    double committed_at_ = 0;
+    ImGuiID active_widget_ = 0;
+    std::uint64_t gesture_ = 1;
 
-    double time_;
-    bool is_playing_ = false;
+    Playback playback_;
     int view_ = 0; // Into stage::show_names.
     float slice_distance_ = 10;
     Selection selection_;
@@ -414,11 +417,7 @@ private:
     std::optional<scene::Image> still_; // The values of the still that is on show.
     bool has_tried_still_ = false;
     double changed_at_ = 0;
-    std::string load_error_;
     std::string draw_error_;
-    std::string action_error_;
-    std::string warnings_;
-    std::string news_;
 };
 
 } // namespace

@@ -8,6 +8,7 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_vulkan.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <array>
@@ -29,6 +30,32 @@ gpu::Owned<VkSemaphore> make_semaphore(const gpu::Device& device) {
 
 VkOffset3D corner_of(std::uint32_t width, std::uint32_t height) {
     return {static_cast<std::int32_t>(width), static_cast<std::int32_t>(height), 1};
+}
+
+// GLFW names keys by their place on a US keyboard, which holds for layouts with no Latin letters.
+char letter_of(int key) {
+    const char* name = key != GLFW_KEY_UNKNOWN ? glfwGetKeyName(key, 0) : nullptr;
+    if (name != nullptr && static_cast<unsigned char>(*name) < 0x80) {
+        return *name;
+    }
+    return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? static_cast<char>('a' + key - GLFW_KEY_A)
+                                                  : '\0';
+}
+
+// ImGui drops a comma from a number, which would make 5 of 0,5.
+template <typename Letters>
+void make_commas_points(Letters& letters) {
+    if (ImGui::TempInputIsActive(ImGui::GetActiveID()) && ImGui::GetActiveID() != 0) {
+        std::ranges::replace(letters, ',', '.');
+    }
+}
+
+const char* pasted_text(void* /*user_data*/) {
+    static std::string text;
+    const char* clipboard = glfwGetClipboardString(nullptr);
+    text = clipboard != nullptr ? clipboard : "";
+    make_commas_points(text);
+    return text.c_str();
 }
 
 } // namespace
@@ -63,7 +90,8 @@ Window::Window(VkExtent2D size, const std::string& device_name) {
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int, int action, int modifiers) {
         if (action == GLFW_PRESS) {
             static_cast<Window*>(glfwGetWindowUserPointer(window))
-                ->key_presses_.push_back({key, (modifiers & GLFW_MOD_CONTROL) != 0});
+                ->key_presses_.push_back({key, (modifiers & GLFW_MOD_CONTROL) != 0,
+                                          (modifiers & GLFW_MOD_SHIFT) != 0, letter_of(key)});
         }
     });
 
@@ -138,6 +166,7 @@ void Window::start_imgui() {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr; // Leave no file in the user's folder.
     ImGui_ImplGlfw_InitForVulkan(window_, true);
+    ImGui::GetIO().GetClipboardTextFn = pasted_text;
     ImGui_ImplVulkan_InitInfo info{.Instance = device_->instance(),
                                    .PhysicalDevice = device_->physical_device(),
                                    .Device = device_->handle(),
@@ -213,6 +242,7 @@ bool Window::begin_frame(double wait_seconds) {
     ImGui_ImplVulkan_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
+    make_commas_points(ImGui::GetIO().InputQueueCharacters);
     return true;
 }
 

@@ -15,6 +15,8 @@ namespace brume::viewer {
 struct KeyPress {
     int key; // GLFW's.
     bool control;
+    bool shift;
+    char letter; // In lower case, by the keyboard's layout; or 0.
 };
 
 class Window {

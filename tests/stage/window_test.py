@@ -2,6 +2,8 @@
 
 import os
 import queue
+import signal
+import struct
 import subprocess
 import threading
 import time
@@ -18,12 +20,16 @@ look_at = [0, 0, -4]
 
 [fog]
 density = 0.01 # Thin.
+albedo = [1, 0.2159, 0]
 
 [[volume]]
 position = [0, 0, -4]
 shader = "glow.gdshader"
 """
 DENSITY_SLIDER = ("120", "82")
+DENSITY_MARK = ("14", "82")
+BACK_BUTTON = (676, 129)  # It lights up when the view is not the camera's.
+ALBEDO_SWATCH = (33, 105)
 
 
 class Window(Scratch):
@@ -39,19 +45,30 @@ class Window(Scratch):
         super().setUp()
         self.write("scene.toml", SCENE)
         self.write("glow.gdshader", SHADER.format("1.0"))
-        server = self.start("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp")
+        self.environment["XDG_STATE_HOME"] = str(self.folder / "state")
+        server = self.start(
+            "Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp", "-fbdir", ".",
+            "-noreset",
+        )  # fmt: skip
         assert server.stdout
         self.environment["DISPLAY"] = ":" + server.stdout.readline().strip()
-        self.viewer = self.start(BRUME, "view", "scene.toml", "--size", "800x600", stderr=subprocess.STDOUT)
+        self.open()
+
+    def open(self) -> None:
+        self.viewer = self.start(
+            BRUME, "view", "scene.toml", "--size", "800x600", stderr=subprocess.STDOUT,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )  # fmt: skip
         self.lines: queue.Queue[str] = queue.Queue()
-        threading.Thread(target=self.listen, daemon=True).start()
+        threading.Thread(target=self.listen, args=(self.viewer, self.lines), daemon=True).start()
         self.expect("loaded scene.toml")
         self.window = self.xdotool("search", "--sync", "--name", "scene.toml").split()[0]
-        self.xdotool("windowfocus", "--sync", self.window)
+        self.xdotool("windowmove", self.window, "0", "0", "windowfocus", "--sync", self.window)
 
-    def listen(self) -> None:
-        for line in self.viewer.stdout or ():
-            self.lines.put(line)
+    @staticmethod
+    def listen(viewer: "subprocess.Popen[str]", lines: "queue.Queue[str]") -> None:
+        for line in viewer.stdout or ():
+            lines.put(line)
 
     def expect(self, words: str) -> None:
         while words not in (line := self.lines.get(timeout=PATIENCE_SECONDS)):
@@ -69,11 +86,22 @@ class Window(Scratch):
             self.assertLess(time.monotonic(), deadline, action)
             self.xdotool(*action, "sleep", "0.2")
 
-    def move_slider(self) -> None:
-        self.until(
-            lambda: "*" in self.xdotool("getwindowname", self.window),
-            "mousemove", "--window", self.window, *DENSITY_SLIDER, "sleep", "0.1", "click", "1",
-        )  # fmt: skip
+    def has_edits(self) -> bool:
+        return "*" in self.xdotool("getwindowname", self.window)
+
+    def click_to_edit(self, place: tuple[str, str] = DENSITY_SLIDER) -> None:
+        self.until(self.has_edits, "mousemove", "--window", self.window, *place, "sleep", "0.1", "click", "1")
+
+    def press(self, keys: str, leaves_edits: bool) -> None:
+        self.xdotool("key", keys)
+        self.until(lambda: self.has_edits() == leaves_edits)
+
+    def screen_pixel(self, x: int, y: int) -> tuple[int, ...]:
+        """From the XWD file in which Xvfb keeps its screen."""
+        screen = self.read("Xvfb_screen0")
+        header = struct.unpack_from(">25I", screen)
+        first = header[0] + 12 * header[19] + y * header[12] + 4 * x
+        return tuple(reversed(screen[first : first + 3]))
 
     def save(self) -> str:
         """Lets go of Ctrl well before S, which by itself would fly backwards."""
@@ -90,12 +118,18 @@ class Window(Scratch):
     def test_a_working_day(self) -> None:
         self.assertEqual([self.save(), self.save()], [SCENE, SCENE])
         middle = ("mousemove", "--window", self.window, "420", "400", "sleep", "0.1")
-        self.until(lambda: "[camera]\nlook_at = [0, 0, -4]\nposition" in self.save(), *middle, "click", "5")
+        # Ctrl+K does nothing until the view has moved.
+        self.until(self.has_edits, *middle, "click", "5", "sleep", "0.2", "key", "ctrl+k")
+        composed = self.save()
+        self.assertIn("[camera]\nlook_at = [0, 0, -4]\nposition", composed)
         self.until(
-            lambda: "look_at = [0, 0, -4]" not in self.save(),
+            lambda: self.screen_pixel(*BACK_BUTTON)[2] > 100,
             "keydown", "d", "sleep", "0.2", "keyup", "d",
         )  # fmt: skip
-        self.move_slider()
+        self.assertEqual(self.save(), composed)
+        self.press("ctrl+k", leaves_edits=True)
+        self.assertNotIn("look_at = [0, 0, -4]", self.save())
+        self.click_to_edit()
 
         self.write("glow.gdshader", SHADER.format("bright"))
         self.expect("glow.gdshader:3: error")
@@ -118,19 +152,40 @@ class Window(Scratch):
         self.brume("render", "scene.toml", "--size", "700x300", "-o", "rendered.png")
         self.assertEqual(self.read("rendered.png"), self.read("scene.png"))
 
-    def test_the_file_wins_over_edits_until_the_user_chooses(self) -> None:
+    def test_no_edit_is_lost(self) -> None:
+        self.until(lambda: self.screen_pixel(*ALBEDO_SWATCH) == (255, 128, 0))
         self.write("scene.toml", SCENE.replace("0.01", "-1"))
         self.expect("scene.toml:6: density")
         self.write("scene.toml", SCENE)
         self.expect("loaded scene.toml")
 
-        self.move_slider()
+        self.click_to_edit(DENSITY_MARK)
+        self.press("ctrl+z", leaves_edits=False)
+        self.press("ctrl+shift+z", leaves_edits=True)
+        for ending in (signal.SIGINT, signal.SIGKILL):
+            self.viewer.send_signal(ending)
+            self.assertEqual(self.viewer.wait(PATIENCE_SECONDS), -ending)
+            self.open()
+            self.expect("recovered")
+
         self.write("theirs.toml", SCENE + "# Theirs.\n")
         os.replace(self.folder / "theirs.toml", self.folder / "scene.toml")
-        self.expect("changed on disk")
-        self.xdotool("key", "ctrl+s")
-        self.expect("not saved")
-        self.assertEqual(self.read("scene.toml").decode(), SCENE + "# Theirs.\n")
+        self.expect("loaded scene.toml")
+        keyframes = "keyframes = [\n    { time = 0, density = 0.01 },\n]\n"
+        self.assertEqual(self.save(), SCENE.replace("\n[[volume]]", keyframes + "\n[[volume]]") + "# Theirs.\n")
+
+        # Ctrl+click turns the slider into a field, which selects its text at the left end.
+        self.xdotool("mousemove", "--window", self.window, *DENSITY_SLIDER, "keydown", "ctrl")
+        self.until(
+            lambda: self.screen_pixel(31, 77)[2] > self.screen_pixel(200, 77)[2] + 40,
+            "click", "1", "sleep", "0.3",
+        )  # fmt: skip
+        self.xdotool("keyup", "ctrl")
+        self.until(self.has_edits, "key", "0", "sleep", "0.3")
+        self.xdotool("type", ",5")
+        self.until(lambda: "density = 0.5 }" in self.save())
+        self.close()
+        self.assertEqual(list(self.folder.glob("state/brume/unsaved/*")), [])
 
 
 if __name__ == "__main__":

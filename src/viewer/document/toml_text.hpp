@@ -19,15 +19,16 @@ public:
     explicit TomlText(std::string text);
 
     [[nodiscard]] const std::string& text() const { return text_; }
-    [[nodiscard]] std::size_t count(const std::string& list) const;
+    [[nodiscard]] std::size_t count(const Path& list) const;
+    // Whether there is such a value, or a table or list with anything in it.
+    [[nodiscard]] bool has(const Path& path) const;
+    [[nodiscard]] double number_at(const Path& path) const; // 0 if there is none.
 
-    // `value` is TOML. New keys must be bare words.
-    void set(const Path& path, std::string_view value);
+    void set(const Path& path, std::string_view toml);
     // Removes a key or an item of a list, and leaves its comments.
     void remove(const Path& path);
-    // These add an item at the end of a top-level list of tables.
+    // Adds an item at the end of a top-level list of tables.
     void append_empty(const std::string& list);
-    void append_copy(const std::string& list, std::size_t index);
 
     struct Range {
         std::size_t begin = 0;
@@ -40,6 +41,7 @@ public:
         bool is_nested = false; // Within braces or brackets.
         Range whole;            // "[name]", "key = value", or an array's item.
         Range value;
+        std::size_t container = 0;   // The node that it is a member of.
         std::size_t statement = 0;   // Where the top-level statement that holds it begins.
         std::size_t members_end = 0; // Of its last member, or of its opening if it has none.
     };
@@ -51,6 +53,7 @@ private:
     void scan();
     void replace(Range range, std::string_view text, std::size_t statement);
     void erase_statement(const Node& node);
+    void erase_member(const Node& node);
     void add_member(const Node& container, const std::string& member);
     void append_block(const std::string& block);
 

@@ -1,4 +1,4 @@
-#include "viewer/reloader.hpp"
+#include "viewer/document/reloader.hpp"
 
 #include "scene/base/files.hpp"
 

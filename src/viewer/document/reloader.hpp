@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scene/base/error.hpp"
-#include "viewer/document.hpp"
+#include "viewer/document/document.hpp"
 
 #include <array>
 #include <chrono>

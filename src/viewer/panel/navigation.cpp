@@ -1,6 +1,7 @@
-#include "viewer/navigation.hpp"
+#include "viewer/panel/navigation.hpp"
 
 #include "scene/data/pose.hpp"
+#include "scene/moment.hpp"
 #include "stage/view.hpp"
 
 #include <GLFW/glfw3.h>
@@ -208,10 +209,12 @@ bool navigate(scene::Camera& camera, double time) {
     return true;
 }
 
-void draw_outlines(const scene::Scene& scene, double time, const Selection& selection, bool all) {
-    Pen pen(scene.camera, time);
-    outline_all(pen, scene.volumes, time, selection.volume, all);
-    outline_all(pen, scene.lights, time, selection.light, all);
+void draw_outlines(const scene::Scene& scene, const scene::Camera& camera, double time,
+                   const Selection& selection, bool all) {
+    Pen pen(camera, time);
+    const scene::Moment moment(scene, time);
+    outline_all(pen, moment.scene().volumes, time, selection.volume, all);
+    outline_all(pen, moment.scene().lights, time, selection.light, all);
 }
 
 } // namespace brume::viewer

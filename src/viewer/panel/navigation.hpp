@@ -17,6 +17,7 @@ struct Selection {
 };
 
 // The selected light and volume, and with `all` the other volumes and lamps more faintly.
-void draw_outlines(const scene::Scene& scene, double time, const Selection& selection, bool all);
+void draw_outlines(const scene::Scene& scene, const scene::Camera& camera, double time,
+                   const Selection& selection, bool all);
 
 } // namespace brume::viewer

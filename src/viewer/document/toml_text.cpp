@@ -1,6 +1,7 @@
-#include "viewer/toml_text.hpp"
+#include "viewer/document/toml_text.hpp"
 
 #include "scene/toml/parser.hpp"
+#include "viewer/document/sheet.hpp"
 
 #include <algorithm>
 #include <map>
@@ -14,18 +15,6 @@ using Node = TomlText::Node;
 using Kind = TomlText::Kind;
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-bool starts_with(const Path& path, const Path& start) {
-    return path.size() >= start.size() && std::equal(start.begin(), start.end(), path.begin());
-}
-
-std::string dotted(const Path& path, std::size_t first) {
-    std::string key;
-    for (std::size_t i = first; i < path.size(); ++i) {
-        key += (i > first ? "." : "") + path[i];
-    }
-    return key;
-}
 
 // Finds where things are. It checks nothing, since the text has been parsed already.
 class Scanner {
@@ -131,6 +120,7 @@ private:
         Node node{.path = nodes_[parent].path,
                   .is_nested = is_nested,
                   .whole = {at_},
+                  .container = parent,
                   .statement = statement_};
         if (nodes_[parent].kind == Kind::array) {
             node.path.push_back(std::to_string(item));
@@ -188,9 +178,24 @@ const Node* TomlText::find(const Path& path) const {
     return found != nodes_.end() ? &*found : nullptr;
 }
 
-std::size_t TomlText::count(const std::string& list) const {
-    return static_cast<std::size_t>(std::ranges::count_if(
-        nodes_, [&](const Node& node) { return node.path.size() == 2 && node.path[0] == list; }));
+std::size_t TomlText::count(const Path& list) const {
+    return static_cast<std::size_t>(std::ranges::count_if(nodes_, [&](const Node& node) {
+        return node.path.size() == list.size() + 1 && starts_with(node.path, list);
+    }));
+}
+
+bool TomlText::has(const Path& path) const {
+    return std::ranges::any_of(nodes_,
+                               [&](const Node& node) { return starts_with(node.path, path); });
+}
+
+double TomlText::number_at(const Path& path) const {
+    const Node* node = find(path);
+    if (node == nullptr) {
+        return 0;
+    }
+    const std::string value = text_.substr(node->value.begin, node->value.end - node->value.begin);
+    return scene::parse_toml("v = " + value, "").at("v").number;
 }
 
 std::size_t TomlText::line_start(std::size_t position) const {
@@ -229,27 +234,43 @@ void TomlText::append_block(const std::string& block) {
     text_ += (ends_line ? "" : newline_) + (ends_blank ? "" : newline_) + block + newline_;
 }
 
-void TomlText::set(const Path& path, std::string_view value) {
-    if (const Node* node = find(path)) {
+void TomlText::set(const Path& path, std::string_view toml) {
+    std::string value;
+    for (const char letter : toml) {
+        value += letter == '\n' ? newline_ : std::string(1, letter);
+    }
+    const Node* node = find(path);
+    if (node != nullptr && node->kind != Kind::header) {
         replace(node->value, value, node->statement);
         scan();
         return;
+    }
+    if (has(path)) { // Its parts are spread over headers or dotted keys.
+        remove(path);
     }
     Path parent = path;
     while (find(parent) == nullptr) {
         parent.pop_back();
     }
+    if (find(parent)->kind == Kind::array) { // A list of one texture stands for that texture.
+        Path within = path;
+        within.insert(within.begin() + std::ssize(parent), "0");
+        set(within, toml);
+        return;
+    }
     // A table that dotted keys have made cannot be given a header as well.
     const auto first_header =
         std::ranges::find(nodes_ | std::views::drop(1), Kind::header, &Node::kind);
-    const bool is_dotted = std::any_of(nodes_.begin() + 1, first_header, [&](const Node& node) {
-        return node.path.front() == path.front();
+    const bool is_dotted = std::any_of(nodes_.begin() + 1, first_header, [&](const Node& other) {
+        return other.path.front() == path.front();
     });
-    const std::string assignment = " = " + std::string(value);
+    const std::string assignment = " = " + value;
     if (parent.empty() && !is_dotted) {
-        append_block('[' + path.front() + ']' + newline_ + dotted(path, 1) + assignment);
+        append_block('[' + path.front() + ']' + newline_ +
+                     scene::dotted_key(std::span(path).subspan(1)) + assignment);
     } else {
-        add_member(*find(parent), dotted(path, parent.size()) + assignment);
+        add_member(*find(parent),
+                   scene::dotted_key(std::span(path).subspan(parent.size())) + assignment);
     }
     scan();
 }
@@ -263,35 +284,43 @@ void TomlText::erase_statement(const Node& node) {
             "", node.statement);
 }
 
+// One of the commas beside it goes too: the one before, unless it is the first.
+void TomlText::erase_member(const Node& node) {
+    Range range = node.whole;
+    std::size_t before = 0;
+    for (const Node& other : nodes_) {
+        if (other.container == node.container && other.whole.end <= range.begin) {
+            before = other.whole.end;
+        }
+    }
+    std::size_t after = text_.find_first_not_of(" \t\r\n", range.end);
+    while (text_[after] == '#') {
+        after = text_.find_first_not_of(" \t\r\n", line_end(after));
+    }
+    if (before > 0) {
+        range.begin = before;
+    } else if (text_[after] == ',') {
+        range.end = after + 1;
+    }
+    replace(range, "", node.statement);
+}
+
 void TomlText::remove(const Path& path) {
-    const Node* node = find(path);
-    if (node != nullptr && node->is_nested) {
-        // One of the commas beside it goes too: the one before, unless it is the first.
-        const auto is_sibling = [&](const Node& other) {
-            return other.statement == node->statement && other.whole.end <= node->whole.begin &&
-                   starts_with(other.path, Path(path.begin(), path.end() - 1));
-        };
-        Range range = node->whole;
-        std::size_t before = 0;
-        for (const Node& other : nodes_ | std::views::filter(is_sibling)) {
-            before = std::max(before, other.whole.end);
+    const auto is_part = [&](const Node& node) { return starts_with(node.path, path); };
+    const auto first = std::ranges::find_if(nodes_, is_part);
+    if (first != nodes_.end() && first->is_nested) {
+        const bool is_whole = first->path == path; // Otherwise it is one of some dotted keys.
+        erase_member(*first);
+        scan();
+        if (!is_whole) {
+            remove(path);
         }
-        std::size_t after = text_.find_first_not_of(" \t\r\n", range.end);
-        while (text_[after] == '#') {
-            after = text_.find_first_not_of(" \t\r\n", line_end(after));
-        }
-        if (before > 0) {
-            range.begin = before;
-        } else if (text_[after] == ',') {
-            range.end = after + 1;
-        }
-        replace(range, "", node->statement);
-    } else {
-        // From the back, so that the places of those still to go stay right.
-        for (const Node& other : nodes_ | std::views::reverse) {
-            if (!other.is_nested && starts_with(other.path, path)) {
-                erase_statement(other);
-            }
+        return;
+    }
+    // From the back, so that the places of those still to go stay right.
+    for (const Node& node : nodes_ | std::views::reverse) {
+        if (!node.is_nested && is_part(node)) {
+            erase_statement(node);
         }
     }
     scan();
@@ -302,25 +331,6 @@ void TomlText::append_empty(const std::string& list) {
         add_member(*array, "{}");
     } else {
         append_block("[[" + list + "]]");
-    }
-    scan();
-}
-
-void TomlText::append_copy(const std::string& list, std::size_t index) {
-    const Path path{list, std::to_string(index)};
-    const auto text_of = [&](const Node& node) {
-        return text_.substr(node.whole.begin, node.whole.end - node.whole.begin);
-    };
-    if (const Node* array = find({list})) {
-        add_member(*array, text_of(*find(path)));
-    } else {
-        std::string block;
-        for (const Node& node : nodes_) {
-            if (!node.is_nested && starts_with(node.path, path)) {
-                block += (block.empty() ? "" : newline_) + text_of(node);
-            }
-        }
-        append_block(block);
     }
     scan();
 }
