@@ -17,9 +17,7 @@ endfunction()
 # that load no driver look for them.
 set(find_leaks ASAN_OPTIONS=string_append::detect_leaks=1)
 
-brume_add_test(language_test SOURCES language/language_test.cpp language/pack_test.cpp
-    LIBRARIES brume-compiler brume_pack)
-set_tests_properties(language_test PROPERTIES ENVIRONMENT_MODIFICATION ${find_leaks})
+add_subdirectory(language)
 add_subdirectory(apply)
 add_subdirectory(scene)
 add_subdirectory(stage)

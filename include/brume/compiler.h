@@ -33,6 +33,14 @@ typedef struct brume_shader_source {
 typedef int (*brume_read_file_fn)(void* user, const char* path, const char** text,
                                   size_t* text_size);
 
+/* What to say of the things that brume accepts and Godot 4.6 refuses, such as `float x = 1;`. */
+typedef enum brume_godot_rules {
+    BRUME_GODOT_RULES_WARN = 0,
+    BRUME_GODOT_RULES_ENFORCE = 1, /* Each is an error. */
+    BRUME_GODOT_RULES_IGNORE = 2,
+    BRUME_GODOT_RULES_MAX_ENUM = 0x7FFFFFFF
+} brume_godot_rules;
+
 typedef struct brume_compile_desc {
     uint32_t struct_size;
     const brume_shader_source* shaders; /* In the order that brume_volume::shader counts. */
@@ -45,6 +53,8 @@ typedef struct brume_compile_desc {
     const char* visibility_glsl;
     const char* visibility_name; /* Its file name in diagnostics. Default "visibility.glsl". */
     uint32_t check_only;         /* Give diagnostics and uniforms but no pack, sooner. Default 0. */
+    uint32_t padding;            /* Never read: a host built for 0.1 may leave anything here. */
+    brume_godot_rules godot_rules; /* Default WARN. */
 } brume_compile_desc;
 
 typedef enum brume_severity {
@@ -67,7 +77,8 @@ typedef struct brume_diagnostic {
 
 /* What brume_compile made. Everything that it points to lives as long as it does. */
 typedef struct brume_compilation {
-    const brume_diagnostic* const* diagnostics; /* By shader. A shader stops at its first error. */
+    /* By shader. A shader stops at its first error, but lists all that Godot refuses. */
+    const brume_diagnostic* const* diagnostics;
     uint32_t diagnostic_count;
     const void* pack_bytes; /* Null after an error, and with check_only. */
     size_t pack_byte_count;

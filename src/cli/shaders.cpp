@@ -18,18 +18,21 @@ struct ShaderArguments {
     std::string project_root;
     std::string visibility;
     std::string output;
+    bool godot = false;
 };
 
 using Compilation = std::shared_ptr<const brume_compilation>;
 
 // Prints the diagnostics. Returns null if one is an error.
-Compilation compile(std::span<const std::string> paths, const std::string& project_root,
+Compilation compile(std::span<const std::string> paths, const ShaderArguments& arguments,
                     brume_compile_desc desc) {
+    const std::string& project_root = arguments.project_root;
     std::vector<brume_shader_source> sources(paths.size(), brume_default_shader_source());
     for (std::size_t i = 0; i < paths.size(); ++i) {
         sources[i].name = paths[i].c_str();
         sources[i].project_root = project_root.empty() ? nullptr : project_root.c_str();
     }
+    desc.godot_rules = arguments.godot ? BRUME_GODOT_RULES_ENFORCE : BRUME_GODOT_RULES_WARN;
     desc.shaders = sources.data();
     desc.shader_count = static_cast<std::uint32_t>(sources.size());
     brume_compilation* made = nullptr;
@@ -52,7 +55,7 @@ int check(const ShaderArguments& arguments) {
     desc.check_only = 1;
     int status = 0;
     for (const std::string& path : arguments.shaders) {
-        status = compile({&path, 1}, arguments.project_root, desc) ? status : 1;
+        status = compile({&path, 1}, arguments, desc) ? status : 1;
     }
     return status;
 }
@@ -88,7 +91,7 @@ int write_pack(const ShaderArguments& arguments) {
         desc.visibility_glsl = visibility.c_str();
         desc.visibility_name = arguments.visibility.c_str();
     }
-    const Compilation compilation = compile(arguments.shaders, arguments.project_root, desc);
+    const Compilation compilation = compile(arguments.shaders, arguments, desc);
     if (!compilation) {
         return 1;
     }
@@ -104,6 +107,10 @@ Option project_root_option(ShaderArguments& arguments) {
             "Where res:// starts (default: the nearest folder with a project.godot)"};
 }
 
+Option godot_option(ShaderArguments& arguments) {
+    return {"--godot", &arguments.godot, "", "Make what Godot refuses an error, not a warning"};
+}
+
 } // namespace
 
 Command check_command() {
@@ -111,7 +118,8 @@ Command check_command() {
     return {"check",
             "Report the mistakes in fog shaders",
             {{"SHADER", &arguments->shaders, "FILE", ".gdshader files", true},
-             project_root_option(*arguments)},
+             project_root_option(*arguments),
+             godot_option(*arguments)},
             [arguments] { return check(*arguments); }};
 }
 
@@ -123,7 +131,8 @@ Command compile_command() {
              {"-o,--output", &arguments->output, "FILE", "The pack to write", true},
              {"--visibility", &arguments->visibility, "FILE",
               "GLSL that defines the host's visibility(light, position)"},
-             project_root_option(*arguments)},
+             project_root_option(*arguments),
+             godot_option(*arguments)},
             [arguments] { return write_pack(*arguments); }};
 }
 

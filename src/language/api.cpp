@@ -54,7 +54,8 @@ void initialise(Struct* value, std::size_t size) {
 constexpr const char* size_rule = "is too small: start from the struct's brume_default_* function";
 
 Request read_request(const brume_compile_desc& desc) {
-    require(desc.struct_size >= sizeof desc, "struct_size", size_rule);
+    require(desc.struct_size >= offsetof(brume_compile_desc, godot_rules), "struct_size",
+            size_rule);
     require(desc.shaders != nullptr || desc.shader_count == 0, "shaders", "must not be null");
     if (desc.shader_count > BRUME_MAX_SHADERS) {
         throw Refusal{BRUME_ERROR_LIMIT, "shader_count", -1,
@@ -62,6 +63,11 @@ Request read_request(const brume_compile_desc& desc) {
                           std::to_string(BRUME_MAX_SHADERS)};
     }
     Request request{.check_only = desc.check_only != 0};
+    if (desc.struct_size >= sizeof desc) {
+        require(static_cast<std::uint32_t>(desc.godot_rules) <= BRUME_GODOT_RULES_IGNORE,
+                "godot_rules", "is not a brume_godot_rules");
+        request.godot_rules = desc.godot_rules;
+    }
     const auto* bytes = reinterpret_cast<const std::byte*>(desc.shaders);
     for (std::int32_t index = 0; index < static_cast<std::int32_t>(desc.shader_count); ++index) {
         const auto& source = *reinterpret_cast<const brume_shader_source*>(bytes);

@@ -44,11 +44,13 @@ void analyse(const ShaderSource& source, Files& files, Unit& unit) {
     }
     const std::string root =
         source.project_root ? *source.project_root : files.default_project_root(source.name);
-    unit.program.items = parse_shader(preprocess(unit.sources, files, root));
+    GodotRefusals& refusals = unit.program.godot_refusals;
+    unit.program.items = parse_shader(preprocess(unit.sources, files, root, refusals), refusals);
     resolve_names(unit.program);
     bound_loops(unit.program);
     inspect_density(unit.program);
     find_shortcut(unit.program);
+    find_godot_refusals(unit.program);
 }
 
 void check_types(const Unit& unit) {
@@ -59,20 +61,26 @@ void check_types(const Unit& unit) {
     }
 }
 
-void report(const Unit& unit, std::uint32_t index, std::vector<Diagnostic>& diagnostics) {
-    const auto add = [&](Location location, std::string_view message) {
+void report(const Unit& unit, std::uint32_t index, brume_godot_rules godot_rules,
+            std::vector<Diagnostic>& diagnostics) {
+    const auto add = [&](Location location, std::string_view message, bool is_error) {
         Diagnostic& diagnostic = diagnostics.emplace_back(unit.sources.diagnose(location, message));
-        diagnostic.is_error = unit.error.has_value();
+        diagnostic.is_error = is_error;
         diagnostic.shader = index;
     };
     if (unit.error) {
-        add(unit.error->location, unit.error->what());
+        add(unit.error->location, unit.error->what(), true);
         return;
     }
     constexpr std::size_t most_warnings = 100;
     const std::span warnings = unit.program.warnings;
     for (const Warning& warning : warnings.first(std::min(warnings.size(), most_warnings))) {
-        add(warning.location, warning.message);
+        add(warning.location, warning.message, false);
+    }
+    if (godot_rules != BRUME_GODOT_RULES_IGNORE) {
+        for (const Warning& refusal : unit.program.godot_refusals.list()) {
+            add(refusal.location, refusal.message, godot_rules == BRUME_GODOT_RULES_ENFORCE);
+        }
     }
 }
 
@@ -128,7 +136,7 @@ public:
         }
         Outcome outcome;
         for (std::uint32_t index = 0; index < units_.size(); ++index) {
-            report(units_[index], index, outcome.diagnostics);
+            report(units_[index], index, request_.godot_rules, outcome.diagnostics);
         }
         if (link_error && request_.visibility) {
             outcome.diagnostics.push_back(blame_visibility(*link_error, *request_.visibility));
@@ -137,7 +145,7 @@ public:
                 {.file = link_error->file,
                  .line = link_error->line,
                  .message = std::string("brume's kernels do not compile: ") + link_error->what()});
-        } else if (!any_unit_failed()) {
+        } else if (std::ranges::none_of(outcome.diagnostics, &Diagnostic::is_error)) {
             outcome.pack = std::move(pack_);
         }
         return outcome;

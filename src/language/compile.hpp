@@ -6,6 +6,8 @@
 #include "language/sources.hpp"
 #include "pack/pack.hpp"
 
+#include <brume/compiler.h>
+
 namespace brume::language {
 
 struct ShaderSource {
@@ -18,6 +20,7 @@ struct Request {
     std::vector<ShaderSource> shaders;
     std::optional<SourceFile> visibility;
     bool check_only = false;
+    brume_godot_rules godot_rules = BRUME_GODOT_RULES_WARN;
 };
 
 struct Outcome {

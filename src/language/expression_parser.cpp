@@ -1,6 +1,7 @@
 #include "language/expression_parser.hpp"
 
 #include "language/limits.hpp"
+#include "language/uniform_hints.hpp"
 
 #include <algorithm>
 #include <array>
@@ -98,8 +99,9 @@ Expression number_literal(const Token& token) {
 
 } // namespace
 
-ExpressionParser::ExpressionParser(std::vector<Token> tokens, Location start)
-    : tokens_(std::move(tokens)) {
+ExpressionParser::ExpressionParser(std::vector<Token> tokens, Location start,
+                                   GodotRefusals& refusals)
+    : refusals_(refusals), tokens_(std::move(tokens)) {
     tokens_.push_back({.location = tokens_.empty() ? start : tokens_.back().location});
 }
 
@@ -154,7 +156,20 @@ const Token& ExpressionParser::expect_name() {
     if (!is_name(peek())) {
         fail_expecting("a name");
     }
+    check_godot_name(peek());
     return next();
+}
+
+void ExpressionParser::check_godot_name(const Token& word) {
+    if (!is_name(word) || is_hint_name(word.text) ||
+        is_one_of(word,
+                  {"flat", "smooth", "global", "instance", "stencil_mode", "isampler2D",
+                   "usampler2D", "isampler2DArray", "usampler2DArray", "isampler3D", "usampler3D",
+                   "samplerCubeArray", "samplerExternalOES", "hint_screen_texture",
+                   "hint_depth_texture", "hint_normal_roughness_texture"})) {
+        refusals_.add(word.location, "its keyword " + in_quotes(word.text) + " as a name",
+                      "choose another");
+    }
 }
 
 ArraySuffix ExpressionParser::array_suffix() {
@@ -203,14 +218,36 @@ Expression ExpressionParser::binary(int least_precedence) {
 
 Expression ExpressionParser::unary() {
     if (!is_one_of(peek(), {"+", "-", "!", "~", "++", "--"})) {
-        return postfix(primary());
+        return postfix();
     }
     const Nested nested(*this);
     const Token& operation = next();
     return node(Kind::prefix, operation, unary());
 }
 
-Expression ExpressionParser::postfix(Expression operand) {
+// Godot reads all that follows a.length() as one value, in which it knows no names.
+void ExpressionParser::check_godot_length(std::size_t operand_start) {
+    constexpr std::size_t most_tokens = 200;
+    const bool follows_operator = operand_start > 0 && precedence(tokens_[operand_start - 1]) > 0;
+    int open = 0;
+    for (std::size_t ahead = 0; ahead < most_tokens; ++ahead) {
+        const Token& token = peek(ahead);
+        open += int{token.is("(")} - int{token.is(")")};
+        if (open < 0 || is_one_of(token, {";", ",", "]", "}"})) {
+            return;
+        }
+        const bool is_test = is_one_of(token, {"<", ">", "<=", ">=", "==", "!=", "&&", "||", "?"});
+        if ((token.is_word() && !token.is("true") && !token.is("false")) ||
+            (follows_operator && is_test)) {
+            refusals_.add(token.location, in_quotes(token.text) + " after '.length()'",
+                          "put the call in brackets: (a.length())");
+        }
+    }
+}
+
+Expression ExpressionParser::postfix() {
+    const std::size_t start = position_;
+    Expression operand = primary();
     for (;;) {
         const Token& token = peek();
         if (accept("++") || accept("--")) {
@@ -220,6 +257,7 @@ Expression ExpressionParser::postfix(Expression operand) {
             const bool is_length = name.is("length") && accept("(");
             if (is_length) {
                 expect(")");
+                check_godot_length(start);
             }
             operand = node(is_length ? Kind::length : Kind::member, name, std::move(operand));
         } else if (token.is("[")) {
@@ -241,7 +279,15 @@ Expression ExpressionParser::postfix(Expression operand) {
 Expression ExpressionParser::primary() {
     const Token& token = peek();
     if (token.kind == Token::Kind::number) {
-        return number_literal(next());
+        Expression literal = number_literal(next());
+        const bool is_float = literal.type->base == BRUME_UNIFORM_FLOAT;
+        if (is_float && token.text.find_first_of(".eE") == std::string::npos) {
+            refusals_.add(token.location, in_quotes(token.text),
+                          "write " + token.text.substr(0, token.text.size() - 1) + ".0");
+        } else if (token.text.find_first_of("xX") == 1 && token.text.find_last_not_of("uU") >= 10) {
+            refusals_.add(token.location, in_quotes(token.text), "write at most eight digits");
+        }
+        return literal;
     }
     if (accept("true") || accept("false")) {
         Expression literal = node(Kind::literal, token);
@@ -279,6 +325,9 @@ Expression ExpressionParser::with_arguments(Kind kind, const Token& token,
         do {
             add_operand(call, assignment());
         } while (accept(",") && !(kind == Kind::list && peek().is(closing)));
+    }
+    if (tokens_[position_ - 1].is(",")) {
+        refusals_.add(peek().location, "a comma before '}'", "remove it");
     }
     expect(closing);
     return call;

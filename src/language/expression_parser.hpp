@@ -1,5 +1,6 @@
 #pragma once
 
+#include "language/godot_refusals.hpp"
 #include "language/syntax.hpp"
 
 namespace brume::language {
@@ -8,7 +9,7 @@ namespace brume::language {
 class ExpressionParser {
 public:
     // `start` is blamed if there are no tokens.
-    ExpressionParser(std::vector<Token> tokens, Location start);
+    ExpressionParser(std::vector<Token> tokens, Location start, GodotRefusals& refusals);
 
     [[nodiscard]] Expression expression();
     [[nodiscard]] bool at_end() const { return peek().kind == Token::Kind::end; }
@@ -38,10 +39,16 @@ protected:
     [[nodiscard]] Expression assignment();
     [[nodiscard]] ArraySuffix array_suffix();
 
+    // Notes it if Godot would not take the word as a name.
+    void check_godot_name(const Token& word);
+
+    GodotRefusals& refusals_;
+
 private:
     Expression binary(int least_precedence);
     Expression unary();
-    Expression postfix(Expression operand);
+    Expression postfix();
+    void check_godot_length(std::size_t operand_start);
     Expression primary();
     Expression with_arguments(Expression::Kind kind, const Token& token, std::string_view closing);
 

@@ -30,18 +30,22 @@ public:
         std::vector<Token> tokens;
         bool starts_line = true;
         bool follows_space = false;
+        bool has_blank = false; // Since the last token.
+        bool is_loose = false;
         while (!rest_.empty()) {
             if (peek() == '\n') {
                 // Comments go first, so one may stand between a backslash and its line's end.
                 if (!tokens.empty() && tokens.back().is("\\") &&
                     tokens.back().location == location_) {
                     starts_line = tokens.back().starts_line;
+                    is_loose = has_blank;
                     tokens.pop_back();
                 } else {
                     starts_line = true;
                 }
                 skip(1);
             } else if (blanks.find(peek()) != std::string_view::npos) {
+                has_blank = true;
                 skip(1);
             } else if (rest_.starts_with("//")) {
                 skip(std::min(rest_.find('\n'), rest_.size()));
@@ -50,11 +54,12 @@ public:
             } else {
                 Token& token = tokens.emplace_back(Token{.location = location_,
                                                          .starts_line = starts_line,
-                                                         .follows_space = follows_space});
+                                                         .follows_space = follows_space,
+                                                         .follows_loose_backslash = is_loose});
                 token.kind = read(token.text);
                 check_limit(token.text.size(), limits::token_bytes, token.location,
                             "too many bytes in a name, number or string");
-                starts_line = follows_space = false;
+                starts_line = follows_space = has_blank = is_loose = false;
                 continue;
             }
             follows_space = true;

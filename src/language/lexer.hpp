@@ -13,7 +13,8 @@ struct Token {
     Location location;
     bool starts_line = false;
     bool follows_space = false;
-    bool never_expands = false; // A macro's name, met within that macro's own expansion.
+    bool follows_loose_backslash = false; // Its line is continued by a '\' with blanks after it.
+    bool never_expands = false;           // A macro's name, met within that macro's own expansion.
 
     [[nodiscard]] bool is(std::string_view spelling) const { return text == spelling; }
     [[nodiscard]] bool is_word() const { return kind == Kind::word; }

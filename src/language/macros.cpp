@@ -12,7 +12,10 @@ namespace {
 void paste(std::vector<Token>& tokens, const Token& right, Location use) {
     const std::string joined = tokens.back().text + right.text;
     tokens.pop_back();
-    std::ranges::move(tokenise(joined, use), std::back_inserter(tokens));
+    for (Token& token : tokenise(joined, use)) {
+        token.starts_line = false;
+        tokens.push_back(std::move(token));
+    }
 }
 
 } // namespace
@@ -40,7 +43,10 @@ void Macros::define(std::span<const Token> definition) {
         throw SourceError(name.location, "'##' needs something on both sides");
     }
     macro.body.assign(rest.begin(), rest.end());
-    macros_.insert_or_assign(name.text, std::move(macro));
+    if (!macros_.insert_or_assign(name.text, std::move(macro)).second) {
+        refusals_.add(name.location, "a second #define of " + in_quotes(name.text),
+                      "#undef it first");
+    }
 }
 
 // `pending` is the input backwards. In it, an `end` token marks where the expansion of the macro
@@ -63,6 +69,12 @@ std::vector<Token> Macros::expand(std::span<const Token> tokens, int depth) {
         token.never_expands |= macro != nullptr && macro->is_expanding;
         if (macro == nullptr || token.never_expands ||
             (macro->takes_arguments && !(skip_markers(pending) && pending.back().is("(")))) {
+            if (macro != nullptr && depth == 0) {
+                refusals_.add(token.location,
+                              "the name of macro " + in_quotes(token.text) +
+                                  " where it does not expand",
+                              "rename one of them");
+            }
             output.push_back(std::move(token));
             continue;
         }
@@ -79,8 +91,16 @@ std::vector<Token> Macros::expand(std::span<const Token> tokens, int depth) {
 
 Macros::Arguments Macros::read_arguments(const Macro& macro, const Token& use,
                                          std::vector<Token>& pending) {
+    const auto refuse_for_godot = [&](bool is_wrong, const char* what, const char* cure) {
+        if (is_wrong) {
+            refusals_.add(use.location, what + (" in a call of macro " + in_quotes(use.text)),
+                          cure);
+        }
+    };
     Arguments arguments(1);
+    refuse_for_godot(pending.back().starts_line, "a line break", "join the lines");
     pending.pop_back();
+    int round_open = 0;
     // Commas within braces are kept too, since an array value may be an argument.
     for (int open = 0;; pending.pop_back()) {
         if (!skip_markers(pending)) {
@@ -89,6 +109,10 @@ Macros::Arguments Macros::read_arguments(const Macro& macro, const Token& use,
         }
         Token& token = pending.back();
         count_work(token, use.location);
+        refuse_for_godot(token.starts_line, "a line break", "join the lines");
+        refuse_for_godot(open > 0 && round_open == 0 && token.is(","), "a comma between braces",
+                         "put the argument in a variable");
+        round_open += int{token.is("(")} - int{token.is(")")};
         if (open <= 0 && token.is(")")) {
             break;
         }
@@ -109,6 +133,9 @@ Macros::Arguments Macros::read_arguments(const Macro& macro, const Token& use,
                                             " argument(s), not " +
                                             std::to_string(arguments.size()));
     }
+    refuse_for_godot(
+        std::ranges::any_of(arguments, [](const auto& tokens) { return tokens.empty(); }),
+        "an empty argument", "write a macro without it");
     return arguments;
 }
 

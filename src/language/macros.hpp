@@ -1,5 +1,6 @@
 #pragma once
 
+#include "language/godot_refusals.hpp"
 #include "language/lexer.hpp"
 
 #include <span>
@@ -10,6 +11,8 @@ namespace brume::language {
 // The macros that are defined, and their expansion by C's rules.
 class Macros {
 public:
+    explicit Macros(GodotRefusals& refusals) : refusals_(refusals) {}
+
     // `definition` is what follows #define, starting with a word.
     void define(std::span<const Token> definition);
     void undefine(const std::string& name) { macros_.erase(name); }
@@ -33,6 +36,7 @@ private:
                                   int depth);
     void count_work(const Token& token, Location use);
 
+    GodotRefusals& refusals_;
     std::unordered_map<std::string, Macro> macros_;
     std::size_t work_ = 0;
 };

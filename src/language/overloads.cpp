@@ -45,16 +45,6 @@ std::optional<Type> binary_type(const Expression& expression) {
     return type;
 }
 
-std::optional<Type> member_type(const Type& owner, const std::string& name) {
-    if (owner.structure != nullptr) {
-        const auto& members = owner.structure->members;
-        const auto member = std::ranges::find(members, name, &Member::name);
-        return member == members.end() ? std::nullopt : std::optional(member->type);
-    }
-    const auto rows = static_cast<std::uint32_t>(swizzle_components(name).size());
-    return rows == 0 ? std::nullopt : std::optional(Type{owner.base, rows});
-}
-
 std::optional<Type> built_in_result(const Expression& call) {
     using enum BuiltInFunction::Result;
     const BuiltInFunction::Result result = call.built_in->result;
@@ -91,6 +81,16 @@ const Expression* integer_literal(const Expression& expression) {
         inner->kind == Kind::literal &&
         (inner->type->base == BRUME_UNIFORM_INT || inner->type->base == BRUME_UNIFORM_UINT);
     return is_integer ? inner : nullptr;
+}
+
+std::optional<Type> member_type(const Type& owner, const std::string& name) {
+    if (owner.structure != nullptr) {
+        const auto& members = owner.structure->members;
+        const auto member = std::ranges::find(members, name, &Member::name);
+        return member == members.end() ? std::nullopt : std::optional(member->type);
+    }
+    const auto rows = static_cast<std::uint32_t>(swizzle_components(name).size());
+    return rows == 0 ? std::nullopt : std::optional(Type{owner.base, rows});
 }
 
 std::optional<Type> infer_type(const Expression& expression) {

@@ -8,6 +8,9 @@ namespace brume::language {
 // The literal in 2, -2 or (2u); null for anything else.
 [[nodiscard]] const Expression* integer_literal(const Expression& expression);
 
+// The type of a struct's member, or of a swizzle.
+[[nodiscard]] std::optional<Type> member_type(const Type& owner, const std::string& name);
+
 // The type of an operator's or a built-in function's result, if its operands' types settle it.
 [[nodiscard]] std::optional<Type> infer_type(const Expression& expression);
 

@@ -2,6 +2,8 @@
 
 #include "language/expression_parser.hpp"
 
+#include <utility>
+
 namespace brume::language {
 namespace {
 
@@ -15,7 +17,8 @@ bool is_precision(const Token& token) {
 
 class Parser : ExpressionParser {
 public:
-    explicit Parser(std::vector<Token> tokens) : ExpressionParser(std::move(tokens), {0, 1}) {}
+    Parser(std::vector<Token> tokens, GodotRefusals& refusals)
+        : ExpressionParser(std::move(tokens), {0, 1}, refusals) {}
 
     std::vector<Statement> shader() {
         shader_type();
@@ -29,7 +32,9 @@ public:
                 items.push_back(uniform());
             } else if (peek().is("struct")) {
                 items.push_back(structure());
-            } else if (!accept(";")) {
+            } else if (peek().is(";")) {
+                refusals_.add(next().location, "this extra ';'", "remove it");
+            } else {
                 items.push_back(constant_or_function());
             }
         }
@@ -64,11 +69,16 @@ private:
     }
 
     void group_uniforms() {
+        if (group_.empty() && peek().is(";")) {
+            refusals_.add(peek().location, "the end of a group where none is open", "remove it");
+        }
         group_.clear();
         if (peek().is_word()) {
+            check_godot_name(peek());
             group_ = next().text;
             if (peek().is(".") && peek(1).is_word()) {
                 group_ += next().text;
+                check_godot_name(peek());
                 group_ += next().text;
             }
         }
@@ -78,13 +88,20 @@ private:
     // Precision is read and dropped: everything is computed in 32 bits.
     Statement qualified_type(Statement::Kind kind, bool is_parameter = false) {
         Statement statement{.kind = kind};
-        for (;; next()) {
-            if (peek().is("const")) {
-                statement.is_const = true;
-            } else if (is_parameter && (peek().is("out") || peek().is("inout"))) {
-                statement.direction = peek().text;
-            } else if (!is_precision(peek()) && !(is_parameter && peek().is("in"))) {
+        for (int last_place = 0;; next()) {
+            const Token& word = peek();
+            const bool is_direction =
+                is_parameter && (word.is("in") || word.is("out") || word.is("inout"));
+            const int place = word.is("const") ? 1 : is_direction ? 2 : is_precision(word) ? 3 : 0;
+            if (place == 0) {
                 break;
+            }
+            statement.is_const |= word.is("const");
+            statement.has_precision |= is_precision(word);
+            statement.direction = is_direction && !word.is("in") ? word.text : statement.direction;
+            if (std::exchange(last_place, place) >= place) {
+                refusals_.add(word.location, in_quotes(word.text) + " here",
+                              "the order is const, then in or out, then the precision, each once");
             }
         }
         if (!is_name(peek()) && !built_in_type(peek().text)) {
@@ -92,7 +109,18 @@ private:
         }
         statement.token = next();
         statement.array = array_suffix();
+        const std::optional<Type> type = built_in_type(statement.token.text);
+        if (statement.has_precision && (!type || type->base == BRUME_UNIFORM_BOOL)) {
+            refusals_.add(statement.token.location,
+                          "a precision for " + in_quotes(statement.token.text), "remove it");
+        }
         return statement;
+    }
+
+    void check_godot_const(const Statement& statement, const char* what) {
+        if (statement.is_const) {
+            refusals_.add(statement.token.location, std::string("'const' on ") + what, "remove it");
+        }
     }
 
     Statement with_declarators(Statement statement) {
@@ -132,9 +160,13 @@ private:
 
     Statement uniform() {
         const bool is_global = accept("global");
-        accept("instance"); // Every volume has its own values anyway.
+        if (peek().is("instance")) { // Every volume has its own values anyway.
+            refusals_.add(next().location, "'instance uniform' in a fog shader",
+                          "remove 'instance', and give each volume its own material");
+        }
         expect("uniform");
         Statement statement = qualified_type(Statement::Kind::uniform);
+        check_godot_const(statement, "a uniform");
         statement.is_global = is_global;
         statement.group = group_;
         return with_declarators(std::move(statement));
@@ -147,6 +179,7 @@ private:
         do {
             statement.children.push_back(
                 with_declarators(qualified_type(Statement::Kind::declaration)));
+            check_godot_const(statement.children.back(), "a member");
         } while (!accept("}"));
         expect(";");
         return statement;
@@ -169,13 +202,17 @@ private:
     Statement function(Statement statement) {
         statement.kind = Statement::Kind::function;
         statement.declarators.push_back({.name = expect_name()});
+        check_godot_const(statement, "a function's result");
         expect("(");
         if (peek().is("void") && peek(1).is(")")) {
-            next();
+            refusals_.add(next().location, "'(void)'", "write ()");
         }
         while (!accept(")")) {
             Statement parameter = qualified_type(Statement::Kind::declaration, true);
             parameter.declarators.push_back({.name = expect_name(), .array = array_suffix()});
+            if (!parameter.direction.empty()) {
+                check_godot_const(parameter, "an output");
+            }
             statement.children.push_back(std::move(parameter));
             if (!peek().is(")")) {
                 expect(",");
@@ -321,8 +358,8 @@ private:
 
 } // namespace
 
-std::vector<Statement> parse_shader(std::vector<Token> tokens) {
-    return Parser(std::move(tokens)).shader();
+std::vector<Statement> parse_shader(std::vector<Token> tokens, GodotRefusals& refusals) {
+    return Parser(std::move(tokens), refusals).shader();
 }
 
 } // namespace brume::language

@@ -2,10 +2,12 @@
 
 #include "language/constants.hpp"
 #include "language/expression_parser.hpp"
+#include "language/godot_directives.hpp"
 #include "language/limits.hpp"
 #include "language/macros.hpp"
 
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 
 namespace brume::language {
@@ -31,6 +33,14 @@ const std::string& macro_name(const Token& directive, Tokens rest) {
     return rest[0].text;
 }
 
+// Whether a directive is in a branch that is taken, or ends a branch of an #if that is.
+bool is_read(Tokens line, std::span<const Conditional> open) {
+    const bool ends_branch = !open.empty() && line.size() > 1 &&
+                             (line[1].is("elif") || line[1].is("else") || line[1].is("endif"));
+    open = open.first(open.size() - (ends_branch ? 1 : 0));
+    return open.empty() || open.back().is_active;
+}
+
 std::string spelling(Tokens tokens) {
     std::string text;
     for (const Token& token : tokens) {
@@ -39,12 +49,16 @@ std::string spelling(Tokens tokens) {
     return text;
 }
 
+constexpr std::array predefined_macros = {"RENDERER_COMPATIBILITY 0", "RENDERER_MOBILE 1",
+                                          "RENDERER_FORWARD_PLUS 2", "CURRENT_RENDERER 2"};
+
 class Preprocessor {
 public:
-    Preprocessor(Sources& sources, Files& files, const std::string& project_root)
-        : sources_(sources), files_(files), project_root_(project_root) {
-        for (const char* definition : {"RENDERER_COMPATIBILITY 0", "RENDERER_MOBILE 1",
-                                       "RENDERER_FORWARD_PLUS 2", "CURRENT_RENDERER 2"}) {
+    Preprocessor(Sources& sources, Files& files, const std::string& project_root,
+                 GodotRefusals& refusals)
+        : sources_(sources), files_(files), project_root_(project_root), refusals_(refusals),
+          macros_(refusals) {
+        for (const char* definition : predefined_macros) {
             macros_.define(tokenise(definition, {}));
         }
     }
@@ -73,6 +87,9 @@ private:
             });
             const Tokens run(first, last);
             first = last;
+            if (is_directive && !is_disabled_ && is_read(run, conditionals)) {
+                check_godot_directive(run, macros_, refusals_);
+            }
             if (is_directive && run.size() > 1 && follow_conditional(run, conditionals)) {
                 continue;
             }
@@ -82,6 +99,7 @@ private:
             if (is_disabled_) {
                 emit(run);
             } else if (!is_directive) {
+                check_godot_lines(run, refusals_);
                 emit(macros_.expand(run));
             } else if (run.size() > 1) {
                 obey(run[1], run.subspan(2));
@@ -142,12 +160,13 @@ private:
         std::vector<Token> tokens = macros_.expand(answer_defined(directive, condition));
         check_limit(tokens.size(), limits::tokens, directive.location,
                     "the condition has too many tokens");
+        check_godot_condition(tokens, refusals_);
         for (Token& token : tokens) {
             if (token.is_word() && !token.is("true") && !token.is("false")) {
                 token = {Token::Kind::number, "0", token.location};
             }
         }
-        ExpressionParser parser(std::move(tokens), directive.location);
+        ExpressionParser parser(std::move(tokens), directive.location, refusals_);
         const Expression expression = parser.expression();
         if (!parser.at_end()) {
             parser.fail_expecting("the end of the condition");
@@ -182,7 +201,14 @@ private:
             macro_name(directive, rest);
             macros_.define(rest);
         } else if (directive.is("undef")) {
-            macros_.undefine(macro_name(directive, rest));
+            const std::string& name = macro_name(directive, rest);
+            if (std::ranges::any_of(predefined_macros, [&](std::string_view definition) {
+                    return definition.starts_with(name + " ");
+                })) {
+                refusals_.add(directive.location, "to #undef " + in_quotes(name),
+                              "use a macro of your own");
+            }
+            macros_.undefine(name);
         } else if (directive.is("include")) {
             include(directive.location, rest);
         } else if (directive.is("error")) {
@@ -238,6 +264,7 @@ private:
     Sources& sources_;
     Files& files_;
     const std::string& project_root_;
+    GodotRefusals& refusals_;
     Macros macros_;
     std::vector<OpenFile> open_files_;
     std::unordered_set<std::string> pasted_;
@@ -248,8 +275,9 @@ private:
 
 } // namespace
 
-std::vector<Token> preprocess(Sources& sources, Files& files, const std::string& project_root) {
-    return Preprocessor(sources, files, project_root).run();
+std::vector<Token> preprocess(Sources& sources, Files& files, const std::string& project_root,
+                              GodotRefusals& refusals) {
+    return Preprocessor(sources, files, project_root, refusals).run();
 }
 
 } // namespace brume::language

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "language/files.hpp"
+#include "language/godot_refusals.hpp"
 #include "language/lexer.hpp"
 
 namespace brume::language {
@@ -8,6 +9,7 @@ namespace brume::language {
 // Obeys the directives of the shader, which is the first of `sources`, and expands its macros.
 // Included files are added to `sources`. Throws SourceError.
 [[nodiscard]] std::vector<Token> preprocess(Sources& sources, Files& files,
-                                            const std::string& project_root);
+                                            const std::string& project_root,
+                                            GodotRefusals& refusals);
 
 } // namespace brume::language

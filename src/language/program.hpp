@@ -1,6 +1,7 @@
 // One fog shader, understood.
 #pragma once
 
+#include "language/godot_refusals.hpp"
 #include "language/scopes.hpp"
 #include "pack/pack.hpp"
 
@@ -36,6 +37,7 @@ struct Program {
     bool masks_itself = false;      // fog() names SDF.
     Shortcut shortcut;
     std::vector<Warning> warnings;
+    GodotRefusals godot_refusals;
 };
 
 // The passes over a parsed shader, in order. Each throws SourceError.
@@ -51,5 +53,8 @@ void inspect_density(Program& program);
 
 // Fills in shortcut.
 void find_shortcut(Program& program);
+
+// Adds to godot_refusals, which the preprocessor and the parser have begun.
+void find_godot_refusals(Program& program);
 
 } // namespace brume::language

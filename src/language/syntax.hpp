@@ -91,6 +91,7 @@ struct Statement {
     ArraySuffix array; // Of the declared type.
     std::vector<Declarator> declarators;
     bool is_const = false;
+    bool has_precision = false;
     bool is_global = false; // Of a uniform.
     std::string group;      // Of a uniform.
     std::string direction;  // Of a parameter: "out", "inout" or empty.

@@ -39,6 +39,13 @@ constexpr auto sampler_hints = std::to_array<SamplerHint>({
     {"hint_roughness_normal"},
 });
 
+std::vector<std::string_view> hint_names() {
+    std::vector<std::string_view> names = {"source_color", "color_conversion_disabled",
+                                           "hint_range", "hint_enum", "instance_index"};
+    std::ranges::transform(sampler_hints, std::back_inserter(names), &SamplerHint::name);
+    return names;
+}
+
 void require(bool holds, const Hint& hint, const char* rule) {
     if (!holds) {
         throw SourceError(hint.name.location, in_quotes(hint.name.text) + " " + rule);
@@ -94,9 +101,7 @@ std::vector<pack::EnumOption> read_options(const Hint& hint) {
 void apply_sampler_hint(const Hint& hint, UniformDeclaration& uniform) {
     const auto known = std::ranges::find(sampler_hints, hint.name.text, &SamplerHint::name);
     if (known == sampler_hints.end()) {
-        std::vector<std::string_view> names = {"source_color", "hint_range", "hint_enum"};
-        std::ranges::transform(sampler_hints, std::back_inserter(names), &SamplerHint::name);
-        throw unknown("hint", hint.name, names);
+        throw unknown("hint", hint.name, hint_names());
     }
     require(uniform.description.type.is_sampler(), hint, "is for samplers");
     uniform.sampler_mode = (uniform.sampler_mode & ~known->mode_mask) | known->mode;
@@ -170,6 +175,11 @@ std::vector<double> written_default(const Declarator& declarator, bool is_color)
 }
 
 } // namespace
+
+bool is_hint_name(std::string_view word) {
+    static const std::vector<std::string_view> names = hint_names();
+    return std::ranges::find(names, word) != names.end();
+}
 
 UniformDeclaration describe_uniform(const Statement& statement, const Declarator& declarator,
                                     std::vector<Warning>& warnings) {

@@ -9,4 +9,6 @@ namespace brume::language {
                                                   const Declarator& declarator,
                                                   std::vector<Warning>& warnings);
 
+[[nodiscard]] bool is_hint_name(std::string_view word);
+
 } // namespace brume::language

@@ -50,7 +50,8 @@ inline int read_from_map(void* user, const char* path, const char** text, std::s
 }
 
 // Checks "fog/a.gdshader", in a project whose root is "." and whose other files are `files`.
-inline Compiled check(const std::string& text, FileTexts files = {}) {
+inline Compiled check(const std::string& text, FileTexts files = {},
+                      brume_godot_rules godot_rules = BRUME_GODOT_RULES_IGNORE) {
     files["fog/a.gdshader"] = text;
     brume_shader_source source = brume_default_shader_source();
     source.name = "fog/a.gdshader";
@@ -61,6 +62,7 @@ inline Compiled check(const std::string& text, FileTexts files = {}) {
     desc.read_file = read_from_map;
     desc.read_file_user = &files;
     desc.check_only = 1;
+    desc.godot_rules = godot_rules;
     return Compiled(desc);
 }
 

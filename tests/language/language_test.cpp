@@ -271,6 +271,21 @@ TEST(Warnings, TellOfALoopThatWillBeCutShort) {
                 HasSubstr(":3: warning: this loop can run too long"));
 }
 
+TEST(Warnings, TellOfWhatGodotRefusesInTheFileThatHoldsIt) {
+    const std::string text = shader("#include \"b.gdshaderinc\"");
+    const FileTexts files = {{"fog/b.gdshaderinc", "\nconst float x = 1;"}};
+    const Compiled warned = check(text, files, BRUME_GODOT_RULES_WARN);
+    EXPECT_EQ(warned.result, BRUME_SUCCESS);
+    EXPECT_THAT(
+        warned.text(),
+        StartsWith(
+            "fog/b.gdshaderinc:2: warning: Godot refuses to convert int to float; write 1.0"));
+    const Compiled refused = check(text, files, BRUME_GODOT_RULES_ENFORCE);
+    EXPECT_EQ(refused.result, BRUME_ERROR_SHADER);
+    EXPECT_EQ(refused->shader_count, 0U);
+    EXPECT_EQ(check(text, files, BRUME_GODOT_RULES_IGNORE).text(), "");
+}
+
 TEST(Includes, ArePastedOnceHoweverTheyAreSpelt) {
     const Compiled compiled = check("shader_type fog;\n"
                                     "#include \"../my lib/all.gdshaderinc\"\n"

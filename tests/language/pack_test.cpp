@@ -199,6 +199,15 @@ TEST(Interface, NamesTheFieldThatItRefuses) {
     EXPECT_STREQ(Compiled(brume_compile_desc{}).error.field, "struct_size");
 }
 
+TEST(Interface, TakesADescFromBeforeGodotRules) {
+    brume_compile_desc desc = brume_default_compile_desc();
+    desc.check_only = 1;
+    desc.godot_rules = BRUME_GODOT_RULES_MAX_ENUM;
+    EXPECT_STREQ(Compiled(desc).error.field, "godot_rules");
+    desc.struct_size = offsetof(brume_compile_desc, godot_rules);
+    EXPECT_EQ(Compiled(desc).result, BRUME_SUCCESS);
+}
+
 class Disk : public testing::Test {
 protected:
     void SetUp() override { fs::create_directories(folder / "brume légère"); }
