@@ -405,6 +405,17 @@ TEST_F(Documents, EditsOutliveAShadersReloadIfTheyStillFit) {
     EXPECT_EQ(on_disk(), "[[volume]]\nshader = 'a.gdshader'\nuniforms.one = 0.25\n");
 }
 
+TEST_F(Documents, UndoReachesBackPastTheSaveOfABareShader) {
+    Document document(
+        read(write("a.gdshader", "shader_type fog; uniform sampler2D n; void fog() {}")));
+    document.remove<scene::Volume>(0);
+    EXPECT_EQ(document.save(), path("a.toml"));
+    document.undo();
+    const scene::Scene again = scene::load_scene(document.save());
+    EXPECT_EQ(again.shaders.at(0).path, path("a.gdshader"));
+    EXPECT_EQ(again.volumes.at(0).uniforms.at(0).textures.at(0)->width, 256);
+}
+
 TEST_F(Documents, AGodotSceneIsSavedAsANewSceneFile) {
     std::string godot = "[gd_scene format=3]\n[node name=\"Lamp\" type=\"OmniLight3D\"]\n";
     write("level.toml", "# In the way.");

@@ -52,6 +52,9 @@ public:
         for (const Mesh& mesh : scene_.meshes) {
             write_mesh(mesh);
         }
+        for (const auto& [name, texture] : scene_.named_textures) {
+            name_of(texture); // Even if nothing uses it now.
+        }
         if (!packed_.empty()) {
             files_.emplace_back(beside("meshes.glb"), encode_glb(packed_));
         }
