@@ -21,9 +21,10 @@ add_library(brume_scene STATIC
     shapes/csg.cpp shapes/geometry.cpp
     textures/noise.cpp textures/texture.cpp
     gltf/document.cpp gltf/instance.cpp gltf/json.cpp gltf/model.cpp gltf/writer.cpp
-    godot/animation.cpp godot/clip.cpp godot/environment.cpp godot/meshes.cpp godot/project.cpp
-    godot/reader.cpp godot/shapes.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp
-    godot/volumes.cpp
+    godot/animation.cpp godot/clip.cpp godot/environment.cpp godot/importer.cpp godot/lights.cpp
+    godot/mapping.cpp godot/meshes.cpp godot/project.cpp godot/reader.cpp godot/shapes.cpp
+    godot/sky.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp godot/uniforms.cpp
+    godot/viewpoint.cpp godot/volumes.cpp
     toml/entries.cpp toml/hex_color.cpp toml/keyframes.cpp toml/keys.cpp toml/parser.cpp
     toml/reader.cpp toml/value_text.cpp toml/writer.cpp
     bare_shader.cpp load.cpp moment.cpp)

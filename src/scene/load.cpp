@@ -5,6 +5,7 @@
 #include "scene/data/pose.hpp"
 #include "scene/gltf/model.hpp"
 #include "scene/godot/reader.hpp"
+#include "scene/godot/uniforms.hpp"
 #include "scene/textures/texture.hpp"
 #include "scene/toml/parser.hpp"
 #include "scene/toml/reader.hpp"
@@ -46,44 +47,6 @@ bool is_sampler(const brume_uniform_info& info) {
     return info.type >= BRUME_UNIFORM_SAMPLER_2D;
 }
 
-bool texture_fits(const Texture& texture, const brume_uniform_info& info) {
-    return static_cast<int>(texture.kind) == info.type - BRUME_UNIFORM_SAMPLER_2D;
-}
-
-// Pads or trims a value from Godot to its uniform. False if it is of another kind altogether.
-bool fit_loose_value(Uniform& value, const brume_uniform_info& info) {
-    const std::size_t given = std::exchange(value.loose_element_size, 0);
-    const std::size_t most = std::max(info.array_size, 1U);
-    if (is_sampler(info)) {
-        value.textures.resize(std::min(value.textures.size(), most));
-        return !value.textures.empty() &&
-               std::all_of(value.textures.begin(), value.textures.end(),
-                           [&](const TexturePtr& texture) { return texture_fits(*texture, info); });
-    }
-    const std::size_t wanted = std::size_t{info.rows} * info.columns;
-    // A flat list of numbers fills an array of vectors in order.
-    const std::size_t stride = given == 1 && info.array_size > 0 ? wanted : given;
-    const std::size_t given_rows = stride == 16 ? 4 : stride == 9 ? 3 : info.rows;
-    std::vector<double> fitted;
-    for (std::size_t element = 0; element < std::min(value.numbers.size() / stride, most);
-         ++element) {
-        for (std::size_t i = 0; i < wanted; ++i) {
-            const std::size_t from = (i / info.rows * given_rows) + (i % info.rows);
-            double number = from < stride && i % info.rows < given_rows
-                                ? value.numbers[(element * stride) + from]
-                                : info.default_values[i];
-            if (info.type == BRUME_UNIFORM_BOOL) {
-                number = number != 0 ? 1 : 0;
-            } else if (info.type != BRUME_UNIFORM_FLOAT) {
-                number = std::trunc(number);
-            }
-            fitted.push_back(number);
-        }
-    }
-    value.numbers = std::move(fitted);
-    return !value.numbers.empty();
-}
-
 void fit_loose_values(Scene& scene, std::vector<Uniform>& values,
                       const std::vector<const brume_uniform_info*>& declared) {
     std::vector<Uniform> kept;
@@ -92,10 +55,8 @@ void fit_loose_values(Scene& scene, std::vector<Uniform>& values,
             return value.name == other->name;
         });
         if (value.loose_element_size == 0 ||
-            (info != declared.end() && fit_loose_value(value, **info))) {
+            (info != declared.end() && godot::fit_to_uniform(scene, value, **info))) {
             kept.push_back(std::move(value));
-        } else if (info != declared.end()) {
-            add_note(scene, "a value of the wrong type is left out", value.name);
         }
     }
     values = std::move(kept);

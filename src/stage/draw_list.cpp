@@ -56,12 +56,14 @@ records::Instance instance_of(const PosedPart& posed, float pre_exposure) {
     const scene::Material& material = posed.part->material;
     // A blended surface casts a shadow where it is more solid than clear.
     const float cutoff = posed.blended ? 0.5F : material.alpha_cutoff;
+    const std::uint32_t hidden_back =
+        posed.mesh->back_shadows ? records::back_casts_only : records::back_absent;
     return {.world_from_part = posed.world_from_part,
             .color = material.color,
             .emission = material.unlit ? glm::vec3(0) : material.emission * pre_exposure,
             .alpha_cutoff = material.alpha_mode == scene::AlphaMode::opaque ? -1 : cutoff,
             .unlit_scale = material.unlit ? pre_exposure : 0,
-            .single_sided = material.double_sided ? 0U : 1U};
+            .back = material.double_sided ? records::back_drawn : hidden_back};
 }
 
 } // namespace
@@ -71,11 +73,16 @@ DrawList::DrawList(const scene::Scene& scene, const scene::Pose& pose, const Vie
     const double lit_depth = add_parts(scene, pose, view, pre_exposure);
     std::vector<Box> casters;
     for (const Placement& placement : placements) {
-        if (placement.casts) {
+        if (placement.casts_on != 0) {
             casters.push_back(placement.bounds);
         }
     }
     shadows = plan_shadows(scene, pose, view, casters, lit_depth, shadow_texels);
+    for (std::size_t i = 0; i < scene.lights.size(); ++i) {
+        for (std::uint32_t map = 0; map < shadows.runs[i].count; ++map) {
+            shadows.maps[shadows.runs[i].first + map].caster_layers = scene.lights[i].shadow_layers;
+        }
+    }
     if (lit_depth > 0) {
         add_lights(scene, pose, view, pre_exposure);
         light_blended_parts();
@@ -96,8 +103,9 @@ double DrawList::add_parts(const scene::Scene& scene, const scene::Pose& pose, c
         ++batches.back().count;
         const bool visible = posed.mesh->visible && frustum.may_touch(posed.bounds);
         placements.push_back({posed.bounds, static_cast<std::uint32_t>(batches.size() - 1), visible,
-                              posed.mesh->shadows});
+                              posed.mesh->shadows ? posed.mesh->layers : 0});
         instances.push_back(instance_of(posed, pre_exposure));
+        batches.back().has_open_backs |= instances.back().back == records::back_absent;
         if (visible && !posed.part->material.unlit) {
             lit_depth = std::max(lit_depth, glm::dot(posed.bounds.centre, forward) +
                                                 posed.bounds.reach(forward));
@@ -119,20 +127,21 @@ void DrawList::add_lights(const scene::Scene& scene, const scene::Pose& pose, co
         } else if (!frustum.may_touch_sphere(position, light.range)) {
             continue;
         }
-        lights.push_back({.position = position,
-                          .range = light.range,
-                          .direction = glm::normalize(pose.lights[i].direction),
-                          .radius = light.radius,
-                          .intensity = light.color * (light.intensity * pre_exposure),
-                          .decay = light.decay,
-                          .cos_inner = std::cos(glm::radians(light.inner_angle_degrees)),
-                          .cos_outer = std::cos(glm::radians(light.outer_angle_degrees)),
-                          .cone_falloff = light.cone_falloff,
-                          .shadow_strength = light.shadow_strength,
-                          .type = static_cast<std::uint32_t>(light.type),
-                          .first_map = shadows.runs[i].first,
-                          .map_count = shadows.runs[i].count,
-                          .cookie = cookie});
+        lights.push_back(
+            {.position = position,
+             .range = light.range,
+             .direction = glm::normalize(pose.lights[i].direction),
+             .radius = light.radius,
+             .intensity = light.color * (light.fog_only ? 0 : light.intensity * pre_exposure),
+             .decay = light.decay,
+             .cos_inner = std::cos(glm::radians(light.inner_angle_degrees)),
+             .cos_outer = std::cos(glm::radians(light.outer_angle_degrees)),
+             .cone_falloff = light.cone_falloff,
+             .shadow_strength = light.shadow_strength,
+             .type = static_cast<std::uint32_t>(light.type),
+             .first_map = shadows.runs[i].first,
+             .map_count = shadows.runs[i].count,
+             .cookie = cookie});
     }
     std::ranges::stable_partition(lights, [](const records::Light& light) {
         return light.type == records::light_directional;

@@ -14,6 +14,7 @@ struct Batch {
     bool detailed;           // It needs more than its material's one colour.
     std::uint32_t first;
     std::uint32_t count;
+    bool has_open_backs = false; // Some of them let light through from behind.
 
     [[nodiscard]] bool is_blended() const {
         return part->material.alpha_mode == scene::AlphaMode::blend;
@@ -23,8 +24,8 @@ struct Batch {
 struct Placement {
     Box bounds;
     std::uint32_t batch;
-    bool visible; // It is in the camera's view.
-    bool casts;
+    bool visible;           // It is in the camera's view.
+    std::uint32_t casts_on; // Its mesh's layers, or 0 if it casts no shadow.
 };
 
 // It points into the scene that it was made from.

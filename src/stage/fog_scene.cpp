@@ -51,11 +51,12 @@ brume_texture texture_of(const scene::TexturePtr& texture, Reading reading, Text
 constexpr std::uint32_t max_cookies = 12;
 constexpr Reading as_color{.plain = false, .srgb = true};
 
-void add_shaped_ambient(const scene::Scene& scene, const glm::dvec3& origin, Textures& textures,
-                        brume_fog& fog) {
+void add_shaped_ambient(const scene::Scene& scene, const scene::Pose& pose,
+                        const glm::dvec3& origin, Textures& textures, brume_fog& fog) {
     const scene::Fog& from = scene.fog;
     if (from.sky_ambient > 0) {
-        const auto harmonics = textures.sky_light.harmonics(scene.background);
+        const auto harmonics = from.godot_rules ? textures.sky_light.godot_harmonics(scene, pose)
+                                                : textures.sky_light.harmonics(scene.background);
         for (std::size_t i = 0; i < harmonics.size(); ++i) {
             store(fog.sky_harmonics[i], harmonics[i] * from.sky_ambient);
         }
@@ -174,7 +175,7 @@ FogScene::FogScene(const scene::Scene& scene, double time, const scene::Pose& po
     for (int axis = 0; axis < 3; ++axis) {
         desc_.origin[axis] = origin[axis];
     }
-    add_shaped_ambient(scene, origin, textures, fog_);
+    add_shaped_ambient(scene, pose, origin, textures, fog_);
     add_lights(scene, pose, origin, textures);
     add_volumes(scene, pose, origin, pack.shaders(), textures);
     desc_.globals = add_uniforms(scene.globals, pack.shaders(), textures);
@@ -202,6 +203,7 @@ void FogScene::add_lights(const scene::Scene& scene, const scene::Pose& pose,
         light.cookie = texture_of(from.cookie, as_color, textures);
         store(light.cookie_up, from.cookie_up);
         light.cookie_size = from.cookie_size;
+        shadow_distances_.push_back(from.fog_shadow_distance.value_or(HUGE_VALF));
     }
     desc_.lights = lights_.data();
     desc_.light_count = static_cast<std::uint32_t>(lights_.size());
@@ -272,7 +274,8 @@ void FogScene::add_shadows(const ShadowPlan& plan, const gpu::Image& layers) {
                         {from.texels, from.texels}};
             map.layer = from.layer;
             store(map.clip_from_world, from.clip_from_world);
-            map.max_view_depth = static_cast<float>(from.max_view_depth);
+            map.max_view_depth =
+                std::min(static_cast<float>(from.max_view_depth), shadow_distances_[i]);
             shadow_maps_.push_back(map);
             ++lights_[i].shadow_map_count;
         }

@@ -60,6 +60,7 @@ private:
     brume_fog fog_;
     brume_scene desc_;
     std::vector<brume_light> lights_;
+    std::vector<float> shadow_distances_; // Parallel to `lights_`.
     std::vector<brume_shadow_map> shadow_maps_;
     std::vector<brume_volume> volumes_;
     std::vector<int> volume_indices_; // In the scene, whose hidden volumes are left out.

@@ -70,6 +70,8 @@ records::Develop develop_settings(const scene::PostSettings& post, Encoding enco
         settings.scale = post.exposure;
         settings.bloom = post.bloom;
         settings.tone_mapper = static_cast<std::uint32_t>(post.tone_mapper);
+        settings.white = post.white.value_or(0);
+        settings.agx_contrast = post.agx_contrast;
     } else {
         settings.scale = show == Show::density ? 100 : 4;
         settings.tone_mapper = records::tone_heat;

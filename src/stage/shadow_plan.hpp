@@ -24,6 +24,7 @@ struct ShadowMap {
     std::uint32_t y = 0;
     std::uint32_t texels = 0; // Along each side.
     double texel_metres = 0;  // For a lamp, one metre in front of it.
+    std::uint32_t caster_layers = UINT32_MAX;
     bool is_cascade = false;
     bool surfaces_only = false; // A cascade beyond the fog.
     double max_view_depth = std::numeric_limits<double>::infinity();

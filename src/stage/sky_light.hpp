@@ -1,7 +1,7 @@
 // The light that a scene's sky sheds on its fog.
 #pragma once
 
-#include "scene/data/scene.hpp"
+#include "scene/data/pose.hpp"
 
 #include <array>
 #include <vector>
@@ -10,12 +10,24 @@ namespace brume::stage {
 
 class SkyLight {
 public:
-    // The background's radiance, in the form of brume_fog::sky_harmonics.
-    std::array<glm::vec3, 9> harmonics(const scene::Background& background);
+    using Harmonics = std::array<glm::vec3, 9>; // As brume_fog::sky_harmonics.
+
+    // The background's radiance.
+    Harmonics harmonics(const scene::Background& background);
+
+    // Those that libbrume scatters into the light that Godot takes from the background. That has
+    // more detail than nine harmonics hold, so they are fitted to what the camera sees.
+    Harmonics godot_harmonics(const scene::Scene& scene, const scene::Pose& pose);
 
 private:
-    scene::TexturePtr panorama_; // The last one seen, and a small copy of it.
+    // In cells of longitude and latitude, before the background's rotation and intensity.
+    std::vector<glm::vec3> cells_of(const scene::Background& background);
+
+    scene::TexturePtr panorama_; // The last one seen, and its cells.
     std::vector<glm::vec3> thumbnail_;
+    std::vector<glm::vec3> sharp_; // The last cells that were blurred, by how much, and the result.
+    float blur_ = 0;
+    std::vector<glm::vec3> blurred_;
 };
 
 } // namespace brume::stage

@@ -302,10 +302,13 @@ void Surfaces::draw_shadows(Frame& frame, const DrawList& list) const {
             draw(commands, list, draw_layout_.get(), map->clip_from_world,
                  select(list,
                         [&](const Placement& placement) {
-                            return placement.casts && frustum.may_touch(placement.bounds);
+                            return (placement.casts_on & map->caster_layers) != 0 &&
+                                   frustum.may_touch(placement.bounds);
                         }),
                  [&](const Batch& batch) {
-                     const bool solid = batch.part->material.alpha_mode == scene::AlphaMode::opaque;
+                     const bool solid =
+                         batch.part->material.alpha_mode == scene::AlphaMode::opaque &&
+                         !batch.has_open_backs;
                      return pipelines[solid ? 0 : 1].get();
                  });
         }

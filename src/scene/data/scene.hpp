@@ -145,11 +145,13 @@ struct Mesh {
     // What the parts were made from, so that the mesh can be written again. With neither a shape
     // nor a file, they are all there is.
     std::optional<MeshShape> shape;
-    glm::dvec3 size{1};  // The shape's full extent.
-    std::string file;    // A glTF file.
-    std::string node;    // The name of the node of `file` that was taken. Empty: all of it.
-    bool shadows = true; // It casts them.
-    bool visible = true; // The camera sees it. Not visible, with `shadows`: a caster only.
+    glm::dvec3 size{1};       // The shape's full extent.
+    std::string file;         // A glTF file.
+    std::string node;         // The name of the node of `file` that was taken. Empty: all of it.
+    bool shadows = true;      // It casts them.
+    bool visible = true;      // The camera sees it. Not visible, with `shadows`: a caster only.
+    bool back_shadows = true; // The back of a one-sided surface casts them too.
+    std::uint32_t layers = 1; // Bits, for Light::shadow_layers.
     Source source;
 };
 
@@ -211,6 +213,7 @@ struct Fog {
     glm::dvec3 ambient_size{10};
     float ambient_intensity = 1;
     bool legacy_blending = false; // pixel = surface * T + L * (1 - T), as in Godot before 4.6.
+    bool godot_rules = false;     // Volumes mix, and the sky lights the fog, as in Godot.
     Motion motion; // Only value tracks, with those of the global uniforms: "globals.wind".
     Source source;
 };
@@ -225,6 +228,7 @@ struct Light {
     glm::vec3 color{1};
     float intensity = 1;
     float fog_intensity = 1; // Multiplies `intensity` in fog, not on surfaces.
+    bool fog_only = false;   // It lights no surface.
     float range = 10;
     float radius = 0.1F;
     float decay = 2;
@@ -233,7 +237,9 @@ struct Light {
     float cone_falloff = 1;
     bool shadows = false;
     float shadow_strength = 1;
-    TexturePtr cookie; // Flat, and sRGB if rgba8; or null.
+    std::uint32_t shadow_layers = UINT32_MAX; // Only meshes on one of these cast its shadows.
+    std::optional<float> fog_shadow_distance; // Fog beyond this view depth is not shaded.
+    TexturePtr cookie;                        // Flat, and sRGB if rgba8; or null.
     glm::dvec3 cookie_up{0, 1, 0};
     float cookie_size = 10;
     Motion motion;
@@ -257,6 +263,7 @@ struct Uniform {
     // Above 0 for a value from Godot, which forgives a name that the shader lacks and a colour
     // given to a vec3: how many numbers make one element. conform_to_shaders() acts on it.
     std::uint32_t loose_element_size = 0;
+    bool loose_is_srgb = false; // Colours from Godot, which only source_color decodes.
     // The numbers come in fours from hex colours. conform_to_shaders() trims them for a vec3.
     bool is_hex = false;
     bool is_color = false; // It is a source_color, says conform_to_shaders().
@@ -301,7 +308,7 @@ struct RenderSettings {
     Source source;
 };
 
-enum class ToneMapper : std::uint8_t { linear, reinhard, aces, agx };
+enum class ToneMapper : std::uint8_t { linear, reinhard, aces, agx, filmic, godot_agx };
 
 // [post]: what follows the fog, in this order.
 struct PostSettings {
@@ -309,6 +316,8 @@ struct PostSettings {
     float bloom = 0;    // The share of each pixel's light that is spread round it, 0 to 1.
     float exposure = 1; // A factor.
     ToneMapper tone_mapper = ToneMapper::agx;
+    std::optional<float> white; // The exposed value that is shown as white. None: the curve's own.
+    float agx_contrast = 1.25F; // Of godot_agx.
     Source source;
 };
 

@@ -1,90 +1,36 @@
 #include "scene/godot/environment.hpp"
 
-#include "scene/base/bytes.hpp"
+#include "scene/godot/sky.hpp"
 
+#include <fmt/core.h>
 #include <glm/common.hpp>
-#include <glm/trigonometric.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
+#include <array>
+#include <numeric>
 
 namespace brume::scene::godot {
 namespace {
 
 enum BackgroundMode : std::uint8_t { clear_color, custom_color, sky_background };
 
+constexpr float view_blur = 0.3F; // A lobe about as wide as a picture.
+
 glm::vec3 radiance(const glm::vec3& color, float energy) {
     return glm::clamp(color * energy, 0.0F, 1e9F);
 }
 
-glm::vec3 panorama_mean(const Texture& texture) {
-    constexpr std::uint32_t steps = 64;
-    const std::string_view bytes(reinterpret_cast<const char*>(texture.texels.data()),
-                                 texture.texels.size());
+glm::vec3 mean_of(const SkyRadiance& sky) {
+    constexpr float widest_blur = 1;
     glm::vec3 sum(0);
-    for (std::uint32_t row = 0; row < steps; ++row) {
-        // Rows of equal area.
-        const double v = std::acos(1 - ((2 * row + 1.0) / steps)) / std::numbers::pi;
-        for (std::uint32_t column = 0; column < steps; ++column) {
-            const std::size_t texel =
-                (static_cast<std::size_t>(v * texture.height) * texture.width) +
-                (column * texture.width / steps);
-            const glm::vec4 color =
-                texture.format == TexelFormat::rgba8
-                    ? linear_color(glm::vec4(load<glm::vec<4, std::uint8_t>>(bytes, 4 * texel)) /
-                                   255.0F)
-                    : load<glm::vec4>(bytes, sizeof(glm::vec4) * texel);
-            sum += glm::clamp(glm::vec3(color), 0.0F, 100.0F); // The sun is a light of its own.
-        }
+    for (int axis = 0; axis < 3; ++axis) {
+        sum += blurred(sky, glm::mat3(1)[axis], widest_blur) +
+               blurred(sky, -glm::mat3(1)[axis], widest_blur);
     }
-    return sum / static_cast<float>(steps * steps);
+    return sum / 6.0F;
 }
 
-// Over all directions; the weights are the integrals of the gradient in scene.hpp.
-glm::vec3 mean_radiance(const Background& sky) {
-    return sky.intensity * (sky.panorama ? panorama_mean(*sky.panorama)
-                                         : (glm::mix(sky.horizon, sky.zenith, 4 / 5.0F) +
-                                            glm::mix(sky.horizon, sky.ground, 16 / 17.0F)) /
-                                               2.0F);
-}
-
-std::optional<Background> read_sky(Project& project, Textures& textures,
-                                   const Properties& environment) {
-    const Resource* sky = project.resource(environment.find("sky"));
-    const Resource* material =
-        sky != nullptr ? project.resource(sky->properties.find("sky_material")) : nullptr;
-    if (material == nullptr) {
-        return std::nullopt;
-    }
-    const Properties& from = material->properties;
-    Background result{.sky = Sky::gradient,
-                      .intensity = std::clamp(from.real("energy_multiplier", 1), 0.0F, 1e6F)};
-    if (material->type == "ProceduralSkyMaterial") {
-        const float energy = from.real("sky_energy_multiplier", 1);
-        result.zenith = radiance(from.color("sky_top_color", {0.385F, 0.454F, 0.55F}), energy);
-        result.horizon =
-            radiance(from.color("sky_horizon_color", {0.6463F, 0.6558F, 0.6708F}), energy);
-        result.ground = radiance(from.color("ground_bottom_color", {0.2F, 0.169F, 0.133F}),
-                                 from.real("ground_energy_multiplier", 1));
-        return result;
-    }
-    const TexturePtr panorama = textures.find(from.find("panorama"), true);
-    if (panorama && panorama->kind == TextureKind::flat) {
-        result.sky = Sky::panorama;
-        result.panorama = panorama;
-        project.loading().run_deferred(); // Its texels light the fog.
-        // Godot's panorama has its seam ahead, and brume's behind.
-        result.rotation_degrees = static_cast<float>(
-            180 + glm::degrees(std::fmod(environment.vector("sky_rotation", glm::dvec3(0)).y,
-                                         2 * std::numbers::pi)));
-    } else {
-        project.loading().note("a plain gradient stands in for the sky", material->type);
-    }
-    return result;
-}
-
-void read_fog(const Properties& from, const glm::vec3& ambient, Fog& fog) {
+void read_fog(const Properties& from, Fog& fog) {
     fog.enabled = from.flag("volumetric_fog_enabled", false);
     fog.density = from.real("volumetric_fog_density", 0.05F);
     fog.albedo = from.color("volumetric_fog_albedo", glm::vec3(1));
@@ -92,19 +38,56 @@ void read_fog(const Properties& from, const glm::vec3& ambient, Fog& fog) {
                             from.real("volumetric_fog_emission_energy", 1));
     fog.anisotropy = std::clamp(from.real("volumetric_fog_anisotropy", 0.2F), -0.99F, 0.99F);
     fog.max_distance = from.real("volumetric_fog_length", 64);
-    fog.ambient = radiance(ambient, from.real("volumetric_fog_ambient_inject", 0));
     fog.sky_affect = std::clamp(from.real("volumetric_fog_sky_affect", 1), 0.0F, 1.0F);
     from.trace(fog.source, {{"density", "volumetric_fog_density"},
                             {"albedo", "volumetric_fog_albedo"},
                             {"max_distance", "volumetric_fog_length"}});
 }
 
+void read_glow(const Properties& from, float white, PostSettings& post) {
+    std::array levels{0.0F, 0.8F, 0.4F, 0.1F, 0.0F, 0.0F, 0.0F};
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+        levels.at(i) = from.real(fmt::format("glow_levels/{}", i + 1), levels.at(i));
+    }
+    const GlowBlend blend = from.pick("glow_blend_mode", 1,
+                                      {GlowBlend::additive, GlowBlend::screen,
+                                       GlowBlend::soft_light, GlowBlend::replace, GlowBlend::mix});
+    const float intensity =
+        blend == GlowBlend::mix ? from.real("glow_mix", 0.05F) : from.real("glow_intensity", 0.3F);
+    if (from.flag("glow_normalized", false)) {
+        const float sum = std::max(std::accumulate(levels.begin(), levels.end(), 0.0F), 1e-6F);
+        std::ranges::transform(levels, levels.begin(), [&](float level) { return level / sum; });
+    }
+    const Bloom bloom = bloom_of_glow(blend, intensity, from.real("glow_bloom", 0), levels,
+                                      from.real("glow_strength", 1), white);
+    post.bloom = bloom.share;
+    post.exposure *= bloom.gain;
+}
+
 void read_post(const Properties& from, PostSettings& post) {
-    post.tone_mapper = from.pick("tonemap_mode", 0,
-                                 {ToneMapper::linear, ToneMapper::reinhard, ToneMapper::aces,
-                                  ToneMapper::aces, ToneMapper::agx});
-    post.exposure = std::max(from.real("tonemap_exposure", 1), 1e-6F);
-    post.bloom = from.flag("glow_enabled", false) ? 0.04F : 0;
+    // Godot brightens the picture, and its white, before two of the curves.
+    const auto [mapper, gain] =
+        from.pick<std::pair<ToneMapper, float>>("tonemap_mode", 0,
+                                                {{ToneMapper::linear, 1},
+                                                 {ToneMapper::reinhard, 1},
+                                                 {ToneMapper::filmic, 2},
+                                                 {ToneMapper::aces, 1.8F},
+                                                 {ToneMapper::godot_agx, 1}});
+    post.tone_mapper = mapper;
+    post.exposure = gain * std::clamp(from.real("tonemap_exposure", 1), 1e-6F, 1e9F);
+    float white = 1;
+    if (mapper == ToneMapper::godot_agx) {
+        white = std::clamp(from.real("tonemap_agx_white", 16.29F), 2.0F, 1e4F);
+        post.agx_contrast = std::clamp(from.real("tonemap_agx_contrast", 1.25F), 0.01F, 10.0F);
+    } else if (mapper != ToneMapper::linear) {
+        white = std::clamp(from.real("tonemap_white", 1), 1.0F, 1e4F);
+    }
+    if (mapper != ToneMapper::linear) {
+        post.white = gain * white;
+    }
+    if (from.flag("glow_enabled", false)) {
+        read_glow(from, white, post);
+    }
 }
 
 void note_what_is_left_out(const Properties& from, Loading& loading) {
@@ -123,48 +106,72 @@ void note_what_is_left_out(const Properties& from, Loading& loading) {
             loading.note("effects are left out", effect);
         }
     }
-    if (from.integer("tonemap_mode", 0) == 2) {
-        loading.note("ACES stands in for the filmic tone mapper");
+    if (from.flag("glow_enabled", false)) {
+        loading.note("a bloom with no threshold stands in for glow");
+    }
+    if (from.integer("background_mode", clear_color) > sky_background) {
+        loading.note("the clear colour stands in for a canvas or camera background");
+    }
+    if (from.real("sky_custom_fov", 0) != 0) {
+        loading.note("effects are left out", "the sky's own field of view");
     }
 }
 
 } // namespace
 
-void read_environment(Project& project, Textures& textures, const Resource& environment) {
+void read_environment(Project& project, Textures& textures, const Viewpoint& viewpoint,
+                      std::span<const SkySun> suns) {
     Scene& scene = project.loading().scene();
+    const Resource& environment = *viewpoint.environment;
     const Properties& from = environment.properties;
     const int mode = from.integer("background_mode", clear_color);
-    const float energy = std::clamp(from.real("background_energy_multiplier", 1), 0.0F, 1e6F);
-    const std::optional<Background> sky = read_sky(project, textures, from);
-    const glm::vec3 sky_light = sky ? energy * mean_radiance(*sky) : glm::vec3(0);
+    const float energy =
+        std::clamp(from.real("background_energy_multiplier", 1) * viewpoint.exposure *
+                       (viewpoint.physical_units ? from.real("background_intensity", 30000) : 1),
+                   0.0F, 1e6F);
+    const std::optional<Background> own_sky = read_sky(project, textures, from, suns);
+    Background sky = own_sky.value_or(Background());
+    sky.intensity *= sky.panorama ? energy : 1;
+    const bool shows_sky = mode == sky_background && own_sky;
 
-    Background background = mode == sky_background ? sky.value_or(Background()) : Background();
+    Background background = shows_sky ? sky : Background();
     background.source = scene.background.source;
-    if (background.sky != Sky::color) {
-        background.intensity *= energy;
-    } else if (mode == custom_color) {
-        background.color = radiance(from.color("background_color", glm::vec3(0)), energy);
-    } else {
+    if (mode == custom_color) {
+        background.color = from.color("background_color", glm::vec3(0), energy);
+    } else if (mode != sky_background) {
         background.color =
-            radiance(project.settings("rendering")
-                         .color("environment/defaults/default_clear_color", glm::vec3(0.3F)),
-                     energy);
+            project.settings("rendering")
+                .color("environment/defaults/default_clear_color", glm::vec3(0.3F), energy);
     }
 
-    const glm::vec3 color = from.color("ambient_light_color", glm::vec3(0));
+    const glm::vec3 sky_mean = mean_of(radiance_of(sky));
     const float ambient_energy = from.real("ambient_light_energy", 1);
-    const glm::vec3 mixed =
-        radiance(glm::mix(color, sky_light,
-                          std::clamp(from.real("ambient_light_sky_contribution", 1), 0.0F, 1.0F)),
-                 ambient_energy);
+    const glm::vec3 color = from.color("ambient_light_color", glm::vec3(0));
+    const float sky_share = std::clamp(from.real("ambient_light_sky_contribution", 1), 0.0F, 1.0F);
+    const glm::vec3 mixed = radiance(glm::mix(color, sky_mean, sky_share), ambient_energy);
     background.surface_ambient = from.pick("ambient_light_source", 0,
-                                           {background.sky == Sky::color ? background.color : mixed,
+                                           {mode == sky_background ? mixed : background.color,
                                             glm::vec3(0), radiance(color, ambient_energy), mixed});
     scene.background = std::move(background);
 
-    scene.fog.source.set(std::make_shared<const std::string>(environment.location.file),
-                         environment.location.line);
-    read_fog(from, mixed, scene.fog);
+    Fog& fog = scene.fog;
+    fog.source.set(std::make_shared<const std::string>(environment.location.file),
+                   environment.location.line);
+    read_fog(from, fog);
+    // A sky that is the background lights the fog by direction; any other, as it does ahead.
+    const float inject =
+        std::clamp(from.real("volumetric_fog_ambient_inject", 0) * ambient_energy, 0.0F, 1e9F);
+    const float blur = sky_blur(fog.density);
+    const glm::vec3 overhead = blurred(radiance_of(sky), {0, 1, 0}, blur);
+    const glm::vec3 ahead =
+        blurred(radiance_of(sky), viewpoint.forward * (fog.anisotropy < 0 ? -1.0F : 1.0F),
+                std::max(blur, view_blur));
+    fog.sky_ambient = shows_sky ? inject * sky_share : 0;
+    fog.ambient = radiance(
+        glm::mix(color, shows_sky ? glm::vec3(0) : sky_light(overhead, ahead, fog.anisotropy),
+                 sky_share),
+        inject);
+
     read_post(from, scene.post);
     note_what_is_left_out(from, project.loading());
 }

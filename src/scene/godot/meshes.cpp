@@ -5,9 +5,16 @@
 
 #include <fmt/format.h>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <utility>
 
 namespace brume::scene::godot {
 namespace {
+
+// Godot's blended surfaces cast no shadow. Blending has no use for a cutoff, so this one marks them
+// on their way through CSG.
+constexpr float shadowless_cutoff = 2;
 
 // Triplanar mapping, by each vertex's main axis alone.
 glm::vec2 projected_uv(const glm::vec3& point, const glm::vec3& normal) {
@@ -59,7 +66,7 @@ void Meshes::foresee(const Node& node) {
     project_.loading().foresee_bytes(foreseen_bytes_, node.tag->location());
 }
 
-Mesh Meshes::read(const Node& node) {
+std::vector<Mesh> Meshes::read(const Node& node, const glm::dmat4& world_from_node) {
     Mesh mesh;
     if (node.is_csg()) {
         mesh.parts =
@@ -70,16 +77,58 @@ Mesh Meshes::read(const Node& node) {
     } else {
         read_instance(node, mesh);
     }
-    simplify_box(mesh);
+    if (mesh.parts.empty() || !is_in_range(node, mesh, world_from_node)) {
+        return {};
+    }
     const int casting = node.properties.integer("cast_shadow", 1);
     mesh.shadows = casting != 0;
     mesh.visible = casting != 3;
+    mesh.back_shadows = casting == 2;
+    mesh.layers = mask_of(node.properties, "layers", 1);
     const float transparency = std::clamp(node.properties.real("transparency", 0), 0.0F, 1.0F);
-    for (Part& part : mesh.parts) {
+    std::vector<Part> parts = std::exchange(mesh.parts, {});
+    std::vector<Mesh> meshes(2, mesh);
+    meshes[1].shadows = false;
+    for (Part& part : parts) {
+        const bool casts = part.material.alpha_cutoff != shadowless_cutoff;
         part.material.color.a *= 1 - transparency;
         part.material.alpha_mode = transparency > 0 ? AlphaMode::blend : part.material.alpha_mode;
+        meshes[casts || !mesh.shadows ? 0 : 1].parts.push_back(std::move(part));
     }
-    return mesh;
+    std::erase_if(meshes, [](const Mesh& half) { return half.parts.empty(); });
+    std::ranges::for_each(meshes, simplify_box);
+    return meshes;
+}
+
+// By the distance to the middle of its bounds. A fade becomes a cut, halfway through.
+bool Meshes::is_in_range(const Node& node, const Mesh& mesh, const glm::dmat4& world_from_node) {
+    const Properties& from = node.properties;
+    if (const Value* parent = from.find("visibility_parent");
+        parent != nullptr && !text_of(*parent).empty()) {
+        project_.loading().note("visibility parents are ignored", node.name);
+    }
+    const float begin_m = from.real("visibility_range_begin", 0);
+    const float end_m = from.real("visibility_range_end", 0);
+    if (begin_m <= 0 && end_m <= 0) {
+        return true;
+    }
+    project_.loading().note("distance fades and visibility ranges stay as they are at time 0",
+                            node.name);
+    if (!viewpoint_.position) {
+        return begin_m <= 0;
+    }
+    glm::dvec3 low(HUGE_VAL);
+    glm::dvec3 high(-HUGE_VAL);
+    for (const Part& part : mesh.parts) {
+        for (const glm::vec3& corner : {part.geometry->min, part.geometry->max}) {
+            const glm::dvec3 point(part.mesh_from_part * glm::dvec4(corner, 1));
+            low = glm::min(low, point);
+            high = glm::max(high, point);
+        }
+    }
+    const double distance_m = glm::distance(
+        *viewpoint_.position, glm::dvec3(world_from_node * glm::dvec4((low + high) / 2.0, 1)));
+    return distance_m >= begin_m && (end_m <= 0 || distance_m <= end_m);
 }
 
 void Meshes::read_instance(const Node& node, Mesh& mesh) {
@@ -273,7 +322,9 @@ void Meshes::read_standard_look(const Properties& from, Look& look) {
     material.alpha_mode = from.pick(
         "transparency", 0,
         {AlphaMode::opaque, AlphaMode::blend, AlphaMode::mask, AlphaMode::mask, AlphaMode::mask});
-    material.alpha_cutoff = from.real("alpha_scissor_threshold", 0.5F);
+    material.alpha_cutoff = material.alpha_mode == AlphaMode::blend
+                                ? shadowless_cutoff
+                                : std::min(from.real("alpha_scissor_threshold", 0.5F), 1.0F);
     material.color.a = material.alpha_mode == AlphaMode::opaque ? 1 : material.color.a;
     material.double_sided = from.integer("cull_mode", 0) == 2;
     material.wrap_u = material.wrap_v =
@@ -282,7 +333,11 @@ void Meshes::read_standard_look(const Properties& from, Look& look) {
     material.texture = texture && texture->kind == TextureKind::flat ? texture : nullptr;
     if (from.flag("emission_enabled", false) && !material.unlit) {
         material.emission = glm::vec3(from.color("emission", glm::vec3(0))) *
-                            from.real("emission_energy_multiplier", 1);
+                            from.real("emission_energy_multiplier", 1) * viewpoint_.exposure *
+                            (viewpoint_.physical_units ? from.real("emission_intensity", 1000) : 1);
+    }
+    if (from.flag("disable_fog", false)) {
+        project_.loading().note("surfaces with disable_fog are fogged like any other");
     }
     look.inside_out = from.integer("cull_mode", 0) == 1;
     look.triplanar = from.flag("uv1_triplanar", false);
@@ -318,6 +373,9 @@ void Meshes::read_shader_look(const Resource& material, Look& look) {
         code.find("ALPHA_SCISSOR") == std::string::npos) {
         look.material.alpha_mode = AlphaMode::blend;
         look.material.color.a = 0.5F;
+        if (code.find("depth_prepass_alpha") == std::string::npos) {
+            look.material.alpha_cutoff = shadowless_cutoff;
+        }
     }
     loading.note(look.drawn ? "surface shaders are drawn as a plain colour"
                             : "screen effects and additive surface shaders are left out",

@@ -2,21 +2,22 @@
 #pragma once
 
 #include "scene/godot/textures.hpp"
-#include "scene/godot/tree.hpp"
+#include "scene/godot/viewpoint.hpp"
 #include "scene/shapes/csg.hpp"
 
 namespace brume::scene::godot {
 
 class Meshes {
 public:
-    Meshes(Project& project, Textures& textures) : project_(project), textures_(textures) {}
+    Meshes(Project& project, Textures& textures, const Viewpoint& viewpoint)
+        : project_(project), textures_(textures), viewpoint_(viewpoint) {}
 
     // Call it for all nodes before reading any: it refuses too much geometry by an estimate.
     void foresee(const Node& node);
 
-    // A MeshInstance3D, a MultiMeshInstance3D or the root of a CSG tree, not yet placed. It may
-    // have no parts.
-    Mesh read(const Node& node);
+    // A MeshInstance3D, a MultiMeshInstance3D or the root of a CSG tree, not yet placed. It gives
+    // no mesh if nothing of it is drawn, and two if only some of its surfaces cast shadows.
+    std::vector<Mesh> read(const Node& node, const glm::dmat4& world_from_node);
 
 private:
     struct Surface {
@@ -33,6 +34,7 @@ private:
         glm::vec3 uv_offset{0};
     };
 
+    bool is_in_range(const Node& node, const Mesh& mesh, const glm::dmat4& world_from_node);
     void read_instance(const Node& node, Mesh& mesh);
     void read_multimesh(const Node& node, Mesh& mesh);
     CsgShape read_csg(const Node& node, const glm::dmat4& root_from_node, const Value* forced);
@@ -48,6 +50,7 @@ private:
 
     Project& project_;
     Textures& textures_;
+    const Viewpoint& viewpoint_;
     std::map<const Resource*, std::vector<Surface>> surfaces_;
     std::map<std::string, GeometryPtr> primitives_; // By their settings.
     std::map<const Resource*, Look> looks_;

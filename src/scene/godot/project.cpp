@@ -95,11 +95,12 @@ bool Properties::flag(std::string_view name, bool fallback) const {
     return value->kind == Value::Kind::number ? value->number != 0 : value->as_bool();
 }
 
-glm::vec4 Properties::color(std::string_view name, const glm::vec3& fallback) const {
+glm::vec4 Properties::color(std::string_view name, const glm::vec3& fallback, float energy) const {
     const Value* value = find(name);
-    return linear_color(value != nullptr && value->numbers.size() == 3
-                            ? glm::vec4(vector(name, fallback), 1)
-                            : vector(name, glm::vec4(fallback, 1)));
+    const glm::vec4 srgb = value != nullptr && value->numbers.size() == 3
+                               ? glm::vec4(vector(name, fallback), 1)
+                               : vector(name, glm::vec4(fallback, 1));
+    return linear_color({glm::vec3(srgb) * energy, srgb.a});
 }
 
 void Properties::trace(

@@ -35,8 +35,9 @@ public:
     [[nodiscard]] Vector vector(std::string_view name, const Vector& fallback) const {
         return holder(name).vector_or(name, fallback);
     }
-    // Linear, from a Color or the sRGB fallback.
-    [[nodiscard]] glm::vec4 color(std::string_view name, const glm::vec3& fallback) const;
+    // Linear, from a Color or the sRGB fallback. Godot multiplies some by an `energy` first.
+    [[nodiscard]] glm::vec4 color(std::string_view name, const glm::vec3& fallback,
+                                  float energy = 1) const;
 
     // One of `options`, by the property's number.
     template <typename Option>

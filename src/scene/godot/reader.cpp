@@ -8,12 +8,9 @@
 
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
-#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <numbers>
 
 namespace brume::scene::godot {
 namespace {
@@ -23,60 +20,27 @@ constexpr std::array<std::string_view, 15> undrawn_types{
     "GPUParticles3D",    "GridMap",       "Label3D",     "LightmapGI",     "ReflectionProbe",
     "RemoteTransform3D", "SoftBody3D",    "Sprite3D",    "Terrain3D",      "VoxelGI"};
 
-bool is_light(const Node& node) {
-    return node.type == "DirectionalLight3D" || node.type == "OmniLight3D" ||
-           node.type == "SpotLight3D";
+// Godot's orthonormalisation, which keeps a mirror.
+glm::dmat4 without_scale(const glm::dmat4& matrix) {
+    Transform parts = Transform::from_matrix(matrix);
+    parts.shear = glm::dvec3(0);
+    parts.scale = {parts.scale.x < 0 ? -1 : 1, 1, 1};
+    return parts.matrix();
 }
 
-// A light that came with a model keeps its values until the scene changes them.
-Light read_light(const Node& node) {
-    const Properties& from = node.properties;
-    Light light{.range = 5, .decay = 1};
-    if (node.model != nullptr && node.model->light) {
-        light = *node.model->light;
-        light.shadows = false;
-    }
-    if (from.find("light_color") != nullptr) {
-        light.color = from.color("light_color", glm::vec3(1));
-    }
-    light.intensity = from.real("light_energy", light.intensity) * std::numbers::pi_v<float> *
-                      (from.flag("light_negative", false) ? -1.0F : 1.0F);
-    light.fog_intensity = from.real("light_volumetric_fog_energy", 1);
-    light.shadows = from.flag("shadow_enabled", false);
-    light.shadow_strength = std::clamp(from.real("shadow_opacity", 1), 0.0F, 1.0F);
-    if (node.type == "OmniLight3D") {
-        light.type = LightType::point;
-        light.range = from.real("omni_range", light.range);
-        light.decay = from.real("omni_attenuation", light.decay);
-    } else if (node.type == "SpotLight3D") {
-        light.type = LightType::spot;
-        light.range = from.real("spot_range", light.range);
-        light.decay = from.real("spot_attenuation", light.decay);
-        light.inner_angle_degrees = 0;
-        light.outer_angle_degrees =
-            std::min(from.real("spot_angle", light.outer_angle_degrees), 180.0F);
-        light.cone_falloff = 1 / std::max(from.real("spot_angle_attenuation", 1), 1e-4F);
-    }
-    from.trace(light.source, {{"color", "light_color"},
-                              {"intensity", "light_energy"},
-                              {"decay", "omni_attenuation"},
-                              {"decay", "spot_attenuation"}});
-    return light;
-}
-
-bool gives_light(const Node& node, const Light& light) {
-    constexpr int sky_only = 2;
-    return light.range > 0 && light.outer_angle_degrees > 0 &&
-           !node.properties.flag("editor_only", false) &&
-           node.properties.integer("sky_mode", 0) != sky_only;
+// These ignore their scale, and so do their children.
+bool drops_scale(const Node& node) {
+    return node.is_light() || node.is_camera() || node.type == "ReflectionProbe" ||
+           node.type == "VoxelGI" || node.type == "AudioStreamPlayer3D";
 }
 
 class Reader {
 public:
     explicit Reader(Loading& loading)
         : loading_(loading), scene_(loading.scene()), project_(loading),
-          tree_(project_, scene_.path), animations_(project_, tree_), textures_(project_),
-          volumes_(project_, textures_), meshes_(project_, textures_) {}
+          tree_(project_, scene_.path), viewpoint_(find_viewpoint(project_, tree_.root())),
+          animations_(project_, tree_), textures_(project_),
+          volumes_(project_, textures_, viewpoint_), meshes_(project_, textures_, viewpoint_) {}
 
     void read() {
         scene_.project_root = project_.root();
@@ -85,31 +49,32 @@ public:
         for (const auto& [node, flight] : drawn_) {
             read_node(*node, flight);
         }
+        apply_light_masks();
         if (!scene_.shaders.empty()) {
             volumes_.read_globals();
         }
-        const Resource* environment = find_environment();
+        const Resource* environment = viewpoint_.environment;
         if (environment != nullptr) {
-            read_environment(project_, textures_, *environment);
+            read_environment(project_, textures_, viewpoint_, suns_);
         }
         const Sphere subject = subject_of(scene_, true);
-        if (camera_ != nullptr) {
-            read_camera();
-        } else {
+        if (viewpoint_.camera == nullptr) {
             fill_in_camera(subject, environment != nullptr);
         }
         if (environment == nullptr) {
             fill_in_environment(subject);
         }
+        scene_.fog.godot_rules = true;
         scene_.fog.legacy_blending =
             (environment != nullptr || !scene_.volumes.empty()) && uses_legacy_blending(project_);
         if (!project_.has_settings()) {
             loading_.note("there is no project.godot, so res:// is the scene's folder and fog "
                           "blends as in 4.6");
         }
-        if (project_.settings("rendering")
-                .flag("lights_and_shadows/use_physical_light_units", false)) {
-            loading_.note("effects are left out", "physical light units");
+        if (const Value* method = project_.settings("rendering").find("renderer/rendering_method");
+            method != nullptr && method->text != "forward_plus") {
+            loading_.note("Godot draws no volumetric fog with this project's renderer",
+                          method->text);
         }
     }
 
@@ -117,32 +82,48 @@ private:
     struct Inherited {
         Placing placing;
         bool visible = true;
-        bool in_subviewport = false;
+        World world = nullptr;
     };
 
     void visit(const Node& node, Inherited state) {
         if (node.is_3d()) {
             state.placing = animations_.place(
                 node, node.properties.flag("top_level", false) ? Placing() : state.placing);
+            if (drops_scale(node)) {
+                state.placing.joint_from_node = without_scale(state.placing.joint_from_node);
+            }
             state.visible = state.visible && node.properties.flag("visible", true);
         } else {
-            state = {.in_subviewport = state.in_subviewport || node.type == "SubViewport"};
+            state = {.world = world_within(project_, node, state.world)};
         }
-        if (node.properties.find("script") != nullptr) {
-            loading_.note("scripts are not run", node.name);
-        }
-        if (node.type == "Camera3D" || node.type == "XRCamera3D") {
-            consider_camera(node, state);
-        } else if (node.type == "WorldEnvironment") {
-            if (world_ == nullptr && node.properties.find("environment") != nullptr) {
-                world_ = &node;
+        if (state.world != viewpoint_.world) {
+            if (node.is_viewport() || &node == &tree_.root()) {
+                loading_.note("3D worlds other than the camera's are left out", node.name);
             }
-        } else if (state.visible) {
-            consider_node(node, state.placing);
+        } else {
+            if (node.properties.find("script") != nullptr) {
+                loading_.note("scripts are not run", node.name);
+            }
+            if (node.properties.find("compositor") != nullptr) {
+                loading_.note("effects are left out", "compositor effects");
+            }
+            if (&node == viewpoint_.camera) {
+                read_camera(node, state.placing);
+            } else if (state.visible && !is_masked(node)) {
+                consider_node(node, state.placing);
+            }
         }
         for (const Node* child : node.children) {
             visit(*child, state);
         }
+    }
+
+    // What is off the camera's layers casts no shadow either. A world-shaped volume is never
+    // culled.
+    [[nodiscard]] bool is_masked(const Node& node) const {
+        constexpr int world_shape = 4;
+        return node.is_3d() && !viewpoint_.sees_layers_of(node) &&
+               (node.type != "FogVolume" || node.properties.integer("shape", 0) != world_shape);
     }
 
     void consider_node(const Node& node, const Placing& placing) {
@@ -155,7 +136,7 @@ private:
             if (animations_.moves(node)) {
                 loading_.note("shapes inside a CSG tree do not move", node.name);
             }
-        } else if (is_mesh || node.type == "FogVolume" || is_light(node)) {
+        } else if (is_mesh || node.type == "FogVolume" || node.is_light()) {
             drawn_.emplace_back(&node, animations_.flight(node, placing));
         } else if (std::find(undrawn_types.begin(), undrawn_types.end(), node.type) !=
                    undrawn_types.end()) {
@@ -169,11 +150,13 @@ private:
                 place(volume->transform, volume->motion, flight);
                 add(node, std::move(*volume), scene_.volumes);
             }
-        } else if (is_light(node)) {
+        } else if (node.is_light()) {
             add_light(node, flight);
-        } else if (Mesh mesh = meshes_.read(node); !mesh.parts.empty()) {
-            place(mesh.transform, mesh.motion, flight);
-            add(node, std::move(mesh), scene_.meshes);
+        } else {
+            for (Mesh& mesh : meshes_.read(node, flight.world_from_node(0))) {
+                place(mesh.transform, mesh.motion, flight);
+                add(node, std::move(mesh), scene_.meshes);
+            }
         }
     }
 
@@ -186,91 +169,58 @@ private:
     }
 
     void add_light(const Node& node, const Flight& flight) {
-        Light light = read_light(node);
-        if (!gives_light(node, light)) {
+        if (node.properties.flag("editor_only", false)) {
             return;
         }
-        if (node.properties.flag("distance_fade_enabled", false)) {
-            loading_.note("lights do not fade with distance", node.name);
+        const glm::dmat4 at_start = flight.world_from_node(0);
+        if (const std::optional<SkySun> sun = read_sky_sun(node, viewpoint_, at_start)) {
+            suns_.push_back(*sun);
         }
-        if (node.properties.find("light_projector") != nullptr) {
-            loading_.note("lights' projector textures are left out", node.name);
-        }
-        place(light, flight);
-        add(node, std::move(light), scene_.lights);
-    }
-
-    // The last that is current, else the first; one in a SubViewport only if there is no other.
-    void consider_camera(const Node& node, const Inherited& state) {
-        const bool current = node.properties.flag("current", false);
-        const int rank = 1 + (state.in_subviewport ? 0 : 2) + (current ? 1 : 0);
-        if (rank > camera_rank_ || (rank == camera_rank_ && current)) {
-            camera_ = &node;
-            camera_rank_ = rank;
-            camera_placing_ = state.placing;
+        if (std::optional<Light> light = read_light(loading_, node, viewpoint_, at_start)) {
+            place(*light, flight);
+            add(node, std::move(*light), scene_.lights);
+            lit_layers_.push_back(mask_of(node.properties, "light_cull_mask", UINT32_MAX));
         }
     }
 
-    const Resource* find_environment() {
-        for (const Node* node : {camera_, world_}) {
-            if (node != nullptr && (node->properties.find("attributes") != nullptr ||
-                                    node->properties.find("camera_attributes") != nullptr)) {
-                loading_.note("effects are left out", "camera attributes");
+    // light_cull_mask picks surfaces and never fog. A light here reaches all surfaces or none.
+    void apply_light_masks() {
+        std::set<std::uint32_t> layers;
+        for (const Mesh& mesh : scene_.meshes) {
+            if (mesh.visible) {
+                layers.insert(mesh.layers);
             }
         }
-        for (const Node* node : {camera_, world_}) {
-            if (const Resource* own = node != nullptr
-                                          ? project_.resource(node->properties.find("environment"))
-                                          : nullptr) {
-                return own;
+        std::map<std::uint32_t, std::ptrdiff_t> reached_by_mask;
+        for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
+            const auto [entry, added] = reached_by_mask.try_emplace(lit_layers_[i]);
+            if (added) {
+                entry->second = std::ranges::count_if(
+                    layers, [&](std::uint32_t own) { return (own & lit_layers_[i]) != 0; });
+            }
+            Light& light = scene_.lights[i];
+            light.fog_only = entry->second == 0 && !layers.empty();
+            if (entry->second > 0 && entry->second < std::ssize(layers)) {
+                loading_.note("these lights reach all surfaces, whatever their cull mask",
+                              light.name);
             }
         }
-        return project_.resource(
-            project_.settings("rendering").find("environment/defaults/default_environment"));
     }
 
-    void read_camera() {
-        const Properties& from = camera_->properties;
-        Camera camera{.fov_degrees = 75, .far = 4000};
-        if (camera_->model != nullptr && camera_->model->camera) {
-            camera = *camera_->model->camera;
-        }
-        camera.source.set(camera_->tag->file, camera_->tag->line);
-        camera.fov_degrees = from.real("fov", camera.fov_degrees);
-        camera.near = from.real("near", camera.near);
-        camera.far = from.real("far", camera.far);
-        camera.fit_width = from.integer("keep_aspect", 1) == 0;
-        const int projection = from.integer("projection", 0);
-        if (projection == 1) {
-            camera.ortho_height = from.real("size", 1);
-        } else if (projection == 2) {
-            camera.fov_degrees =
-                glm::degrees(2 * std::atan2(from.real("size", 1) / 2, camera.near));
-            if (from.find("frustum_offset") != nullptr) {
-                loading_.note("effects are left out", "the camera's frustum offset");
-            }
-        }
-        from.trace(camera.source,
-                   {{"fov", "fov"}, {"near", "near"}, {"far", "far"}, {"ortho_height", "size"}});
-
-        Flight flight = animations_.flight(*camera_, camera_placing_);
+    void read_camera(const Node& node, const Placing& placing) {
+        Flight flight = animations_.flight(node, placing);
         flight.world_from_node = [unslid = flight.world_from_node,
-                                  slide = glm::dvec4(from.real("h_offset", 0),
-                                                     from.real("v_offset", 0), 0, 0)](double time) {
+                                  slide = glm::dvec4(node.properties.real("h_offset", 0),
+                                                     node.properties.real("v_offset", 0), 0,
+                                                     0)](double time) {
             glm::dmat4 matrix = without_scale(unslid(time));
             matrix[3] += matrix * slide;
             return matrix;
         };
-        place(camera, flight);
-        scene_.camera = std::move(camera);
-    }
-
-    // Godot's orthonormalisation, which keeps a mirror.
-    static glm::dmat4 without_scale(const glm::dmat4& matrix) {
-        Transform parts = Transform::from_matrix(matrix);
-        parts.shear = glm::dvec3(0);
-        parts.scale = {parts.scale.x < 0 ? -1 : 1, 1, 1};
-        return parts.matrix();
+        scene_.camera = read_lens(project_, node);
+        place(scene_.camera, flight);
+        viewpoint_.position = flight.world_from_node(0)[3];
+        viewpoint_.forward = -flight.world_from_node(0)[2];
     }
 
     void fill_in_camera(Sphere subject, bool has_environment) {
@@ -311,15 +261,14 @@ private:
     Scene& scene_;
     Project project_;
     Tree tree_;
+    Viewpoint viewpoint_;
     Animations animations_;
     Textures textures_;
     Volumes volumes_;
     Meshes meshes_;
     std::vector<std::pair<const Node*, Flight>> drawn_;
-    const Node* world_ = nullptr;
-    const Node* camera_ = nullptr;
-    int camera_rank_ = 0;
-    Placing camera_placing_;
+    std::vector<SkySun> suns_;
+    std::vector<std::uint32_t> lit_layers_; // Parallel to the scene's lights.
 };
 
 } // namespace

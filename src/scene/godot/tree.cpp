@@ -12,31 +12,6 @@
 namespace brume::scene::godot {
 namespace {
 
-// What Godot's importer does to a model: it renames nodes, acts on their suffixes, and scales.
-void import_as_godot(Model& model, double root_scale) {
-    for (ModelNode& node : model) {
-        std::replace_if(
-            node.name.begin(), node.name.end(),
-            [](char c) { return std::string_view(".:@/\"%").find(c) != std::string_view::npos; },
-            '_');
-        const auto strip = [&](std::string_view suffix) {
-            const bool found = node.name.ends_with(suffix);
-            node.name.resize(node.name.size() - (found ? suffix.size() : 0));
-            return found;
-        };
-        if (strip("-colonly") || strip("-convcolonly") || strip("-navmesh") || strip("-occonly") ||
-            strip("-noimp")) {
-            node.parts.clear();
-        }
-        strip("-col");
-        strip("-convcol");
-        node.parent_from_node[3] *= glm::dvec4(glm::dvec3(root_scale), 1);
-        for (Part& part : node.parts) {
-            part.mesh_from_part = Transform{.scale = glm::dvec3(root_scale)}.matrix();
-        }
-    }
-}
-
 std::string_view type_of(const ModelNode& node) {
     if (node.light) {
         constexpr std::array<std::string_view, 3> types{"DirectionalLight3D", "OmniLight3D",
@@ -239,18 +214,17 @@ void Tree::graft_scene(Node& root, const std::string& path, const Location& name
 
 void Tree::graft_model(Node& root, const Resource& file) {
     const auto [entry, added] = models_.try_emplace(file.path);
-    Model& model = entry->second;
     if (added) {
-        model = read_model(project_.loading(), file.path, file.location);
-        import_as_godot(model,
-                        project_.import_settings(file.path, "params").real("nodes/root_scale", 1));
+        entry->second = import_model(project_, file);
     }
+    const Model& model = entry->second.nodes;
     count_nodes(model.size(), *root.tag);
     std::vector<Node*> made;
     for (const ModelNode& from : model) {
         Node& node = add_node(from.parent ? made[*from.parent] : &root, from.name, *root.tag);
         node.type = type_of(from);
         node.model = &from;
+        node.properties.overlay(entry->second.properties[made.size()]);
         node.owner = &root;
         made.push_back(&node);
     }

@@ -1,8 +1,7 @@
 // A scene's nodes, with every instanced and inherited scene grafted in.
 #pragma once
 
-#include "scene/gltf/model.hpp"
-#include "scene/godot/project.hpp"
+#include "scene/godot/importer.hpp"
 
 #include <deque>
 
@@ -25,6 +24,11 @@ struct Node {
 
     [[nodiscard]] bool is_3d() const;
     [[nodiscard]] bool is_csg() const { return type.starts_with("CSG"); }
+    [[nodiscard]] bool is_camera() const { return type == "Camera3D" || type == "XRCamera3D"; }
+    [[nodiscard]] bool is_viewport() const { return type == "SubViewport" || type == "Window"; }
+    [[nodiscard]] bool is_light() const {
+        return type == "DirectionalLight3D" || type == "OmniLight3D" || type == "SpotLight3D";
+    }
     [[nodiscard]] glm::dmat4 parent_from_node() const;
 
     // Follows "A/B", ".." and "%Unique". Null if there is no such node.
@@ -52,7 +56,7 @@ private:
     std::deque<Node> nodes_;
     std::size_t node_count_ = 0;
     std::map<std::string, const Document*> scenes_;
-    std::map<std::string, Model> models_;
+    std::map<std::string, ImportedModel> models_;
     std::vector<const Document*> open_scenes_;
 };
 

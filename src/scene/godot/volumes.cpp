@@ -1,9 +1,35 @@
 #include "scene/godot/volumes.hpp"
 
+#include "scene/godot/mapping.hpp"
+#include "scene/godot/uniforms.hpp"
+
 #include <glm/common.hpp>
+
+#include <algorithm>
+#include <array>
 
 namespace brume::scene::godot {
 namespace {
+
+// All but the first are from early files.
+constexpr std::array<std::string_view, 4> parameter_groups{"shader_parameter", "shader_param",
+                                                           "shader_uniform", "param"};
+
+// Godot decodes a Color for any uniform but one with color_conversion_disabled. To a compiled
+// shader that hint looks like no hint, so it is sought in the text. An include may hide it.
+bool may_keep_srgb(std::string_view code, std::string_view name) {
+    constexpr std::string_view hint = "color_conversion_disabled";
+    std::size_t start = 0;
+    for (std::size_t at = code.find(hint); at != std::string_view::npos;
+         at = code.find(hint, start)) {
+        const std::string_view before = code.substr(start, at - start);
+        if (before.substr(before.rfind(';') + 1).find(name) != std::string_view::npos) {
+            return true;
+        }
+        start = at + hint.size();
+    }
+    return code.find("#include") != std::string_view::npos;
+}
 
 // How many numbers make one element of a Packed...Array, or of anything else.
 std::size_t element_size(const Value& value) {
@@ -16,14 +42,10 @@ std::size_t element_size(const Value& value) {
     return value.text.empty() || value.text.starts_with("Packed") ? 1 : value.numbers.size();
 }
 
-// Linear colours, and matrices column by column.
+// Matrices column by column.
 std::vector<double> shader_numbers(const Value& value) {
     std::vector<double> numbers = value.numbers;
-    if (value.text == "Color" || value.text == "PackedColorArray") {
-        for (std::size_t i = 0; i < numbers.size(); ++i) {
-            numbers[i] = i % 4 == 3 ? numbers[i] : linear_from_srgb(to_float(numbers[i]));
-        }
-    } else if (value.text == "Transform3D" || value.text == "Basis") {
+    if (value.text == "Transform3D" || value.text == "Basis") {
         const int size = value.text == "Basis" ? 3 : 4;
         const glm::dmat4 matrix = matrix_from_rows(value.as_finite_numbers(size == 3 ? 9 : 12));
         numbers.clear();
@@ -39,8 +61,8 @@ std::vector<double> shader_numbers(const Value& value) {
 std::optional<Volume> Volumes::read(const Node& node) {
     const Properties& from = node.properties;
     std::optional<Volume> volume = Volume();
-    if (const Value* reference = from.find("material")) {
-        const Resource* material = project_.resource(reference);
+    const Resource* material = project_.resource(from.find("material"));
+    if (from.find("material") != nullptr) {
         const auto [entry, added] = materials_.try_emplace(material);
         if (added && material != nullptr) {
             entry->second = read_material(*material);
@@ -62,7 +84,32 @@ std::optional<Volume> Volumes::read(const Node& node) {
         "shape", 3, {Shape::ellipsoid, Shape::cone, Shape::cylinder, Shape::box, Shape::world});
     volume->size = glm::max(from.vector("size", 2.0F * from.vector("extents", glm::vec3(1))), 0.0F);
     from.trace(volume->source, {{"size", "size"}, {"scale", "transform"}});
+    if (volume->shape == Shape::world) {
+        const Properties rendering = project_.settings("rendering");
+        volume->size =
+            world_volume_size(viewpoint_.viewport_pixels,
+                              rendering.integer("environment/volumetric_fog/volume_size", 64),
+                              rendering.integer("environment/volumetric_fog/volume_depth", 64));
+    }
+    if (material != nullptr && material->type == "FogMaterial") {
+        round_as_godot(node, *volume);
+    } else if (!volume->shader) {
+        volume->edge_fade =
+            volume->shape == Shape::world ? 0 : edge_fade_without_material(volume->size);
+    }
     return volume;
+}
+
+void Volumes::round_as_godot(const Node& node, Volume& volume) {
+    const bool is_even =
+        volume.edge_fade == 0 && volume.height_falloff == 0 && !volume.density_texture;
+    const Medium medium = after_rounding({volume.density, volume.albedo, volume.emission}, is_even);
+    if (medium.density == 0 && volume.density != 0) {
+        project_.loading().note("Godot draws no volume of density 0.001 or less", node.name);
+    }
+    volume.density = medium.density;
+    volume.albedo = medium.albedo;
+    volume.emission = medium.emission;
 }
 
 std::optional<Volume> Volumes::read_material(const Resource& material) {
@@ -99,12 +146,15 @@ bool Volumes::read_shader(const Resource& material, Volume& volume) {
     if (shader == nullptr) {
         return false;
     }
+    std::string text;
     if (shader->type.empty()) {
         volume.shader =
             project_.loading().add_shader({.path = shader->path, .named_at = shader->location});
+        text = project_.loading().read(shader->path, shader->location);
     } else if (const Value* code = shader->properties.find("code")) {
-        volume.shader = project_.loading().add_shader(
-            {shader->path, code->as_text(), code->line, code->location()});
+        text = code->as_text();
+        volume.shader =
+            project_.loading().add_shader({shader->path, text, code->line, code->location()});
     } else {
         project_.loading().note("shaders saved without their code are left out",
                                 shader->location.text());
@@ -112,12 +162,16 @@ bool Volumes::read_shader(const Resource& material, Volume& volume) {
     }
     for (const Value* layer : material.properties.layers()) {
         for (const Value& value : layer->items) {
-            if (!value.key.starts_with(
-                    "shader_param")) { // Early files stop there; later add "eter".
+            const std::string_view group =
+                std::string_view(value.key).substr(0, value.key.find('/'));
+            if (std::ranges::find(parameter_groups, group) == parameter_groups.end()) {
                 continue;
             }
             Uniform uniform{.name = value.key.substr(value.key.find('/') + 1)};
             add_to_uniform(value, uniform);
+            if (uniform.loose_is_srgb && !may_keep_srgb(text, uniform.name)) {
+                decode_colors(uniform);
+            }
             if (uniform.loose_element_size > 0) {
                 volume.source.set("uniforms." + uniform.name, value.file, value.line);
                 volume.uniforms.push_back(std::move(uniform));
@@ -140,6 +194,7 @@ void Volumes::add_to_uniform(const Value& value, Uniform& uniform) {
     } else if (!value.numbers.empty()) {
         const std::vector<double> numbers = shader_numbers(value);
         uniform.numbers.insert(uniform.numbers.end(), numbers.begin(), numbers.end());
+        uniform.loose_is_srgb = value.text == "Color" || value.text == "PackedColorArray";
         uniform.loose_element_size = static_cast<std::uint32_t>(
             value.text == "Transform3D" ? numbers.size() : element_size(value));
     } else if (value.kind == Value::Kind::list && value.text.empty()) {
@@ -157,6 +212,7 @@ void Volumes::read_globals() {
             Uniform uniform{.name = global.key};
             if (const Value* value = global.find("value")) {
                 add_to_uniform(*value, uniform);
+                uniform.loose_is_srgb = false; // Godot decodes no global, even for source_color.
             }
             if (uniform.loose_element_size > 0) {
                 scene.globals_source.set(uniform.name, global.file, global.line);

@@ -93,7 +93,7 @@ Entries with_keyframes_joined(Entries entries) {
 std::string dotted_key(std::span<const std::string> key) {
     std::string text;
     for (const std::string& name : key) {
-        text += (text.empty() ? "" : ".") + toml_key(name);
+        text.append(text.empty() ? "" : ".").append(toml_key(name));
     }
     return text;
 }

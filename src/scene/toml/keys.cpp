@@ -22,7 +22,7 @@ constexpr Names<5> volume_shapes{"box", "ellipsoid", "cylinder", "cone", "world"
 constexpr Names<5> mesh_shapes{"box", "sphere", "cylinder", "cone", "plane"};
 constexpr Names<3> methods{"froxel", "march", "reference"};
 constexpr Names<3> qualities{"low", "medium", "high"};
-constexpr Names<4> tone_mappers{"linear", "reinhard", "aces", "agx"};
+constexpr Names<6> tone_mappers{"linear", "reinhard", "aces", "agx", "filmic", "godot_agx"};
 constexpr Names<4> texture_kinds{"2d", "3d", "array", "cube"};
 constexpr Names<4> noise_types{"perlin", "simplex", "value", "cellular"};
 constexpr Names<3> fractals{"fbm", "ridged", "ping_pong"};
@@ -251,7 +251,8 @@ Keys keys_of(Fog& fog) {
                            {"ambient_rotation", &fog.ambient_rotation_degrees, Range::finite},
                            {"ambient_size", &fog.ambient_size, Range::positive},
                            {"ambient_intensity", &fog.ambient_intensity, Range::not_negative},
-                           {"legacy_blending", &fog.legacy_blending}},
+                           {"legacy_blending", &fog.legacy_blending},
+                           {"godot_rules", &fog.godot_rules}},
                           fog.motion);
 }
 
@@ -263,6 +264,7 @@ Keys keys_of(Light& light) {
                         color("color", &light.color),
                         {"intensity", &light.intensity},
                         {"fog_intensity", &light.fog_intensity, Range::finite},
+                        {"fog_only", &light.fog_only},
                         {"range", &light.range},
                         {"radius", &light.radius},
                         {"decay", &light.decay},
@@ -271,6 +273,8 @@ Keys keys_of(Light& light) {
                         {"cone_falloff", &light.cone_falloff},
                         {"shadows", &light.shadows},
                         {"shadow_strength", &light.shadow_strength},
+                        {"shadow_layers", &light.shadow_layers},
+                        {"fog_shadow_distance", &light.fog_shadow_distance, Range::positive},
                         {"cookie"},
                         {"cookie_up", &light.cookie_up, Range::finite},
                         {"cookie_size", &light.cookie_size, Range::positive}},
@@ -309,7 +313,9 @@ Keys keys_of(Mesh& mesh, MeshOptions& options) {
                            {"double_sided", &options.double_sided},
                            {"visible", &mesh.visible},
                            {"shadows", &mesh.shadows},
-                           {"shadows_only", &options.shadows_only}},
+                           {"shadows_only", &options.shadows_only},
+                           {"back_shadows", &mesh.back_shadows},
+                           {"layers", &mesh.layers}},
                           mesh.transform, mesh.motion);
 }
 
@@ -327,7 +333,9 @@ Keys keys_of(PostSettings& post) {
     return {{"taa", &post.taa},
             {"bloom", &post.bloom, Range::unit},
             {"exposure", &post.exposure, Range::positive},
-            {"tone_mapper", choice(post.tone_mapper, tone_mappers)}};
+            {"tone_mapper", choice(post.tone_mapper, tone_mappers)},
+            {"white", &post.white, Range::positive},
+            {"agx_contrast", &post.agx_contrast, Range::positive}};
 }
 
 Keys keys_of(ImageRecipe& recipe) {

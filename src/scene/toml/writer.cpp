@@ -99,7 +99,9 @@ private:
         Mesh mesh{.name = from.name,
                   .transform = from.transform,
                   .motion = from.motion,
-                  .shadows = from.shadows};
+                  .shadows = from.shadows,
+                  .back_shadows = from.back_shadows,
+                  .layers = from.layers};
         mesh.visible = from.visible || from.shadows;
         MeshOptions options{.shadows_only = !from.visible && from.shadows};
         std::string made_from;

@@ -13,7 +13,7 @@ vec4 textured_color() {
 
 bool is_hidden_side() {
     bool mirrored = determinant(mat3(instances[instance_index].world_from_part)) < 0.0;
-    return instances[instance_index].single_sided != 0 && gl_FrontFacing == mirrored;
+    return instances[instance_index].back != back_drawn && gl_FrontFacing == mirrored;
 }
 
 vec3 towards_viewer(vec3 normal) {

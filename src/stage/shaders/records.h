@@ -33,13 +33,17 @@ struct Globals {
     uint legacy_blending;
 };
 
+const uint back_drawn = 0;
+const uint back_casts_only = 1;
+const uint back_absent = 2;
+
 struct Instance {
     mat4 world_from_part;
     vec4 color; // Of a lit surface, the albedo; of an unlit one, what pre_exposure scales.
     vec3 emission;
     float alpha_cutoff;
     float unlit_scale; // pre_exposure if it is unlit, otherwise 0.
-    uint single_sided;
+    uint back;
     uint first_light; // A blended surface's lights, in the list of light indices.
     uint light_count;
 };
@@ -96,7 +100,9 @@ const uint tone_linear = 0; // As scene::ToneMapper.
 const uint tone_reinhard = 1;
 const uint tone_aces = 2;
 const uint tone_agx = 3;
-const uint tone_heat = 4; // False colour, for numbers that are not light.
+const uint tone_filmic = 4;
+const uint tone_godot_agx = 5;
+const uint tone_heat = 6; // False colour, for numbers that are not light.
 
 struct Develop {
     ivec2 first_pixel;
@@ -104,6 +110,8 @@ struct Develop {
     float bloom;
     uint tone_mapper;
     uint encode_srgb;
+    float white; // 0: the curve's own.
+    float agx_contrast;
 };
 
 #ifdef __cplusplus

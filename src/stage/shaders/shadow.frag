@@ -4,7 +4,7 @@
 // The lit fog that this darkens is hidden behind the same face.
 #include "material.glsl"
 
-// True for a part with an alpha test.
+// True for a part with an alpha test, or whose back casts no shadow.
 layout(constant_id = 0) const bool detailed = false;
 
 layout(location = 3) in vec4 map_clip;
@@ -19,7 +19,8 @@ void main() {
     vec3 ndc = map_clip.xyz / map_clip.w;
     float texel_ndc = dFdx(ndc.x);
     vec2 rise = vec2(dFdx(ndc.z), dFdy(ndc.z));
-    if (detailed && textured_color().a < instances[instance_index].alpha_cutoff) {
+    if (detailed && (textured_color().a < instances[instance_index].alpha_cutoff ||
+                     (instances[instance_index].back == back_absent && is_hidden_side()))) {
         discard;
     }
     vec3 to_camera = camera_clip.xyz - camera_clip.w * ndc;
