@@ -84,7 +84,7 @@ typedef struct brume_uniform_info {
 } brume_uniform_info;
 
 typedef struct brume_shader_info {
-    const char* name; /* As it was given to the compiler. */
+    const char* name; /* Its path from the project root, or its file name if outside. */
     const brume_uniform_info* const* uniforms;
     uint32_t uniform_count;
 } brume_shader_info;

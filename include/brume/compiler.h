@@ -17,7 +17,7 @@ extern "C" {
 typedef struct brume_shader_source {
     uint32_t struct_size;
     /* The shader's path. Diagnostics give it, and relative includes start at its folder. Required.
-     */
+     * The pack holds only the part below `project_root`. */
     const char* name;
     const char* text; /* Default null: read `name`, in the same way as an include. */
     size_t text_size; /* In bytes. */
@@ -94,6 +94,27 @@ typedef struct brume_compilation {
  * error's message is then the first error among the diagnostics. Otherwise it is null. */
 BRUME_API brume_result brume_compile(const brume_compile_desc* desc,
                                      brume_compilation** compilation, brume_error* error);
+
+typedef struct brume_uniform_numbers {
+    const char* name;
+    const double* numbers;
+    uint32_t number_count;
+} brume_uniform_numbers;
+
+/* The diagnostics tell of a loop that is cut short with a shader's default uniforms. This asks
+ * again with a volume's own values, the global ones included, and compiles nothing. Names that the
+ * shader lacks are passed over, and one that is given twice may have either value or any between.
+ *
+ * If a loop can be cut short it returns BRUME_ERROR_LIMIT, and the error's message is the warning.
+ * `*iterations`, unless null, becomes the most that all loops make in one call of fog(). */
+BRUME_API brume_result brume_check_loops(const brume_compilation* compilation, uint32_t shader,
+                                         const brume_uniform_numbers* uniforms,
+                                         uint32_t uniform_count, uint32_t* iterations,
+                                         brume_error* error);
+
+/* 32 hexadecimal digits that change with the compiler's sources, its kernels and its glslang: what
+ * a cache of packs needs in its keys. */
+BRUME_API const char* brume_compiler_build_id(void);
 
 /* Accepts null. */
 BRUME_API void brume_destroy_compilation(brume_compilation* compilation);

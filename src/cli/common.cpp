@@ -56,6 +56,16 @@ std::unique_ptr<stage::GpuDevice> open_device(const std::string& name) {
     return device;
 }
 
+void warn_of_driver_loop_limit(const stage::GpuDevice& device, const stage::ShaderPack& pack) {
+    constexpr std::uint32_t safe_iterations = 2500;
+    if (device.name().starts_with("llvmpipe") && pack.most_iterations > safe_iterations) {
+        std::fprintf(stderr,
+                     "brume: warning: a shader's loops make up to %u iterations, and this driver "
+                     "may cut them short above %u\n",
+                     pack.most_iterations, safe_iterations);
+    }
+}
+
 void check_output(const std::string& path, const scene::Scene& scene) {
     scene::check_writable(path);
     for (const std::string& input : scene.files) {

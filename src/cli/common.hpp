@@ -38,6 +38,9 @@ Option device_option(std::string& name);
 // Says so on standard error if the device is the CPU.
 std::unique_ptr<stage::GpuDevice> open_device(const std::string& name);
 
+// lavapipe ends all of a thread's loops after 65,535 iterations, which 24 calls of fog() share.
+void warn_of_driver_loop_limit(const stage::GpuDevice& device, const stage::ShaderPack& pack);
+
 // By the path's ending. An unknown one is a wrong call.
 scene::ImageFormat output_format(const std::string& path);
 

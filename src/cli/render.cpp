@@ -112,6 +112,7 @@ int render(const RenderArguments& arguments) {
         check_output(pictures.front().path, open.scene);
     }
     const std::unique_ptr<stage::GpuDevice> device = open_device(arguments.scene.device);
+    warn_of_driver_loop_limit(*device, open.pack);
     std::optional<stage::Renderer> renderer;
     if (!is_difference) {
         renderer.emplace(

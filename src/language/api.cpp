@@ -44,6 +44,19 @@ brume_result report(const Refusal& refusal, brume_error* error) {
     return refusal.result;
 }
 
+template <typename Call>
+brume_result guarded(brume_error* error, Call call) {
+    try {
+        return call();
+    } catch (const Refusal& refusal) {
+        return report(refusal, error);
+    } catch (const std::bad_alloc&) {
+        return report({BRUME_ERROR_OUT_OF_MEMORY, "", -1, "the host is out of memory"}, error);
+    } catch (const std::exception& failure) { // The system's, such as a path that it cannot spell.
+        return report({BRUME_ERROR_INVALID_ARGUMENT, "", -1, failure.what()}, error);
+    }
+}
+
 // Every default but the size is zero.
 template <typename Struct>
 void initialise(Struct* value, std::size_t size) {
@@ -110,6 +123,8 @@ public:
         return found == outcome_.diagnostics.end() ? nullptr : &*found;
     }
 
+    [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+
 private:
     struct DiagnosticView {
         std::string text;
@@ -167,7 +182,7 @@ using namespace brume::language;
 
 brume_result brume_compile(const brume_compile_desc* desc, brume_compilation** compilation,
                            brume_error* error) {
-    try {
+    return guarded(error, [&] {
         require(compilation != nullptr, "compilation", "must not be null");
         *compilation = nullptr;
         require(desc != nullptr, "desc", "must not be null");
@@ -180,13 +195,33 @@ brume_result brume_compile(const brume_compile_desc* desc, brume_compilation** c
         }
         *compilation = made.release();
         return result;
-    } catch (const Refusal& refusal) {
-        return report(refusal, error);
-    } catch (const std::bad_alloc&) {
-        return report({BRUME_ERROR_OUT_OF_MEMORY, "", -1, "the host is out of memory"}, error);
-    } catch (const std::exception& failure) { // The system's, such as a path that it cannot spell.
-        return report({BRUME_ERROR_INVALID_ARGUMENT, "", -1, failure.what()}, error);
-    }
+    });
+}
+
+brume_result brume_check_loops(const brume_compilation* compilation, uint32_t shader,
+                               const brume_uniform_numbers* uniforms, uint32_t uniform_count,
+                               uint32_t* iterations, brume_error* error) {
+    return guarded(error, [&] {
+        require(compilation != nullptr, "compilation", "must not be null");
+        require(shader < compilation->shader_count, "shader", "must be below shader_count");
+        require(uniforms != nullptr || uniform_count == 0, "uniforms", "must not be null");
+        std::map<std::string, Range> ranges;
+        for (const brume_uniform_numbers& given : std::span(uniforms, uniform_count)) {
+            require(given.name != nullptr && (given.numbers != nullptr || given.number_count == 0),
+                    "uniforms", "must hold no null pointer");
+            const Range range = Range::of({given.numbers, given.number_count});
+            Range& all = ranges.try_emplace(given.name, range).first->second;
+            all = either(all, range);
+        }
+        const LoopCheck check =
+            static_cast<const Compilation*>(compilation)->outcome().check_loops(shader, ranges);
+        if (iterations != nullptr) {
+            *iterations =
+                static_cast<uint32_t>(std::min<std::int64_t>(check.iterations, UINT32_MAX));
+        }
+        return check.cut ? report({BRUME_ERROR_LIMIT, "", -1, check.cut->headline()}, error)
+                         : BRUME_SUCCESS;
+    });
 }
 
 void brume_destroy_compilation(brume_compilation* compilation) {

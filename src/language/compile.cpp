@@ -2,6 +2,7 @@
 
 #include "language/glsl_messages.hpp"
 #include "language/linker.hpp"
+#include "language/loop_trace.hpp"
 #include "language/parser.hpp"
 #include "language/preprocessor.hpp"
 #include "pack/uniforms.hpp"
@@ -30,6 +31,7 @@ struct Unit {
     [[nodiscard]] LinkedShader linked() const { return {&translation, program.masks_itself}; }
 
     Sources sources;
+    std::string project_root;
     Program program;
     Translation translation;
     std::optional<SourceError> error;
@@ -42,10 +44,11 @@ void analyse(const ShaderSource& source, Files& files, Unit& unit) {
         unit.sources.add(source.name, "");
         throw SourceError({}, std::string("cannot read the shader: ") + error.what());
     }
-    const std::string root =
+    unit.project_root =
         source.project_root ? *source.project_root : files.default_project_root(source.name);
     GodotRefusals& refusals = unit.program.godot_refusals;
-    unit.program.items = parse_shader(preprocess(unit.sources, files, root, refusals), refusals);
+    unit.program.items =
+        parse_shader(preprocess(unit.sources, files, unit.project_root, refusals), refusals);
     resolve_names(unit.program);
     bound_loops(unit.program);
     inspect_density(unit.program);
@@ -58,6 +61,13 @@ void check_types(const Unit& unit) {
         Linker(std::array{unit.linked()}, nullptr).check();
     } catch (const GlslError& error) {
         throw explain(error, unit.program, unit.translation);
+    }
+}
+
+// It relies on the types being right.
+void warn_of_cut_loop(Program& program) {
+    if (const std::optional<Warning> cut = trace_loops(program).cut) {
+        program.warnings.push_back(*cut);
     }
 }
 
@@ -103,7 +113,8 @@ public:
         for (const ShaderSource& source : request.shaders) {
             Unit& unit = units_.emplace_back(static_cast<std::uint32_t>(units_.size()));
             unit.attempt([&] { analyse(source, files, unit); });
-            pack::Shader& shader = pack_.shaders.emplace_back(pack::Shader{.name = source.name});
+            pack::Shader& shader = pack_.shaders.emplace_back(
+                pack::Shader{.name = files.name_in_project(source.name, unit.project_root)});
             for (const UniformDeclaration& uniform : unit.program.uniforms) {
                 shader.uniforms.push_back(uniform.description);
             }
@@ -136,6 +147,7 @@ public:
         }
         Outcome outcome;
         for (std::uint32_t index = 0; index < units_.size(); ++index) {
+            units_[index].attempt([&] { warn_of_cut_loop(units_[index].program); });
             report(units_[index], index, request_.godot_rules, outcome.diagnostics);
         }
         if (link_error && request_.visibility) {
@@ -147,6 +159,18 @@ public:
                  .message = std::string("brume's kernels do not compile: ") + link_error->what()});
         } else if (std::ranges::none_of(outcome.diagnostics, &Diagnostic::is_error)) {
             outcome.pack = std::move(pack_);
+            outcome.check_loops =
+                [units = shared_units_](std::uint32_t shader,
+                                        const std::map<std::string, Range>& uniforms) {
+                    const Unit& unit = units->at(shader);
+                    const LoopTrace trace = trace_loops(unit.program, uniforms);
+                    LoopCheck check{trace.iterations};
+                    if (trace.cut) {
+                        check.cut = unit.sources.diagnose(trace.cut->location, trace.cut->message);
+                        check.cut->is_error = false;
+                    }
+                    return check;
+                };
         }
         return outcome;
     }
@@ -183,7 +207,8 @@ private:
     }
 
     const Request& request_;
-    std::deque<Unit> units_;
+    std::shared_ptr<std::deque<Unit>> shared_units_ = std::make_shared<std::deque<Unit>>();
+    std::deque<Unit>& units_ = *shared_units_;
     Sources visibility_;
     pack::Pack pack_;
 };

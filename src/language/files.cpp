@@ -116,6 +116,18 @@ std::string Files::default_project_root(const std::string& shader_path) const {
     return folder_of(shader_path);
 }
 
+std::string Files::name_in_project(const std::string& shader_path,
+                                   const std::string& project_root) const {
+    const auto full = [&](const std::string& path) {
+        std::error_code error;
+        const fs::path given = to_path(path.empty() ? "." : path);
+        return (callback_ == nullptr ? fs::absolute(given, error) : given).lexically_normal();
+    };
+    const fs::path inside = full(shader_path).lexically_relative(full(project_root));
+    return to_utf8(inside.empty() || *inside.begin() == ".." ? to_path(shader_path).filename()
+                                                             : inside);
+}
+
 std::string Files::resolve_include(std::string spelt, std::string_view includer,
                                    const std::string& project_root) const {
     std::ranges::replace(spelt, '\\', '/');

@@ -29,6 +29,10 @@ public:
 
     [[nodiscard]] std::string default_project_root(const std::string& shader_path) const;
 
+    // What a pack calls a shader. It tells nothing of where the project lies.
+    [[nodiscard]] std::string name_in_project(const std::string& shader_path,
+                                              const std::string& project_root) const;
+
     // The path that `#include "spelt"` stands for in the file `includer`. Throws FileError.
     [[nodiscard]] std::string resolve_include(std::string spelt, std::string_view includer,
                                               const std::string& project_root) const;

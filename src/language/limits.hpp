@@ -27,8 +27,11 @@ inline constexpr std::size_t glsl_bytes = 8U << 20;
 // A loop with constant bounds runs unguarded up to this many iterations, inner loops included.
 inline constexpr std::int64_t counted_iterations = 16'384;
 inline constexpr std::int64_t total_counted_iterations = 131'072;
-// All other loops share this many for each call of fog(). lavapipe ends every loop of an invocation
-// after 65,535 in all, and an invocation calls fog() up to 24 times.
-inline constexpr std::int64_t loop_budget = 2048;
+// All other loops share this many for each call of fog().
+inline constexpr std::int64_t loop_budget = counted_iterations;
+// An iteration counts as this many in a loop with no counter, which may well never end. That keeps
+// it from spoiling other fog on lavapipe, which ends every loop of an invocation after 65,535
+// iterations in all: an invocation calls fog() up to 24 times.
+inline constexpr std::int64_t open_loop_weight = 8;
 
 } // namespace brume::language::limits

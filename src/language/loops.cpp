@@ -77,23 +77,33 @@ std::optional<double> stride(const Expression& clause, const Symbol* counter) {
     return std::nullopt;
 }
 
-// The most iterations that `counter < bound`, or the like, allows.
-std::optional<double> iterations_allowed_by(const Expression& test, const Statement& loop) {
+// The variable in `counter < bound`, or the like, that the loop's last clause alone moves that way.
+const Symbol* counter_in(const Expression& test, const Statement& loop) {
     const std::string& comparison = test.token.text;
     const bool counts_up = comparison == "<" || comparison == "<=";
     if (!counts_up && comparison != ">" && comparison != ">=") {
-        return std::nullopt;
+        return nullptr;
     }
     const Symbol* counter = named_symbol(test.operands[0]);
     if (counter == nullptr || !counter->type.is_scalar() ||
         counter->kind != Symbol::Kind::variable) {
-        return std::nullopt;
+        return nullptr;
     }
+    const std::optional<double> step = stride(*loop.step, counter);
+    const bool nears_bound = step && (counts_up ? *step > 0 : *step < 0);
+    return nears_bound && count_writes(loop, counter) == count_writes(loop.children[0], counter) + 1
+               ? counter
+               : nullptr;
+}
+
+// The most iterations that such a test allows, if its start and its bound are constant.
+std::optional<double> iterations_allowed_by(const Expression& test, const Symbol* counter,
+                                            const Statement& loop) {
+    const std::string& comparison = test.token.text;
     const std::optional<Constant> first = first_value(loop.children[0], counter);
     const std::optional<Constant> bound = evaluate(test.operands[1]);
     const std::optional<double> step = stride(*loop.step, counter);
-    if (!first || !bound || !step || (counts_up ? *step <= 0 : *step >= 0) ||
-        count_writes(loop, counter) != count_writes(loop.children[0], counter) + 1) {
+    if (!first || !bound) {
         return std::nullopt;
     }
     const double start = first->numbers[0];
@@ -113,19 +123,30 @@ std::optional<double> iterations_allowed_by(const Expression& test, const Statem
     return count;
 }
 
-std::optional<std::int64_t> most_iterations(const Statement& loop) {
+struct Counting {
+    bool has_counter = false;
+    std::optional<std::int64_t> most_iterations;
+};
+
+Counting counting_of(const Statement& loop) {
+    Counting counting;
     if (loop.kind != Statement::Kind::for_loop || !loop.value || !loop.step) {
-        return std::nullopt;
+        return counting;
     }
     std::vector<const Expression*> tests;
     split(*loop.value, "&&", tests);
     tests.resize(std::min<std::size_t>(tests.size(), 4)); // Each walks the whole loop.
     for (const Expression* test : tests) {
-        if (const std::optional<double> count = iterations_allowed_by(*test, loop)) {
-            return static_cast<std::int64_t>(*count);
+        const Symbol* counter = counter_in(*test, loop);
+        if (counter == nullptr) {
+            continue;
+        }
+        counting.has_counter = true;
+        if (const std::optional<double> count = iterations_allowed_by(*test, counter, loop)) {
+            return {true, static_cast<std::int64_t>(*count)};
         }
     }
-    return std::nullopt;
+    return counting;
 }
 
 // Whole arrays and structs are copied and compared number by number.
@@ -144,18 +165,18 @@ std::int64_t aggregate_words(const Expression& expression) {
 struct Work {
     std::int64_t iterations = 0; // Of loops that the budget does not guard.
     std::int64_t size = 0;       // With every call written out, as drivers do.
+    bool has_guarded_loop = false;
 
     Work& operator+=(const Work& more) {
         iterations += more.iterations;
         size += more.size;
+        has_guarded_loop |= more.has_guarded_loop;
         return *this;
     }
 };
 
 class LoopBounder {
 public:
-    explicit LoopBounder(std::vector<Warning>& warnings) : warnings_(warnings) {}
-
     void function(Statement& statement) {
         const Declarator& declarator = statement.declarators[0];
         const Work work = measure(statement);
@@ -175,7 +196,8 @@ private:
             for (const Symbol* callee : part.callees) {
                 const Work& called = functions_[callee];
                 most = {std::max(most.iterations, called.iterations),
-                        std::max(most.size, called.size)};
+                        std::max(most.size, called.size),
+                        most.has_guarded_loop || called.has_guarded_loop};
             }
             const bool reads_texture =
                 part.built_in != nullptr && part.token.text.starts_with("tex");
@@ -200,33 +222,33 @@ private:
             statement.kind == do_loop) {
             repeated.iterations = bound(statement, repeated.iterations + 1);
         }
-        return once += repeated;
+        once += repeated;
+        once.has_guarded_loop |= statement.iteration_cost != 0;
+        statement.has_guarded_loop = once.has_guarded_loop;
+        statement.counted_iterations = once.iterations;
+        statement.inlined_size = once.size;
+        return once;
     }
 
     // Returns the iterations that the loop may run outside the budget.
-    std::int64_t bound(Statement& loop, std::int64_t iteration_cost) {
-        const std::optional<std::int64_t> count = most_iterations(loop);
+    static std::int64_t bound(Statement& loop, std::int64_t iteration_cost) {
+        const auto [has_counter, count] = counting_of(loop);
+        loop.has_counter = has_counter;
         if (count && *count <= limits::counted_iterations / iteration_cost) {
             return std::max<std::int64_t>(*count, 1) * iteration_cost;
         }
-        if (count) {
-            warnings_.push_back(
-                {loop.token.location, "this loop can run too long, and is stopped after " +
-                                          std::to_string(limits::loop_budget) +
-                                          " iterations, counting those of loops within it"});
-        }
-        loop.iteration_cost = std::min(iteration_cost, limits::loop_budget);
+        loop.iteration_cost = std::min(
+            iteration_cost * (has_counter ? 1 : limits::open_loop_weight), limits::loop_budget);
         return iteration_cost - 1; // A condition, or a do's body, runs once whatever is left.
     }
 
-    std::vector<Warning>& warnings_;
     std::unordered_map<const Symbol*, Work> functions_;
 };
 
 } // namespace
 
 void bound_loops(Program& program) {
-    LoopBounder bounder(program.warnings);
+    LoopBounder bounder;
     for (Statement& item : program.items) {
         if (item.kind == Statement::Kind::function) {
             bounder.function(item);

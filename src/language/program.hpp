@@ -45,7 +45,7 @@ struct Program {
 // Fills in the symbols, the uniforms and fog.
 void resolve_names(Program& program);
 
-// Sets each loop's iteration_cost, and refuses a shader that is too much for a driver or a GPU.
+// Sets each statement's measures, and refuses a shader that is too much for a driver or a GPU.
 void bound_loops(Program& program);
 
 // Sets masks_itself, and warns of a DENSITY that is never set or that ignores SDF.

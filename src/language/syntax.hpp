@@ -96,8 +96,12 @@ struct Statement {
     std::string group;      // Of a uniform.
     std::string direction;  // Of a parameter: "out", "inout" or empty.
 
-    // From bound_loops: what an iteration takes from the budget, or 0 if the loop needs no guard.
-    std::int64_t iteration_cost = 0;
+    // From bound_loops. These cover what the statement calls as well.
+    std::int64_t iteration_cost = 0; // What a loop's iteration takes from the budget: 0 if counted.
+    bool has_counter = false;        // It is a loop that steps a counter towards a bound.
+    bool has_guarded_loop = false;   // It is or holds a loop that draws on the budget.
+    std::int64_t counted_iterations = 0;
+    std::int64_t inlined_size = 0;
 };
 
 // Calls `visit` on an expression and all that is inside it.

@@ -9,8 +9,7 @@ add_library(brume_stage STATIC
     view.cpp)
 brume_configure_target(brume_stage)
 target_link_libraries(brume_stage
-    PUBLIC brume brume-compiler brume_gpu_device brume_scene
-    PRIVATE ${CMAKE_DL_LIBS})
+    PUBLIC brume brume-compiler brume_gpu_device brume_scene)
 
 brume_add_shader(brume_stage shaders/surface.vert shadow.vert -DSHADOW)
 brume_add_shader(brume_stage shaders/surface.vert opaque.vert)

@@ -5,8 +5,7 @@
 #include "stage/cache.hpp"
 #include "stage/fog_scene.hpp"
 
-#include <dlfcn.h>
-#include <sys/stat.h>
+#include <algorithm>
 
 namespace brume::stage {
 namespace {
@@ -74,25 +73,65 @@ Compilation compile(scene::Scene& scene, bool check_only) {
     return compilation;
 }
 
-// The compiler holds the kernels' source, so a pack is only good for the build that made it.
-std::string compiler_identity() {
-    Dl_info library{};
-    struct stat status{};
-    const bool found = dladdr(reinterpret_cast<void*>(&brume_compile), &library) != 0 &&
-                       stat(library.dli_fname, &status) == 0;
-    // Linked statically, it is named as the program was called, which may not be a path.
-    if (!found && stat("/proc/self/exe", &status) != 0) {
-        return {};
+void add_numbers(std::vector<brume_uniform_numbers>& list,
+                 const std::vector<scene::Uniform>& uniforms) {
+    for (const scene::Uniform& uniform : uniforms) {
+        list.push_back({uniform.name.c_str(), uniform.numbers.data(),
+                        static_cast<std::uint32_t>(uniform.numbers.size())});
     }
-    return std::to_string(status.st_size) + ' ' + std::to_string(status.st_mtime);
+}
+
+// A name that is given twice may have either value.
+void add_keyframes(std::vector<brume_uniform_numbers>& list, const scene::Motion& motion,
+                   std::string_view prefix) {
+    for (const scene::ValueTrack& track : motion.value_tracks) {
+        for (const scene::ValueKeyframe& keyframe : track.keyframes) {
+            if (track.key.starts_with(prefix)) {
+                list.push_back({track.key.c_str() + prefix.size(), keyframe.numbers.data(),
+                                static_cast<std::uint32_t>(keyframe.numbers.size())});
+            }
+        }
+    }
+}
+
+// The compiler has only seen the defaults.
+void check_loops(const scene::Scene& scene, ShaderPack& pack) {
+    std::vector<bool> is_cut(scene.shaders.size());
+    for (const scene::Volume& volume : scene.volumes) {
+        if (!volume.shader || !volume.visible || is_cut[*volume.shader]) {
+            continue;
+        }
+        std::vector<brume_uniform_numbers> values;
+        add_numbers(values, scene.globals);
+        add_numbers(values, volume.uniforms);
+        add_keyframes(values, scene.fog.motion, "globals.");
+        add_keyframes(values, volume.motion, "uniforms.");
+        std::uint32_t iterations = 0;
+        brume_error error{};
+        is_cut[*volume.shader] =
+            brume_check_loops(pack.compilation.get(), *volume.shader, values.data(),
+                              static_cast<std::uint32_t>(values.size()), &iterations,
+                              &error) != BRUME_SUCCESS;
+        if (!is_cut[*volume.shader]) {
+            pack.most_iterations = std::max(pack.most_iterations, iterations);
+        } else if (pack.warnings.find(error.message) == std::string::npos) {
+            pack.warnings += scene::Error(volume.source.of("uniforms"),
+                                          std::string("with these uniforms, ") + error.message)
+                                 .what() +
+                             std::string("\n");
+        }
+    }
 }
 
 // Everything that the pack depends on.
 std::string cache_key(const scene::Scene& scene, const brume_compilation& compilation) {
-    std::string key = "pack by " + compiler_identity();
+    std::string key = std::string("pack by ") + brume_compiler_build_id();
     const auto add = [&](const std::string& text) {
         key += '\n' + std::to_string(text.size()) + ' ' + text;
     };
+    for (const brume_shader_info* info : std::span(compilation.shaders, compilation.shader_count)) {
+        add(info->name);
+    }
     for (const scene::Shader& shader : scene.shaders) {
         add(shader.path);
         add(shader.code.value_or(""));
@@ -117,6 +156,7 @@ ShaderPack check_shaders(scene::Scene& scene) {
         pack.warnings = text_of(*pack.compilation);
     }
     scene::conform_to_shaders(scene, pack.shaders());
+    check_loops(scene, pack);
     return pack;
 }
 

@@ -20,7 +20,8 @@ struct ShaderPack {
     }
 
     std::string bytes;
-    std::string warnings; // Lines for standard error.
+    std::string warnings;              // Lines for standard error.
+    std::uint32_t most_iterations = 0; // Of the loops in one call of any volume's fog().
     std::shared_ptr<const brume_compilation> compilation;
 };
 

@@ -266,11 +266,6 @@ TEST(Warnings, TellOfAnSdfThatDensityIgnores) {
     }
 }
 
-TEST(Warnings, TellOfALoopThatWillBeCutShort) {
-    EXPECT_THAT(check(shader("", "for (int i = 0; i < 1000000; i++) {}")).text(),
-                HasSubstr(":3: warning: this loop can run too long"));
-}
-
 TEST(Warnings, TellOfWhatGodotRefusesInTheFileThatHoldsIt) {
     const std::string text = shader("#include \"b.gdshaderinc\"");
     const FileTexts files = {{"fog/b.gdshaderinc", "\nconst float x = 1;"}};

@@ -208,6 +208,10 @@ TEST(Interface, TakesADescFromBeforeGodotRules) {
     EXPECT_EQ(Compiled(desc).result, BRUME_SUCCESS);
 }
 
+TEST(Interface, HasABuildId) {
+    EXPECT_THAT(brume_compiler_build_id(), testing::MatchesRegex("[0-9a-f]{32}"));
+}
+
 class Disk : public testing::Test {
 protected:
     void SetUp() override { fs::create_directories(folder / "brume légère"); }
@@ -232,6 +236,22 @@ TEST_F(Disk, TheProjectRootIsTheNearestFolderWithAProjectFile) {
     EXPECT_THAT(check_including("res://top.gdshaderinc"), HasSubstr("cannot include"));
     write("project.godot", "");
     EXPECT_EQ(check_including("res://top.gdshaderinc"), "");
+}
+
+TEST_F(Disk, APackNamesAShaderFromTheProjectRootAndHoldsNoOtherPath) {
+    write("brume légère/a.gdshader", "shader_type fog;");
+    const std::string path = folder / "brume légère/../brume légère/a.gdshader";
+    const auto name_in_pack = [&](const std::string& given) {
+        const Compiled compiled = compile_files({given});
+        const std::string_view bytes(static_cast<const char*>(compiled->pack_bytes),
+                                     compiled->pack_byte_count);
+        EXPECT_EQ(bytes.find(folder.filename().string()), std::string_view::npos);
+        return pack::parse(std::as_bytes(std::span(bytes))).shaders[0].name;
+    };
+    EXPECT_EQ(name_in_pack(path), "a.gdshader");
+    write("project.godot", "");
+    EXPECT_EQ(name_in_pack(path), "brume légère/a.gdshader");
+    EXPECT_EQ(name_in_pack(fs::relative(path)), "brume légère/a.gdshader");
 }
 
 TEST_F(Disk, LinksAreFollowedOnlyWithinTheProjectRoot) {
