@@ -289,8 +289,8 @@ std::optional<Type> GodotExpressions::check_built_in_call(const Expression& call
     for (std::size_t i = call.built_in->first_output; i < arguments.size(); ++i) {
         check_output(call.operands[i]);
     }
-    if (name.is("textureGather") && arguments.size() == 3) {
-        check_known(call.operands[2], "a component");
+    if (name.is("textureGather") && arguments.size() == 3 && !is_known(call.operands[2])) {
+        refusals_.add(name.location, "a component that it cannot work out", "write the number out");
     }
     if (name.is("ldexp")) { // Godot takes the exponent for an output.
         const Expression* owner = &without_groups(call.operands[1]);
