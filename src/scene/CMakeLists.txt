@@ -1,6 +1,7 @@
 find_package(draco REQUIRED)
 find_package(fmt REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
@@ -20,7 +21,8 @@ add_library(brume_scene STATIC
     data/framing.cpp data/loading.cpp data/placement.cpp data/pose.cpp
     shapes/csg.cpp shapes/geometry.cpp
     textures/noise.cpp textures/texture.cpp
-    gltf/document.cpp gltf/instance.cpp gltf/json.cpp gltf/model.cpp gltf/writer.cpp
+    gltf/document.cpp gltf/instance.cpp gltf/json.cpp gltf/meshopt.cpp gltf/model.cpp
+    gltf/nodes.cpp gltf/primitive.cpp gltf/writer.cpp
     godot/animation.cpp godot/clip.cpp godot/environment.cpp godot/importer.cpp godot/lights.cpp
     godot/mapping.cpp godot/meshes.cpp godot/project.cpp godot/reader.cpp godot/shapes.cpp
     godot/sky.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp godot/uniforms.cpp
@@ -35,6 +37,7 @@ set_source_files_properties(images/float.cpp images/jpeg.cpp images/tags.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(brume_scene
     PUBLIC glm::glm
-    PRIVATE draco::draco fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
+    PRIVATE meshoptimizer::meshoptimizer
+        draco::draco fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
         JPEG::JPEG PkgConfig::exif PkgConfig::lcms
         PkgConfig::webp Threads::Threads tomlplusplus::tomlplusplus utf8cpp)

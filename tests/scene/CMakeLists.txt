@@ -1,10 +1,12 @@
-# The tests make their own Draco meshes and palette PNGs.
+# The tests make their own compressed meshes and palette PNGs.
 find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(PNG REQUIRED)
 
 brume_add_test(scene_tests
-    SOURCES formats_test.cpp godot_look_test.cpp godot_test.cpp scene_file_test.cpp
-    LIBRARIES brume_scene draco::draco PNG::PNG)
+    SOURCES formats_test.cpp gltf_pose_test.cpp godot_look_test.cpp godot_test.cpp
+        scene_file_test.cpp
+    LIBRARIES brume_scene draco::draco meshoptimizer::meshoptimizer PNG::PNG)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_test(NAME convert_test COMMAND Python3::Interpreter

@@ -4,6 +4,7 @@
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -68,8 +69,9 @@ Sphere subject_of(const Scene& scene, bool prefer_fog) {
 
 void frame_camera(Scene& scene, const Sphere& subject) {
     Camera& camera = scene.camera;
-    const double distance = 1.85 * subject.radius;
     camera.fov_degrees = 50;
+    camera.fit_shorter = true;
+    const double distance = subject.radius / std::sin(glm::radians(camera.fov_degrees / 2.0));
     camera.position = subject.centre + distance * glm::normalize(glm::dvec3(0.5, 0.12, 0.85));
     camera.look_at = subject.centre;
     camera.near = static_cast<float>(subject.radius / 100);

@@ -14,6 +14,7 @@ struct Sphere {
 // about: with `prefer_fog` a floor that is far larger than they are is left out.
 Sphere subject_of(const Scene& scene, bool prefer_fog);
 
+// All of the subject is in view, whatever the picture's shape.
 void frame_camera(Scene& scene, const Sphere& subject);
 
 // From behind the subject and a little to one side, where its shafts show best.

@@ -253,8 +253,9 @@ Pose pose_at(const Scene& scene, double time) {
 glm::vec2 half_extent(const Camera& camera, float width_over_height) {
     const float half = camera.ortho_height ? *camera.ortho_height / 2
                                            : std::tan(glm::radians(camera.fov_degrees) / 2);
-    return camera.fit_width ? glm::vec2(half, half / width_over_height)
-                            : glm::vec2(half * width_over_height, half);
+    return camera.fit_width || (camera.fit_shorter && width_over_height < 1)
+               ? glm::vec2(half, half / width_over_height)
+               : glm::vec2(half * width_over_height, half);
 }
 
 } // namespace brume::scene

@@ -163,7 +163,8 @@ struct Camera {
     glm::dvec3 up{0, 1, 0};
     float fov_degrees = 60;
     std::optional<float> ortho_height; // None: perspective.
-    bool fit_width = false; // fov_degrees and ortho_height span the width, not the height.
+    bool fit_width = false;   // fov_degrees and ortho_height span the width, not the height.
+    bool fit_shorter = false; // They span the width if that is the shorter side.
     float near = 0.05F;
     float far = 1000;
     double spin_degrees_per_second = 0;

@@ -4,26 +4,18 @@
 #include "scene/base/bytes.hpp"
 #include "scene/base/files.hpp"
 #include "scene/gltf/json.hpp"
-#include "scene/shapes/geometry.hpp"
+#include "scene/gltf/meshopt.hpp"
 
-#include <draco/compression/decode.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 #include <limits>
-#include <numeric>
 
 namespace brume::scene {
 namespace {
 
-enum ComponentType : std::uint16_t { int8 = 5120, uint8, int16, uint16, uint32 = 5125, float32 };
-enum Mode : std::uint8_t { triangles = 4, strip, fan };
-
-std::size_t size_or(const Value& object, std::string_view name, std::size_t fallback) {
-    const Value* member = object.find(name);
-    return member != nullptr ? member->as_integer(0, max_binary_file_bytes) : fallback;
-}
+using namespace gltf_component;
 
 std::size_t component_bytes(const Value& type) {
     switch (type.as_integer(int8, float32)) {
@@ -104,115 +96,24 @@ std::string percent_decoded(std::string_view uri) {
     return text;
 }
 
-// A primitive's attributes and indices, from accessors or from a Draco mesh.
-class PrimitiveReader {
-public:
-    PrimitiveReader(GltfDocument& document, Loading& loading, const Value& primitive)
-        : document_(document), primitive_(primitive),
-          draco_(find_extension(primitive, "KHR_draco_mesh_compression")) {
-        if (draco_ == nullptr) {
-            return;
-        }
-        const std::string_view bytes = document.view(draco_->at("bufferView"));
-        draco::DecoderBuffer buffer;
-        buffer.Init(bytes.data(), bytes.size());
-        auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-        if (!decoded.ok()) {
-            draco_->fail("a Draco mesh is damaged: " + decoded.status().error_msg_string());
-        }
-        mesh_ = std::move(decoded).value();
-        loading.reserve_bytes(
-            geometry_bytes(mesh_->num_points(), std::size_t{3} * mesh_->num_faces()),
-            draco_->location());
-    }
-
-    // Empty if the primitive has none. Missing components are 1.
-    template <typename Vector>
-    std::vector<Vector> attribute(const std::string& name) {
-        const Value* index = primitive_.at("attributes").find(name);
-        if (index == nullptr) {
-            return {};
-        }
-        const Value& accessor = document_.entry("accessors", *index);
-        const std::string_view type = accessor.at("type").as_text();
-        const int components = type == "VEC3" && Vector::length() == 4 ? 3 : Vector::length();
-        if (type != fmt::format("VEC{}", components)) {
-            accessor.fail(
-                fmt::format("{} must be a VEC{}, not {}", name, components, in_quotes(type)));
-        }
-        const Value* id = draco_ != nullptr ? draco_->at("attributes").find(name) : nullptr;
-        const std::vector<float> numbers = id != nullptr
-                                               ? decompress(*id, accessor, components)
-                                               : document_.elements<float>(accessor, components);
-        std::vector<Vector> vectors(numbers.size() / components, Vector(1));
-        for (std::size_t i = 0; i < numbers.size(); ++i) {
-            const bool finite = std::isfinite(numbers[i]);
-            // Exporters leave NaN in the normals of flat triangles, where it does no harm.
-            if (!finite && name == "POSITION") {
-                accessor.fail("a vertex's position is not finite");
-            }
-            vectors[i / components][static_cast<int>(i % components)] = finite ? numbers[i] : 0;
-        }
-        return vectors;
-    }
-
-    std::vector<std::uint32_t> indices(std::size_t vertex_count) {
-        std::vector<std::uint32_t> indices;
-        if (mesh_) {
-            for (draco::FaceIndex face(0); face < mesh_->num_faces(); ++face) {
-                for (const draco::PointIndex& point : mesh_->face(face)) {
-                    indices.push_back(point.value());
-                }
-            }
-            return indices;
-        }
-        if (const Value* index = primitive_.find("indices")) {
-            indices = document_.elements<std::uint32_t>(document_.entry("accessors", *index), 1);
-        } else {
-            indices.resize(vertex_count);
-            std::iota(indices.begin(), indices.end(), 0U);
-        }
-        return triangle_list(
-            std::move(indices),
-            static_cast<Topology>(primitive_.int_or("mode", triangles) - triangles));
-    }
-
-private:
-    [[nodiscard]] std::vector<float> decompress(const Value& id, const Value& accessor,
-                                                int components) const {
-        const draco::PointAttribute* source =
-            mesh_->GetAttributeByUniqueId(static_cast<std::uint32_t>(id.as_integer(0, INT32_MAX)));
-        if (source == nullptr) {
-            id.fail(fmt::format("the Draco mesh has no attribute {}", id.number));
-        }
-        // Draco scales only what it was itself told is normalised.
-        const bool scales = accessor.bool_or("normalized", false) && !source->normalized() &&
-                            source->data_type() != draco::DT_FLOAT32;
-        const auto code = accessor.at("componentType").as_integer(int8, float32);
-        constexpr std::array<float, 4> largest{127, 255, 32767, 65535};
-        const float divisor = scales && code <= uint16 ? largest.at(code - int8) : 1;
-
-        std::vector<float> numbers(std::size_t{mesh_->num_points()} * components);
-        for (draco::PointIndex point(0); point < mesh_->num_points(); ++point) {
-            if (!source->ConvertValue(source->mapped_index(point),
-                                      static_cast<std::int8_t>(components),
-                                      &numbers[std::size_t{point.value()} * components])) {
-                id.fail("a Draco attribute is damaged");
-            }
-        }
-        for (float& number : numbers) {
-            number /= divisor;
-        }
-        return numbers;
-    }
-
-    GltfDocument& document_;
-    const Value& primitive_;
-    const Value* draco_;
-    std::unique_ptr<draco::Mesh> mesh_;
-};
-
 } // namespace
+
+std::size_t size_or(const Value& object, std::string_view name, std::size_t fallback) {
+    const Value* member = object.find(name);
+    return member != nullptr ? member->as_integer(0, max_binary_file_bytes) : fallback;
+}
+
+std::vector<Value> index_list(const Value* list) {
+    std::vector<Value> indices;
+    for (const double number : list != nullptr ? list->as_numbers() : std::span<const double>()) {
+        indices.push_back({.kind = Value::Kind::number,
+                           .line = list->line,
+                           .file = list->file,
+                           .key = list->key,
+                           .number = number});
+    }
+    return indices;
+}
 
 const Value* find_extension(const Value& object, std::string_view name) {
     const Value* extensions = object.find("extensions");
@@ -284,10 +185,9 @@ std::string GltfDocument::fetch(const Value& uri) {
     return loading_.read(path, uri.location());
 }
 
-std::string_view GltfDocument::view(const Value& index) {
-    const Value& view = entry("bufferViews", index);
-    const Value& buffer = entry("buffers", view.at("buffer"));
-    std::string_view bytes = binary_chunk_;
+std::string_view GltfDocument::stored_bytes(const Value& range, const Value& view_index) {
+    const Value& buffer = entry("buffers", range.at("buffer"));
+    std::string_view bytes = range.at("buffer").number == 0 ? binary_chunk_ : "";
     if (const Value* uri = buffer.find("uri")) {
         const auto [cached, added] = buffers_.try_emplace(&buffer);
         if (added) {
@@ -296,13 +196,35 @@ std::string_view GltfDocument::view(const Value& index) {
         }
         bytes = cached->second;
     }
-    const std::size_t offset = size_or(view, "byteOffset", 0);
-    const std::size_t length = size_or(view, "byteLength", 0);
+    const std::size_t offset = size_or(range, "byteOffset", 0);
+    const std::size_t length = size_or(range, "byteLength", 0);
     if (offset + length > bytes.size()) {
-        view.fail(fmt::format("bufferViews[{}] runs past the {} bytes of its buffer", index.number,
-                              bytes.size()));
+        range.fail(fmt::format("bufferViews[{}] runs past the {} bytes of its buffer",
+                               view_index.number, bytes.size()));
     }
     return bytes.substr(offset, length);
+}
+
+std::string_view GltfDocument::view(const Value& index) {
+    const Value& view = entry("bufferViews", index);
+    const Value* packing = find_extension(view, "KHR_meshopt_compression");
+    packing = packing != nullptr ? packing : find_extension(view, "EXT_meshopt_compression");
+    if (packing == nullptr) {
+        return stored_bytes(view, index);
+    }
+    const auto [cached, added] = unpacked_views_.try_emplace(&view);
+    if (added) {
+        cached->second = decode_meshopt(loading_, *packing, stored_bytes(*packing, index));
+    }
+    if (cached->second) {
+        return *cached->second;
+    }
+    if (entry("buffers", view.at("buffer")).find("uri") == nullptr) { // It has no plain copy.
+        packing->fail(fmt::format("this {} is newer than brume's meshoptimizer library; export "
+                                  "with EXT_meshopt_compression or Draco",
+                                  packing->key));
+    }
+    return stored_bytes(view, index);
 }
 
 template <typename Number>
@@ -335,57 +257,7 @@ std::vector<Number> GltfDocument::elements(const Value& accessor, std::size_t co
     return numbers;
 }
 
-std::size_t GltfDocument::least_geometry_bytes(const Value& primitive) const {
-    const int mode = primitive.int_or("mode", triangles);
-    if (mode < triangles || mode > fan) {
-        return 0;
-    }
-    const auto count = [&](const Value* index) {
-        return index != nullptr ? size_or(entry("accessors", *index), "count", 0) : 0;
-    };
-    const auto count_of = [&](std::string_view name) {
-        return count(primitive.at("attributes").find(name));
-    };
-    const std::size_t vertices = count_of("POSITION");
-    const std::size_t indices = count(primitive.find("indices"));
-    const std::size_t words = (3 * (vertices + count_of("NORMAL") + count_of("COLOR_0"))) +
-                              (2 * count_of("TEXCOORD_0")) + indices;
-    const std::size_t flat_vertices = indices > 0 ? indices : vertices;
-    return (4 * words) + (count_of("NORMAL") == 0 ? geometry_bytes(flat_vertices, 0) : 0);
-}
-
-Geometry GltfDocument::geometry(const Value& primitive, int uv_set) {
-    const int mode = primitive.int_or("mode", triangles);
-    if (mode < triangles || mode > fan) {
-        loading_.note("points and lines are not drawn", path_);
-        return {};
-    }
-    PrimitiveReader reader(*this, loading_, primitive);
-    Geometry geometry{.positions = reader.attribute<glm::vec3>("POSITION"),
-                      .normals = reader.attribute<glm::vec3>("NORMAL"),
-                      .uvs = reader.attribute<glm::vec2>(fmt::format("TEXCOORD_{}", uv_set)),
-                      .colors = reader.attribute<glm::vec4>("COLOR_0")};
-    const std::size_t count = geometry.positions.size();
-    if (count == 0) {
-        return {};
-    }
-    for (const std::size_t other :
-         {geometry.normals.size(), geometry.uvs.size(), geometry.colors.size()}) {
-        if (other != 0 && other != count) {
-            primitive.fail(fmt::format("a primitive has {} positions but {} of another attribute",
-                                       count, other));
-        }
-    }
-    geometry.indices = reader.indices(count);
-    for (const std::uint32_t index : geometry.indices) {
-        if (index >= count) {
-            primitive.fail(fmt::format("a triangle uses vertex {} of only {}", index, count));
-        }
-    }
-    if (geometry.normals.empty()) { // Flat shading gives each corner a vertex of its own.
-        loading_.reserve_bytes(geometry_bytes(geometry.indices.size(), 0), primitive.location());
-    }
-    return geometry;
-}
+template std::vector<float> GltfDocument::elements(const Value&, std::size_t);
+template std::vector<std::uint32_t> GltfDocument::elements(const Value&, std::size_t);
 
 } // namespace brume::scene

@@ -8,6 +8,10 @@
 
 namespace brume::scene {
 
+namespace gltf_component {
+enum Type : std::uint16_t { int8 = 5120, uint8, int16, uint16, uint32 = 5125, float32 };
+} // namespace gltf_component
+
 class GltfDocument {
 public:
     GltfDocument(Loading& loading, const std::string& path, const Location& named_at);
@@ -17,7 +21,7 @@ public:
     // The entry of a top-level list, such as "accessors", that the number `index` names.
     [[nodiscard]] const Value& entry(std::string_view list, const Value& index) const;
 
-    // The bytes of the buffer view that `index` names.
+    // The bytes of the buffer view that `index` names, decompressed.
     std::string_view view(const Value& index);
 
     // The bytes behind a data URI or a relative path.
@@ -27,19 +31,23 @@ public:
     template <typename Number>
     std::vector<Number> elements(const Value& accessor, std::size_t components);
 
-    // A primitive's triangles, with the texture coordinates of set `uv_set`.
-    Geometry geometry(const Value& primitive, int uv_set);
-    // What geometry() will reserve for it, or a little less.
-    [[nodiscard]] std::size_t least_geometry_bytes(const Value& primitive) const;
-
 private:
+    // The bytes of a buffer that `range` names, as they are in the file.
+    std::string_view stored_bytes(const Value& range, const Value& view_index);
+
     Loading& loading_;
     std::string path_;
     std::string bytes_;
     std::string_view binary_chunk_;
     Value root_;
     std::map<const Value*, std::string> buffers_;
+    std::map<const Value*, std::optional<std::string>> unpacked_views_;
 };
+
+std::size_t size_or(const Value& object, std::string_view name, std::size_t fallback);
+
+// Each number of a list as an index for GltfDocument::entry. None for null.
+std::vector<Value> index_list(const Value* list);
 
 // The object under "extensions" that has this name, or null.
 const Value* find_extension(const Value& object, std::string_view name);

@@ -51,8 +51,8 @@ ModelSource::ModelSource(Model model) : model_(std::move(model)) {
     }
 }
 
-// Calls visit(node, mesh_from_node) for the nodes that the mesh takes. A named node stands at the
-// mesh's origin, wherever it is in the file.
+// Calls visit(node, mesh_from_node, is_shown) for the nodes that the mesh takes. A named node is
+// shown at the mesh's origin, wherever it is in the file.
 template <typename Visit>
 void ModelSource::for_nodes(const Mesh& mesh, Visit visit) const {
     const auto named = index_by_name_.find(mesh.node);
@@ -67,36 +67,43 @@ void ModelSource::for_nodes(const Mesh& mesh, Visit visit) const {
     }
     const std::size_t first = mesh.node.empty() ? 0 : named->second;
     std::vector<glm::dmat4> matrices;
+    std::vector<bool> shown;
     for (std::size_t index = first; index < model_.size(); ++index) {
         const ModelNode& node = model_[index];
         if (node.parent && *node.parent >= first) {
             matrices.push_back(matrices[*node.parent - first] * node.parent_from_node);
+            shown.push_back(shown[*node.parent - first] && node.visible);
         } else if (mesh.node.empty()) {
             matrices.push_back(node.parent_from_node);
+            shown.push_back(node.visible);
         } else if (index == first) {
             matrices.emplace_back(1);
+            shown.push_back(true);
         } else {
             break;
         }
-        visit(node, matrices.back());
+        visit(node, matrices.back(), shown.back());
     }
 }
 
 void ModelSource::take_parts(Loading& loading, Mesh& mesh) const {
     mesh.shape.reset();
     mesh.parts.clear();
-    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
+    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix, bool is_shown) {
+        if (!is_shown) {
+            return;
+        }
         loading.reserve_parts(node.parts.size(), mesh.source.of());
         for (const Part& part : node.parts) {
-            mesh.parts.push_back({part.geometry, part.material, matrix});
+            mesh.parts.push_back({part.geometry, part.material, matrix * part.mesh_from_part});
         }
     });
 }
 
 std::vector<Light> ModelSource::lights_of(const Mesh& mesh) const {
     std::vector<Light> lights;
-    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
-        if (node.light) {
+    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix, bool is_shown) {
+        if (node.light && is_shown) {
             lights.push_back(carried(*node.light, mesh, matrix));
         }
     });
@@ -105,7 +112,7 @@ std::vector<Light> ModelSource::lights_of(const Mesh& mesh) const {
 
 std::optional<Camera> ModelSource::camera_of(const Mesh& mesh) const {
     std::optional<Camera> camera;
-    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix) {
+    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix, bool /*is_shown*/) {
         if (node.camera && !camera) {
             camera = carried(*node.camera, mesh, matrix);
         }

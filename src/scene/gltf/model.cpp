@@ -1,40 +1,28 @@
 #include "scene/gltf/model.hpp"
 
-#include "scene/gltf/document.hpp"
+#include "scene/gltf/nodes.hpp"
+#include "scene/gltf/primitive.hpp"
 #include "scene/shapes/geometry.hpp"
 #include "scene/textures/texture.hpp"
 
 #include <fmt/core.h>
-#include <glm/gtc/quaternion.hpp>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <tuple>
 
 namespace brume::scene {
 namespace {
 
-// Geometry cannot be read without these. Any other extension costs only some of the look.
-bool is_unreadable_extension(std::string_view name) {
-    return name.ends_with("_meshopt_compression");
-}
-
-glm::dmat4 node_matrix(const Value& node) {
-    glm::dmat4 matrix(1);
-    if (const Value* numbers = node.find("matrix")) {
-        const std::span<const double> columns = numbers->as_finite_numbers(16);
-        for (int column = 0; column < 4; ++column) {
-            for (int row = 0; row < 3; ++row) {
-                matrix[column][row] = columns[(4 * column) + row];
-            }
-        }
-        return matrix;
-    }
-    const glm::dvec4 turn = node.vector_or("rotation", glm::dvec4(0, 0, 0, 1));
-    matrix = glm::mat4_cast(glm::normalize(glm::dquat(turn.w, turn.x, turn.y, turn.z))) *
-             Transform{.scale = node.vector_or("scale", glm::dvec3(1))}.matrix();
-    matrix[3] = glm::dvec4(node.vector_or("translation", glm::dvec3(0)), 1);
-    return matrix;
-}
+constexpr auto known_extensions = std::to_array<std::string_view>(
+    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
+     "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_materials_emissive_strength",
+     "KHR_materials_pbrSpecularGlossiness", "KHR_materials_transmission", "KHR_materials_unlit",
+     "KHR_mesh_quantization", "KHR_meshopt_compression", "KHR_node_visibility",
+     "KHR_texture_transform"});
 
 Wrap wrap_from_gl(int code) {
     constexpr int clamp_to_edge = 33071;
@@ -111,20 +99,16 @@ public:
         };
         std::vector<Pending> pending;
         const auto push = [&](const Value& list, std::optional<std::size_t> parent) {
-            for (std::size_t i = list.as_numbers().size(); i-- > 0;) {
-                pending.push_back({{.kind = Value::Kind::number,
-                                    .line = list.line,
-                                    .file = list.file,
-                                    .key = list.key,
-                                    .number = list.numbers[i]},
-                                   parent});
+            const std::vector<Value> indices = index_list(&list);
+            for (auto index = indices.rbegin(); index != indices.rend(); ++index) {
+                pending.push_back({*index, parent});
             }
         };
         push(root_indices(), std::nullopt);
 
         Model model;
         std::set<const Value*> seen;
-        std::vector<const Value*> mesh_indices; // For each node, or null.
+        std::vector<const Value*> nodes; // Parallel to the model.
         while (!pending.empty()) {
             const Pending next = std::move(pending.back());
             pending.pop_back();
@@ -135,33 +119,38 @@ public:
             }
             model.push_back(read_node(node));
             model.back().parent = next.parent;
-            mesh_indices.push_back(node.find("mesh"));
+            nodes.push_back(&node);
             if (const Value* children = node.find("children")) {
                 push(*children, model.size() - 1);
             }
         }
-        foresee(mesh_indices);
-        for (std::size_t i = 0; i < model.size(); ++i) {
-            if (const Value* index = mesh_indices[i]) {
-                model[i].parts = parts(document_.entry("meshes", *index));
-                loading_.reserve_parts(model[i].parts.size(), index->location());
+        foresee(nodes);
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            if (nodes[i]->find("mesh") != nullptr) {
+                add_parts(*nodes[i], model[i]);
             }
         }
         return model;
     }
 
 private:
+    struct ShapedPart {
+        Part part;
+        bool is_skinned;
+    };
+
     // Refuses too much geometry by the accessors' counts, before any is unpacked.
-    void foresee(const std::vector<const Value*>& mesh_indices) const {
+    void foresee(const std::vector<const Value*>& nodes) const {
         std::set<const Value*> counted;
         std::size_t bytes = 0;
-        for (const Value* index : mesh_indices) {
+        for (const Value* node : nodes) {
+            const Value* index = node->find("mesh");
             const Value* mesh = index != nullptr ? &document_.entry("meshes", *index) : nullptr;
             if (mesh == nullptr || !counted.insert(mesh).second) {
                 continue;
             }
             for (const Value& primitive : mesh->list_or_none("primitives")) {
-                bytes += document_.least_geometry_bytes(primitive);
+                bytes += least_primitive_bytes(document_, primitive);
                 loading_.foresee_bytes(bytes, primitive.location());
             }
         }
@@ -170,13 +159,21 @@ private:
     void note_what_is_left_out() {
         const Value& root = document_.root();
         for (const Value& name : root.list_or_none("extensionsRequired")) {
-            if (is_unreadable_extension(name.as_text())) {
-                name.fail(fmt::format("{} is not supported; export with Draco or no compression",
-                                      in_quotes(name.text)));
+            if (std::ranges::find(known_extensions, name.as_text()) != known_extensions.end()) {
+                continue;
             }
+            // Without it the geometry would be noise. Any other costs only some of the look.
+            if (name.text.find("compress") != std::string::npos) {
+                name.fail(
+                    fmt::format("{} is not supported; export with Draco, meshopt or no compression",
+                                in_quotes(name.text)));
+            }
+            loading_.note(
+                fmt::format("the required glTF extension {} is left out", in_quotes(name.text)),
+                path_);
         }
-        if (!root.list_or_none("animations").empty() || !root.list_or_none("skins").empty()) {
-            loading_.note("glTF animations and skins are not played", path_);
+        if (!root.list_or_none("animations").empty()) {
+            loading_.note("glTF animations are not played", path_);
         }
     }
 
@@ -206,7 +203,7 @@ private:
 
     ModelNode read_node(const Value& from) {
         ModelNode node{.name = std::string(from.text_or("name")),
-                       .parent_from_node = node_matrix(from)};
+                       .parent_from_node = parent_from_node(from)};
         if (const Value* camera = from.find("camera")) {
             node.camera = read_camera(document_.entry("cameras", *camera));
         }
@@ -216,14 +213,51 @@ private:
             node.light = read_light(lights[use->at("light").as_integer(0, std::ssize(lights) - 1)]);
             node.light->name = node.name;
         }
-        if (find_extension(from, "EXT_mesh_gpu_instancing") != nullptr) {
-            loading_.note("EXT_mesh_gpu_instancing draws one copy only", path_);
+        if (const Value* visibility = find_extension(from, "KHR_node_visibility")) {
+            node.visible = visibility->bool_or("visible", true);
         }
         return node;
     }
 
-    const std::vector<Part>& parts(const Value& mesh) {
-        const auto [cached, added] = meshes_.try_emplace(&mesh);
+    void add_parts(const Value& from, ModelNode& node) {
+        const Value& mesh = document_.entry("meshes", from.at("mesh"));
+        const Value* weights =
+            from.find("weights") != nullptr ? from.find("weights") : mesh.find("weights");
+        Deformation deformation;
+        if (weights != nullptr) {
+            deformation.morph_weights = weights->as_finite_numbers(weights->as_numbers().size());
+        }
+        // Joints alone place a skinned mesh, so its own node's place is undone.
+        glm::dmat4 node_from_model(1);
+        if (const Value* skin = from.find("skin")) {
+            deformation.joint_matrices = &places_.joint_matrices(document_.entry("skins", *skin));
+            const glm::dmat4 model_from_node = places_.model_from_node(from);
+            if (glm::determinant(model_from_node) == 0) {
+                loading_.note("skinned meshes on nodes with a scale of 0 are left out", path_);
+                return;
+            }
+            node_from_model = glm::inverse(model_from_node);
+        }
+        const std::vector<ShapedPart>& shaped = parts(mesh, deformation);
+        if (shaped.empty()) {
+            return;
+        }
+        const std::vector<glm::dmat4> instances = instance_matrices(document_, from);
+        loading_.reserve_parts(shaped.size() * instances.size(), from.at("mesh").location());
+        for (const auto& [part, is_skinned] : shaped) {
+            for (const glm::dmat4& instance : instances) {
+                node.parts.push_back({part.geometry, part.material,
+                                      is_skinned ? instance * node_from_model : instance});
+            }
+        }
+    }
+
+    const std::vector<ShapedPart>& parts(const Value& mesh, const Deformation& deformation) {
+        const std::span<const double> weights = deformation.morph_weights;
+        const bool is_morphed =
+            std::ranges::any_of(weights, [](double weight) { return weight != 0; });
+        const auto [cached, added] = meshes_.try_emplace(
+            {&mesh, deformation.joint_matrices, is_morphed ? weights.data() : nullptr});
         for (const Value& primitive :
              added ? mesh.list_or_none("primitives") : std::span<const Value>()) {
             Material material;
@@ -234,13 +268,15 @@ private:
             const Value* transform =
                 texture != nullptr ? find_extension(*texture, "KHR_texture_transform") : nullptr;
             const int uv_set = texture != nullptr ? texture->int_or("texCoord", 0) : 0;
-            Geometry geometry = document_.geometry(
-                primitive, transform != nullptr ? transform->int_or("texCoord", uv_set) : uv_set);
+            Geometry geometry = read_primitive(
+                document_, loading_, primitive,
+                transform != nullptr ? transform->int_or("texCoord", uv_set) : uv_set, deformation);
             if (transform != nullptr) {
                 transform_uvs(geometry, *transform);
             }
             if (GeometryPtr finished = finish_geometry(std::move(geometry))) {
-                cached->second.push_back({std::move(finished), std::move(material)});
+                cached->second.push_back(
+                    {{std::move(finished), std::move(material)}, deformation.skins(primitive)});
             }
         }
         return cached->second;
@@ -332,7 +368,9 @@ private:
     Loading& loading_;
     const std::string& path_;
     GltfDocument document_;
-    std::map<const Value*, std::vector<Part>> meshes_;
+    NodePlaces places_{document_};
+    // By mesh, skin and morph weights.
+    std::map<std::tuple<const Value*, const void*, const void*>, std::vector<ShapedPart>> meshes_;
     std::map<const Value*, TexturePtr> images_;
 };
 

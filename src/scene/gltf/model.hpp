@@ -10,7 +10,8 @@ struct ModelNode {
     std::string name;
     std::optional<std::size_t> parent; // Always an earlier node.
     glm::dmat4 parent_from_node{1};
-    std::vector<Part> parts;
+    bool visible = true;     // If not, its parts and light are hidden, with those of all below it.
+    std::vector<Part> parts; // Each placed within the node.
     std::optional<Light> light; // Not yet placed, like the camera.
     std::optional<Camera> camera;
 };

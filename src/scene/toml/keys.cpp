@@ -211,6 +211,7 @@ Keys keys_of(Camera& camera) {
                         {"fov", &camera.fov_degrees},
                         {"ortho_height", &camera.ortho_height},
                         {"fit_width", &camera.fit_width},
+                        {"fit_shorter", &camera.fit_shorter},
                         {"near", &camera.near},
                         {"far", &camera.far},
                         {"spin", &camera.spin_degrees_per_second, Range::finite}},
