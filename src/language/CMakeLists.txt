@@ -9,7 +9,7 @@ brume_add_public_library(brume-compiler
     expression_parser.cpp parser.cpp
     types.cpp built_ins.cpp scopes.cpp constants.cpp overloads.cpp expression_resolver.cpp
     uniform_hints.cpp resolver.cpp
-    loops.cpp ranges.cpp loop_trace.cpp density.cpp shortcut.cpp
+    loops.cpp ranges.cpp range_evaluator.cpp loop_trace.cpp density.cpp shortcut.cpp
     godot_directives.cpp godot_forms.cpp godot_expressions.cpp godot_statements.cpp
     glsl_writer.cpp linker.cpp glslang.cpp glsl_messages.cpp
     $<TARGET_OBJECTS:brume_pack>)

@@ -2,9 +2,10 @@
 
 #include "language/built_ins.hpp"
 #include "language/limits.hpp"
+#include "language/range_evaluator.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <utility>
 
 namespace brume::language {
@@ -31,10 +32,6 @@ void merge(Flow& into, const Flow& more) {
     }
     into->budget_spent = std::max(into->budget_spent, more->budget_spent);
     into->iterations = std::max(into->iterations, more->iterations);
-}
-
-bool is_whole_number(const std::optional<Type>& type) {
-    return type && (type->base == BRUME_UNIFORM_INT || type->base == BRUME_UNIFORM_UINT);
 }
 
 struct LoopIsCut {
@@ -107,21 +104,6 @@ private:
 
     // ---- Expressions. They never end the flow. ----
 
-    Range unknown() { return {0, 0, ++unknown_count_}; }
-
-    // One operation on the same exact operands gives the same unknown.
-    Range unknown(std::string_view operation, std::span<const Range> operands) {
-        std::uint64_t base = std::hash<std::string_view>()(operation);
-        for (const Range& operand : operands) {
-            if (!operand.is_exact()) {
-                return unknown();
-            }
-            base = (std::rotl(base, 21) ^ operand.base ^ std::hash<double>()(operand.least)) *
-                   0x9E3779B97F4A7C15;
-        }
-        return {0, 0, base};
-    }
-
     Range read(const Symbol* symbol) {
         if (symbol->value) {
             return Range::of(symbol->value->numbers);
@@ -130,7 +112,7 @@ private:
                            ? flow_->values
                            : globals_;
         Range& range = values[symbol];
-        return range = range == Range{} ? unknown() : range;
+        return range = range == Range{} ? evaluator_.unknown() : range;
     }
 
     void write(const Expression& place, Range range) {
@@ -143,29 +125,6 @@ private:
             range = is_part ? either(read(root->symbol), range) : range;
             flow_->values[root->symbol] = range;
         }
-    }
-
-    Range compute(const Expression& expression, std::string_view operation,
-                  std::span<const Range> operands) {
-        const bool has_matrix =
-            std::ranges::any_of(expression.operands, [](const Expression& operand) {
-                return operand.type && operand.type->is_matrix();
-            });
-        Range result = has_matrix ? Range{} : operated(operation, operands);
-        if (is_whole_number(expression.type) && result.base == 0) {
-            result = operated("int", std::array{result});
-            const bool is_unsigned = expression.type->base == BRUME_UNIFORM_UINT;
-            const Range all{is_unsigned ? 0.0 : INT32_MIN,
-                            is_unsigned ? 1.0 * UINT32_MAX : INT32_MAX};
-            // What wraps may be anything. An end that is open stays so.
-            if (result != Range{} && (result.most < all.least || result.least > all.most ||
-                                      (is_unsigned && result.least < 0))) {
-                result = all;
-            }
-        }
-        // Ends that have overflowed to one infinity would later cancel to NaN.
-        const bool is_lost = result == Range{} || result.least > 1e38 || result.most < -1e38;
-        return is_lost ? unknown(operation, operands) : result;
     }
 
     Range follow(const Expression& expression) {
@@ -197,11 +156,11 @@ private:
             return values[0];
         case index:
         case member:
-            return values[0].base == 0 ? values[0] : part_of_unknown(token.text, values);
+            return values[0].base == 0 ? values[0] : evaluator_.part_of_unknown(token.text, values);
         case length:
             return length_of(operands[0].type);
         case construct:
-            return constructed(expression, values);
+            return evaluator_.constructed(expression, values);
         case call:
             return follow_call(expression, values);
         default:
@@ -209,45 +168,23 @@ private:
         }
     }
 
-    Range part_of_unknown(std::string_view name, std::vector<Range>& values) {
-        Range part = std::exchange(values[0], Range{0, 0, values[0].base});
-        part.base = unknown(name, values).base;
-        return part;
-    }
-
     static Range length_of(const std::optional<Type>& type) {
         const double count = !type ? 4 : type->is_array() ? type->array_size : type->rows;
         return {count, count};
-    }
-
-    Range constructed(const Expression& construct, const std::vector<Range>& values) {
-        Range all = construct.type->is_matrix() ? Range{0, 1}
-                    : values.empty()            ? Range{}
-                                                : values[0];
-        for (const Range& value : values) {
-            all = either(all, value);
-        }
-        if (construct.type->base == BRUME_UNIFORM_BOOL) {
-            return operated("!=", std::array{all, Range{0, 0}});
-        }
-        const bool truncates =
-            is_whole_number(construct.type) &&
-            !std::ranges::all_of(construct.operands, is_whole_number, &Expression::type);
-        return all == Range{} ? unknown(construct.token.text, values)
-                              : compute(construct, truncates ? "int" : "+", std::array{all});
     }
 
     Range follow_operator(const Expression& expression, std::vector<Range>& values) {
         std::string_view operation = expression.token.text;
         const bool steps = operation == "++" || operation == "--";
         if (!steps && expression.kind != Expression::Kind::assignment) {
-            return operation == "," ? values[1] : compute(expression, operation, values);
+            return operation == "," ? values[1] : evaluator_.compute(expression, operation, values);
         }
         if (steps) {
             values.push_back({1, 1});
         }
         operation.remove_suffix(1);
-        const Range result = operation.empty() ? values[1] : compute(expression, operation, values);
+        const Range result =
+            operation.empty() ? values[1] : evaluator_.compute(expression, operation, values);
         write(expression.operands[0], result);
         return expression.kind == Expression::Kind::postfix ? values[0] : result;
     }
@@ -302,7 +239,7 @@ private:
         std::vector<Range> outputs(arguments.size());
         Range result;
         if (function == nullptr) {
-            result = compute(expression, expression.token.text, arguments);
+            result = evaluator_.compute(expression, expression.token.text, arguments);
         } else if (depth_ < 2 * limits::nesting &&
                    (function->has_guarded_loop || function->inlined_size <= small_size)) {
             result = call(*function, arguments, &outputs);
@@ -486,7 +423,7 @@ private:
     Flow returned_;
     std::optional<Range> result_;
     const Statement* guarded_loop_ = nullptr; // The innermost that is being followed.
-    std::uint64_t unknown_count_ = 0;
+    RangeEvaluator evaluator_;
     std::size_t work_ = 0;
     int depth_ = 0; // Of statements and expressions, through calls.
 };
