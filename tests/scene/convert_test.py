@@ -7,7 +7,11 @@ import tempfile
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent
-SCENES = [TESTS / "cases/godot/sun_haze.tscn", TESTS / "scene/godot_tour/tour.tscn"]
+SCENES = [
+    TESTS / "cases/godot/sun_haze.tscn",
+    TESTS / "cases/godot-4.6/sky_ambient.tscn",
+    TESTS / "scene/godot_tour/tour.tscn",
+]
 
 
 def brume(*arguments: str | Path) -> None:

@@ -27,6 +27,7 @@ TEST_F(Godot, TheCamerasLayersHideAllButWorldVolumes) {
                                 box_node("Seen", "layers = 6") + box_node("Unseen", "layers = 2") +
                                 node("Child", "OmniLight3D", "Unseen", "light_cull_mask = 1") +
                                 node("Dark", "DirectionalLight3D", ".", "layers = 8") +
+                                node("Cake", "Node3D", ".", "layers = [\"a script's own\"]") +
                                 node("Box", "FogVolume", ".", "layers = 2") +
                                 node("All", "FogVolume", ".", "layers = 2\nshape = 4")));
     EXPECT_THAT(names_of(scene.meshes), ElementsAre("Seen"));

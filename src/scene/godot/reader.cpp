@@ -109,7 +109,7 @@ private:
             }
             if (&node == viewpoint_.camera) {
                 read_camera(node, state.placing);
-            } else if (state.visible && !is_masked(node)) {
+            } else if (state.visible) {
                 consider_node(node, state.placing);
             }
         }
@@ -122,13 +122,17 @@ private:
     // culled.
     [[nodiscard]] bool is_masked(const Node& node) const {
         constexpr int world_shape = 4;
-        return node.is_3d() && !viewpoint_.sees_layers_of(node) &&
+        return !viewpoint_.sees_layers_of(node) &&
                (node.type != "FogVolume" || node.properties.integer("shape", 0) != world_shape);
     }
 
     void consider_node(const Node& node, const Placing& placing) {
         const bool is_mesh =
             node.type == "MeshInstance3D" || node.type == "MultiMeshInstance3D" || node.is_csg();
+        const bool is_drawn = is_mesh || node.type == "FogVolume" || node.is_light();
+        if (is_drawn && is_masked(node)) {
+            return;
+        }
         if (is_mesh) {
             meshes_.foresee(node);
         }
@@ -136,7 +140,7 @@ private:
             if (animations_.moves(node)) {
                 loading_.note("shapes inside a CSG tree do not move", node.name);
             }
-        } else if (is_mesh || node.type == "FogVolume" || node.is_light()) {
+        } else if (is_drawn) {
             drawn_.emplace_back(&node, animations_.flight(node, placing));
         } else if (std::find(undrawn_types.begin(), undrawn_types.end(), node.type) !=
                    undrawn_types.end()) {
@@ -185,22 +189,14 @@ private:
 
     // light_cull_mask picks surfaces and never fog. A light here reaches all surfaces or none.
     void apply_light_masks() {
-        std::set<std::uint32_t> layers;
+        std::uint32_t layers = 0;
         for (const Mesh& mesh : scene_.meshes) {
-            if (mesh.visible) {
-                layers.insert(mesh.layers);
-            }
+            layers |= mesh.visible ? mesh.layers : 0;
         }
-        std::map<std::uint32_t, std::ptrdiff_t> reached_by_mask;
         for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
-            const auto [entry, added] = reached_by_mask.try_emplace(lit_layers_[i]);
-            if (added) {
-                entry->second = std::ranges::count_if(
-                    layers, [&](std::uint32_t own) { return (own & lit_layers_[i]) != 0; });
-            }
             Light& light = scene_.lights[i];
-            light.fog_only = entry->second == 0 && !layers.empty();
-            if (entry->second > 0 && entry->second < std::ssize(layers)) {
+            light.fog_only = layers != 0 && (layers & lit_layers_[i]) == 0;
+            if (!light.fog_only && (layers & ~lit_layers_[i]) != 0) {
                 loading_.note("these lights reach all surfaces, whatever their cull mask",
                               light.name);
             }

@@ -1,5 +1,6 @@
 #include "scene/godot/volumes.hpp"
 
+#include "scene/base/files.hpp"
 #include "scene/godot/mapping.hpp"
 #include "scene/godot/uniforms.hpp"
 
@@ -150,7 +151,7 @@ bool Volumes::read_shader(const Resource& material, Volume& volume) {
     if (shader->type.empty()) {
         volume.shader =
             project_.loading().add_shader({.path = shader->path, .named_at = shader->location});
-        text = project_.loading().read(shader->path, shader->location);
+        text = read_text_file(shader->path); // Not as the scene's: an edit to it only recompiles.
     } else if (const Value* code = shader->properties.find("code")) {
         text = code->as_text();
         volume.shader =
