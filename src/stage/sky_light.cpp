@@ -17,8 +17,8 @@ namespace brume::stage {
 namespace {
 
 // The sky is summed in cells of longitude and latitude. A gradient changes fast at the horizon.
-constexpr std::size_t columns = 32;
-constexpr std::size_t rows = 64;
+constexpr std::size_t sky_columns = 32;
+constexpr std::size_t sky_rows = 64;
 constexpr float pi = std::numbers::pi_v<float>;
 
 // Every texel counts, since most of a panorama's light may be in a few.
@@ -39,12 +39,13 @@ std::vector<glm::vec3> thumbnail_of(const scene::Texture& panorama) {
         return color;
     };
     std::vector<glm::vec3> cells;
-    for (std::size_t cell = 0; cell < rows * columns; ++cell) {
-        const std::size_t top = cell / columns * panorama.height / rows;
-        const std::size_t left = cell % columns * panorama.width / columns;
-        const std::size_t bottom = std::max((cell / columns + 1) * panorama.height / rows, top + 1);
+    for (std::size_t cell = 0; cell < sky_rows * sky_columns; ++cell) {
+        const std::size_t top = cell / sky_columns * panorama.height / sky_rows;
+        const std::size_t left = cell % sky_columns * panorama.width / sky_columns;
+        const std::size_t bottom =
+            std::max((cell / sky_columns + 1) * panorama.height / sky_rows, top + 1);
         const std::size_t right =
-            std::max((cell % columns + 1) * panorama.width / columns, left + 1);
+            std::max((cell % sky_columns + 1) * panorama.width / sky_columns, left + 1);
         glm::dvec3 sum(0);
         for (std::size_t y = top; y < bottom; ++y) {
             for (std::size_t x = left; x < right; ++x) {
@@ -76,29 +77,30 @@ std::array<float, 9> basis_at(const glm::vec3& d) {
 // Calls visit(cell, direction, steradians) for each cell.
 template <typename Visit>
 void for_cells(float rotation_degrees, Visit visit) {
-    std::array<glm::vec2, columns> headings{};
-    for (std::size_t column = 0; column < columns; ++column) {
+    std::array<glm::vec2, sky_columns> headings{};
+    for (std::size_t column = 0; column < sky_columns; ++column) {
         const float turns =
-            (static_cast<float>(column) + 0.5F) / columns - 0.5F - rotation_degrees / 360;
+            (static_cast<float>(column) + 0.5F) / sky_columns - 0.5F - rotation_degrees / 360;
         headings[column] = {std::sin(2 * pi * turns), -std::cos(2 * pi * turns)};
     }
-    for (std::size_t row = 0; row < rows; ++row) {
-        const float top = std::cos(pi * static_cast<float>(row) / rows);
-        const float bottom = std::cos(pi * static_cast<float>(row + 1) / rows);
+    for (std::size_t row = 0; row < sky_rows; ++row) {
+        const float top = std::cos(pi * static_cast<float>(row) / sky_rows);
+        const float bottom = std::cos(pi * static_cast<float>(row + 1) / sky_rows);
         const float y = 0.5F * (top + bottom);
-        for (std::size_t column = 0; column < columns; ++column) {
+        for (std::size_t column = 0; column < sky_columns; ++column) {
             const glm::vec2 level = headings[column] * std::sqrt(1 - y * y);
-            visit(row * columns + column, glm::vec3(level.x, y, level.y),
-                  (top - bottom) * 2 * pi / columns);
+            visit(row * sky_columns + column, glm::vec3(level.x, y, level.y),
+                  (top - bottom) * 2 * pi / sky_columns);
         }
     }
 }
 
 std::size_t cell_towards(const glm::vec3& d) {
-    const auto row = static_cast<std::size_t>(std::acos(std::clamp(d.y, -1.0F, 1.0F)) / pi * rows);
+    const auto row =
+        static_cast<std::size_t>(std::acos(std::clamp(d.y, -1.0F, 1.0F)) / pi * sky_rows);
     const auto column =
-        static_cast<std::size_t>((0.5F + std::atan2(d.x, -d.z) / (2 * pi)) * columns);
-    return std::min(row, rows - 1) * columns + column % columns;
+        static_cast<std::size_t>((0.5F + std::atan2(d.x, -d.z) / (2 * pi)) * sky_columns);
+    return std::min(row, sky_rows - 1) * sky_columns + column % sky_columns;
 }
 
 std::vector<glm::vec3> blur_cells(const std::vector<glm::vec3>& cells, float blur) {
@@ -111,7 +113,7 @@ std::vector<glm::vec3> blur_cells(const std::vector<glm::vec3>& cells, float blu
     std::vector<glm::vec3> result(cells.size());
     for_cells(0, [&](std::size_t cell, const glm::vec3& direction, float /*steradians*/) {
         const glm::vec3 radiance = scene::godot::blurred(sky, direction, blur);
-        result[cell] = cell < columns ? radiance : glm::min(radiance, brightest);
+        result[cell] = cell < sky_columns ? radiance : glm::min(radiance, brightest);
     });
     return result;
 }
@@ -175,11 +177,11 @@ std::vector<glm::vec3> SkyLight::cells_of(const scene::Background& background) {
         }
         return thumbnail_;
     }
-    std::vector<glm::vec3> cells(rows * columns, background.color);
+    std::vector<glm::vec3> cells(sky_rows * sky_columns, background.color);
     if (background.sky == scene::Sky::gradient) {
         for_cells(0, [&](std::size_t cell, const glm::vec3& direction, float /*steradians*/) {
             cells[cell] =
-                cell % columns == 0 ? gradient_at(background, direction.y) : cells[cell - 1];
+                cell % sky_columns == 0 ? gradient_at(background, direction.y) : cells[cell - 1];
         });
     }
     return cells;
@@ -207,14 +209,14 @@ SkyLight::Harmonics SkyLight::godot_harmonics(const scene::Scene& scene, const s
         blur_ = blur;
     }
     const glm::vec3 overhead =
-        std::accumulate(blurred_.begin(), blurred_.begin() + columns, glm::vec3(0)) /
-        static_cast<float>(columns);
+        std::accumulate(blurred_.begin(), blurred_.begin() + sky_columns, glm::vec3(0)) /
+        static_cast<float>(sky_columns);
 
     // Weights fall smoothly away from the camera's axis, so that the light changes smoothly as it
     // turns. They stay wider than a cell, and never reach 0.
     const float half_fov =
         scene.camera.ortho_height ? 0 : glm::radians(scene.camera.fov_degrees / 2);
-    const float spread = 1 - std::cos(std::max(half_fov, 2 * pi / columns));
+    const float spread = 1 - std::cos(std::max(half_fov, 2 * pi / sky_columns));
     const glm::vec3 forward = -pose.world_from_camera[2];
     const float g = scene.fog.anisotropy;
     HarmonicFit fit;

@@ -78,23 +78,19 @@ bool fit_to_uniform(Scene& scene, Uniform& value, const brume_uniform_info& info
     value.loose_is_srgb = false;
     const std::size_t given = std::exchange(value.loose_element_size, 0);
     const bool is_one_number = value.numbers.size() == 1;
-    bool fits = false;
+    const bool is_plain = info.array_size == 0 && info.columns == 1;
+    bool fits = true;
     if (info.type >= BRUME_UNIFORM_SAMPLER_2D) {
         fits = fit_textures(value, info);
-    } else if (info.array_size > 0 || info.columns > 1) {
-        value.numbers = fitted_numbers(value.numbers, given, info);
-        fits = !value.numbers.empty();
-    } else if (info.type == BRUME_UNIFORM_BOOL && info.rows > 1 && is_one_number) {
+    } else if (is_plain && info.type == BRUME_UNIFORM_BOOL && info.rows > 1 && is_one_number) {
         const auto bits = static_cast<std::uint32_t>(as_type(value.numbers[0], BRUME_UNIFORM_UINT));
         value.numbers.clear();
         for (std::uint32_t bit = 0; bit < info.rows; ++bit) {
             value.numbers.push_back((bits >> bit) & 1U);
         }
-        fits = true;
-    } else if (value.numbers.empty() || is_one_number != (info.rows == 1)) {
+    } else if (is_plain && (value.numbers.empty() || is_one_number != (info.rows == 1))) {
         add_note(scene, "a value of the wrong type reads as 0, as in Godot", value.name);
         value = {.name = value.name, .numbers = std::vector<double>(info.rows)};
-        fits = true;
     } else {
         value.numbers = fitted_numbers(value.numbers, given, info);
         fits = !value.numbers.empty();
