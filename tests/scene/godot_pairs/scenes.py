@@ -118,6 +118,23 @@ def model(name, *nodes):
         "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64,"
                      + base64.b64encode(data).decode()}],
     })
+    return instance(name)
+
+
+def model_spot(name):
+    spot = {"innerConeAngle": 0.3, "outerConeAngle": 0.5}
+    light = {"type": "spot", "intensity": 300, "color": [1, 0.5, 0.2], "spot": spot}
+    FILES[f"{name}.gltf"] = json.dumps({
+        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+        "nodes": [{"translation": [0, 8, 0], "rotation": [-0.7071068, 0, 0, 0.7071068],
+                   "extensions": {"KHR_lights_punctual": {"light": 0}}}],
+        "extensionsUsed": ["KHR_lights_punctual"],
+        "extensions": {"KHR_lights_punctual": {"lights": [light]}},
+    })
+    return instance(name)
+
+
+def instance(name):
     return (
         f'[ext_resource type="PackedScene" path="res://{name}.gltf" id="1"]\n',
         '[node name="Model" parent="." instance=ExtResource("1")]\n',
@@ -146,6 +163,10 @@ SUNSET = (
 )
 SHADOWS = "shadow_enabled = true; light_energy = 2.0"
 CARD = {"mesh": "PlaneMesh", "shape": "size = Vector2(40, 80)"}
+BANDS = (
+    resource("Gradient", "hues", "colors = PackedColorArray(1, 0, 0, 1, 0, 0.3, 1, 1)"),
+    resource("GradientTexture2D", "bands", f"gradient = {use('hues')}"),
+)
 RAMP = shaded("", "vec3(1.0, 0.6, 0.2 + 0.8 * UVW.y) * exp2(UVW.x * 7.0 - 5.0)")
 
 FILES = {
@@ -268,6 +289,7 @@ SCENES = {
         model("settings", ["A", "B"], ["C", "D"], "E", "F"), fog=WHITE, camera="cull_mask = 1"
     ),
     "no_hints": scene(model("no_hints", "A-colonly", "B-noimp", "C-navmesh"), fog=WHITE),
+    "model_spot": scene(model_spot("model_spot"), fog=HAZE),
     # Parameters
     "colors": scene(shaded(
         "uniform vec4 plain;uniform vec3 vector : source_color;global uniform vec4 tint : source_color;"
@@ -288,6 +310,14 @@ SCENES = {
     # Skies
     "procedural": scene(
         sky("ProceduralSkyMaterial", SUNSET), sun(pitch=-175), fog=SKY, camera="fov = 75.0"
+    ),
+    "tilted_cover": scene(
+        BANDS, sky("ProceduralSkyMaterial", f"sky_cover = {use('bands')}"), sun(pitch=-165),
+        fog=f"{SKY}; sky_rotation = Vector3(0.2, 0.5, 0.3)", camera="fov = 75.0",
+    ),
+    "panorama": scene(
+        BANDS, sky("PanoramaSkyMaterial", f"panorama = {use('bands')}"),
+        fog=f"{SKY}; {HAZE}; sky_rotation = Vector3(0, 1.5, 0); volumetric_fog_anisotropy = 0.6",
     ),
     "physical": scene(sky("PhysicalSkyMaterial"), sun(pitch=-160), fog=SKY, camera="fov = 75.0"),
     "physical_night": scene(sky("PhysicalSkyMaterial", "use_debanding = false"), fog=f"{SKY}; {HAZE}"),
