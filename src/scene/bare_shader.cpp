@@ -17,7 +17,7 @@ void stage_bare_shader(Loading& loading) {
          .source = whole_file});
     scene.wants_stand_in_noise = true;
 
-    scene.camera.position = {5.5, 2, 9};
+    scene.camera.position = {5.5, 3.5, 8.5};
     scene.camera.look_at = glm::dvec3(0, -0.3, 0);
     scene.camera.fov_degrees = 45;
     // The sky is dark enough to show pale fog, and light enough to show black smoke.
