@@ -1,10 +1,10 @@
 /* The scene that libbrume draws: fog, lights, shadow maps and volumes. docs/model.md defines what
- * each value means. Include <brume/brume.h>, not this. */
+ * each value means. Include <brume/brume.h> or <brume/plan.h>, not this. */
 #ifndef BRUME_SCENE_H
 #define BRUME_SCENE_H
 
 #include <brume/common.h>
-#include <vulkan/vulkan_core.h>
+#include <brume/types.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,11 +17,15 @@ extern "C" {
 
 typedef struct brume_pack brume_pack; /* Fog shaders, compiled into brume's kernels. */
 
+/* The pack's shaders, in the order that brume_volume::shader counts. Null past the last.
+ * The pointer lives as long as the pack. */
+BRUME_API const brume_shader_info* brume_get_shader(const brume_pack* pack, uint32_t index);
+
 typedef struct brume_texture {
-    VkImageView view;          /* SAMPLED usage, filterable. Null: no texture. */
-    VkImageView srgb_view;     /* Optional: the same texels decoded as sRGB, for source_color. */
-    VkImageViewType view_type; /* 2D, 3D, 2D_ARRAY or CUBE, to match its use. */
-    VkImageLayout layout;      /* UNDEFINED, or 0, stands for SHADER_READ_ONLY_OPTIMAL. */
+    brume_image view;           /* SAMPLED usage, filterable. Null: no texture. */
+    brume_image srgb_view;      /* Optional: the same texels decoded as sRGB, for source_color. */
+    brume_image_type view_type; /* 2D, 3D, 2D_ARRAY or CUBE, to match its use. */
+    brume_layout layout;        /* UNDEFINED, or 0, stands for SHADER_READ_ONLY_OPTIMAL. */
 } brume_texture;
 
 /* The fog that fills the world, and what holds for volumes too. */
@@ -41,7 +45,7 @@ typedef struct brume_fog {
     float sky_affect;       /* 0 to 1: how much fog shows where no surface is hit. Default 1. */
 
     /* Fog dims light on its way in, too. Needs BRUME_FEATURE_SELF_SHADOW. Default no. */
-    VkBool32 self_shadow;
+    brume_bool self_shadow;
 
     /* The rest needs BRUME_FEATURE_SHAPED_AMBIENT. First the sky's radiance, added to `ambient`:
      * RGB coefficients of the orthonormal real spherical harmonics of a world direction towards the
@@ -53,6 +57,11 @@ typedef struct brume_fog {
     brume_texture ambient_texture;
     float world_from_ambient[16]; /* Places its box, the cube from -0.5 to 0.5. Default identity. */
     float ambient_intensity;      /* Default 1. */
+    uint32_t reserved;
+
+    /* Volumes mix as in Godot 4.6: their light is capped, and a negative one takes all of the fog's
+     * light or none. Default no. */
+    brume_bool godot_rules;
 } brume_fog;
 
 typedef enum brume_depth_encoding {
@@ -65,15 +74,15 @@ typedef enum brume_depth_encoding {
 /* A cascade, a spot's map or a cube face. Only the first channel is read, so variance maps work. */
 typedef struct brume_shadow_map {
     uint32_t struct_size;
-    VkImageView view;          /* One aspect, SAMPLED usage. Required. */
-    VkImageViewType view_type; /* 2D (default) or 2D_ARRAY. View a cube as an array. */
-    VkImageLayout layout;      /* Default SHADER_READ_ONLY_OPTIMAL. */
-    VkFormat format;           /* A depth format is compared in hardware. Default D32_SFLOAT. */
-    VkExtent2D extent;         /* Of the image, in texels. Required. */
-    VkRect2D rect;             /* The map's part of an atlas. Default, of no size: all of it. */
-    uint32_t layer;            /* Default 0. */
-    float clip_from_world[16]; /* What the casters were drawn with. */
-    VkBool32 flip_y;           /* They were drawn with a negative viewport height. */
+    brume_image view;           /* One aspect, SAMPLED usage. Required. */
+    brume_image_type view_type; /* 2D (default) or 2D_ARRAY. View a cube as an array. */
+    brume_layout layout;        /* Default SHADER_READ_ONLY_OPTIMAL. */
+    brume_format format;        /* A depth format is compared in hardware. Default D32_SFLOAT. */
+    brume_extent extent;        /* Of the image, in texels. Required. */
+    brume_rect rect;            /* The map's part of an atlas. Default, of no size: all of it. */
+    uint32_t layer;             /* Default 0. */
+    float clip_from_world[16];  /* What the casters were drawn with. */
+    brume_bool flip_y;          /* They were drawn with a negative viewport height. */
     /* A texel holds depth * depth_scale + depth_offset. LINEAR and RADIAL depth is in metres from
      * the light's position, a directional light's too. Defaults: PROJECTED, 1 and 0. */
     brume_depth_encoding encoding;
@@ -114,7 +123,7 @@ typedef struct brume_light {
     uint32_t shadow_map_count;
     /* Call the pack's visibility(light, position) in place of shadow maps, with visibility_id as
      * `light`. Defaults: no, and 0. */
-    VkBool32 host_visibility;
+    brume_bool host_visibility;
     uint32_t visibility_id;
 
     /* 2D; it multiplies the light's colour. A spot's spans its outer cone. A point light's is a
@@ -182,7 +191,7 @@ typedef struct brume_scene {
     /* For a host that shifts its world to keep numbers small: the true place of the origin that
      * positions and matrices are measured from. Heights and WORLD_POSITION add it. Default 0. */
     double origin[3];
-    VkDescriptorSet visibility_set; /* Bound as set 2 for the pack's visibility(). */
+    brume_host_set visibility_set; /* Bound as set 2 for the pack's visibility(). */
 } brume_scene;
 
 /* Each fills the first `size` bytes of a struct. Call them through the wrappers below. */

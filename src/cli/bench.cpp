@@ -11,6 +11,7 @@ struct BenchArguments {
     std::string output;
     bool json = false;
     bool flicker = false;
+    bool saturated = false;
 };
 
 struct Report {
@@ -20,6 +21,7 @@ struct Report {
     VkExtent2D extent;
     stage::FogCost cost;
     std::optional<double> flicker;
+    std::optional<double> saturated_us; // For each view.
 };
 
 std::string json_string(std::string_view text) {
@@ -37,13 +39,15 @@ void print_json(const Report& report) {
         passes += fmt::format("{}{}: {:.2f}", passes.empty() ? "" : ", ", json_string(pass.name),
                               pass.gpu_us);
     }
-    fmt::print(R"({{"device": {}, "method": "{}", "quality": "{}", "width": {}, "height": {}, )"
-               R"("gpu_us": {:.2f}, "cpu_us": {:.2f}, "memory_bytes": {}, "passes": {{{}}}{}}})"
-               "\n",
-               json_string(report.device), report.method, report.quality, report.extent.width,
-               report.extent.height, report.cost.gpu_us, report.cost.cpu_us,
-               report.cost.memory_bytes, passes,
-               report.flicker ? fmt::format(R"(, "flicker": {:.4f})", *report.flicker) : "");
+    fmt::print(
+        R"({{"device": {}, "method": "{}", "quality": "{}", "width": {}, "height": {}, )"
+        R"("gpu_us": {:.2f}, "cpu_us": {:.2f}, "memory_bytes": {}, "passes": {{{}}}{}{}}})"
+        "\n",
+        json_string(report.device), report.method, report.quality, report.extent.width,
+        report.extent.height, report.cost.gpu_us, report.cost.cpu_us, report.cost.memory_bytes,
+        passes, report.flicker ? fmt::format(R"(, "flicker": {:.4f})", *report.flicker) : "",
+        report.saturated_us ? fmt::format(R"(, "saturated_us": {:.2f})", *report.saturated_us)
+                            : "");
 }
 
 void print_table(const Report& report) {
@@ -52,6 +56,9 @@ void print_table(const Report& report) {
     fmt::print("{:<16}{:>12.1f} us\n", "GPU", report.cost.gpu_us);
     for (const stage::FogCost::Pass& pass : report.cost.passes) {
         fmt::print("  {:<14}{:>12.1f} us\n", pass.name, pass.gpu_us);
+    }
+    if (report.saturated_us) {
+        fmt::print("{:<16}{:>12.1f} us a view\n", "GPU, 16 views", *report.saturated_us);
     }
     fmt::print("{:<16}{:>12.1f} us\n", "CPU", report.cost.cpu_us);
     fmt::print("{:<16}{:>12.1f} MB\n", "GPU memory",
@@ -73,7 +80,7 @@ int bench(const BenchArguments& arguments) {
 
     ProgressLine timing("timing");
     const stage::Benchmark result = stage::run_benchmark(
-        *device, open.scene, open.pack, extent,
+        *device, open.scene, open.pack, extent, 1,
         is_png ? stage::Encoding::display : stage::Encoding::model, std::ref(timing));
     timing.clear();
     Report report{.device = device->name(),
@@ -81,6 +88,21 @@ int bench(const BenchArguments& arguments) {
                   .quality = quality_names[static_cast<std::size_t>(open.scene.render.quality)],
                   .extent = extent,
                   .cost = result.cost};
+    if (arguments.saturated) {
+        constexpr std::uint32_t view_count = 16;
+        if (open.scene.render.method == scene::Method::reference ||
+            stage::FogNeeds::of(open.scene, open.pack, false, false).filter_light()) {
+            throw scene::Error(
+                {open.scene.path},
+                "--saturated cannot time the reference method, self-shadowing or cookies");
+        }
+        ProgressLine line("timing 16 views");
+        report.saturated_us =
+            stage::run_benchmark(*device, open.scene, open.pack, extent, view_count,
+                                 stage::Encoding::model, std::ref(line))
+                .cost.gpu_us /
+            view_count;
+    }
     if (arguments.flicker) {
         ProgressLine line("measuring flicker");
         report.flicker =
@@ -110,6 +132,8 @@ Command bench_command() {
         arguments->scene.options({
             {"-o,--output", &arguments->output, "FILE", "Write the last frame, to be scored"},
             {"--flicker", &arguments->flicker, "", "Also measure flicker against the reference"},
+            {"--saturated", &arguments->saturated, "",
+             "Also time 16 views at once, which fills the GPU"},
             {"--json", &arguments->json, "", "Print the figures as JSON"},
         }),
         [arguments] { return bench(*arguments); }};

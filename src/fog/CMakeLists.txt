@@ -1,24 +1,22 @@
+# The planner. Each line is a folder, and uses only those above it.
 brume_add_public_library(brume
-    api/api.cpp api/defaults.cpp api/refusal.cpp
-    context/bindings.cpp context/context.cpp context/idle_set.cpp context/kernels.cpp
-    scene/ambient.cpp scene/cookies.cpp scene/lights.cpp scene/scene.cpp scene/volumes.cpp
-    view/bins.cpp view/camera.cpp view/descriptors.cpp view/fog_maps.cpp view/frame_data.cpp
-    view/passes.cpp view/settings.cpp view/timer.cpp view/view.cpp
-    $<TARGET_OBJECTS:brume_gpu> $<TARGET_OBJECTS:brume_pack>)
+    base/abilities.cpp base/bindings.cpp base/checker.cpp
+    spirv/constants.cpp spirv/interface.cpp spirv/module.cpp spirv/unused.cpp
+    kernels/catalogue.cpp kernels/kernel.cpp kernels/options.cpp kernels/sources.cpp
+    inputs/ambient.cpp inputs/cookies.cpp inputs/image_tables.cpp inputs/lights.cpp inputs/scene.cpp
+        inputs/volumes.cpp
+    frame/bins.cpp frame/camera.cpp frame/description.cpp frame/fog_maps.cpp frame/gather.cpp
+        frame/settings.cpp frame/tiles.cpp
+    plan/dispatch_list.cpp plan/grid_passes.cpp plan/passes.cpp plan/planner.cpp plan/ray_passes.cpp
+        plan/resources.cpp plan/view.cpp plan/view_kernels.cpp
+    api/defaults.cpp api/planner_api.cpp
+    $<TARGET_OBJECTS:brume_common> $<TARGET_OBJECTS:brume_pack>)
 add_library(brume::brume ALIAS brume)
-target_link_libraries(brume PUBLIC Vulkan::Headers PRIVATE $<BUILD_INTERFACE:glm::glm>)
+target_link_libraries(brume PRIVATE $<BUILD_INTERFACE:glm::glm>)
+# It defines macros that other files must not see.
+set_source_files_properties(base/bindings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-foreach(kernel froxel march reference inspect self_shadow resolve_depth history cores)
-    brume_add_shader(brume shaders/${kernel}.comp ${kernel})
-endforeach()
-brume_add_shader(brume shaders/cores.comp cores_in_global_fog -DBRUME_GLOBAL_FOG_ONLY)
-
-# A storage image's format is part of the shader, so kernels that write the target come in three.
-foreach(kernel composite upsample apply_band)
-    brume_add_shader(brume shaders/${kernel}.comp ${kernel}_rgba16f
-        -DTARGET_FORMAT=rgba16f -DTARGET_MAX=65504.0)
-    brume_add_shader(brume shaders/${kernel}.comp ${kernel}_rgba32f
-        -DTARGET_FORMAT=rgba32f -DTARGET_MAX=3e38)
-    brume_add_shader(brume shaders/${kernel}.comp ${kernel}_r11g11b10f
-        -DTARGET_FORMAT=r11f_g11f_b10f -DTARGET_MAX=64512.0)
+foreach(kernel grid march reference inspect self_shadow
+        composite cores upsample apply_band resolve_depth history)
+    brume_add_shader(brume shaders/${kernel}.comp ${kernel} --target-env=vulkan1.1)
 endforeach()

@@ -34,7 +34,7 @@ inline void check(VkResult result, const char* call) {
     X(DestroyImage) X(DestroyImageView) X(DestroyPipeline) X(DestroyPipelineLayout) \
     X(DestroyQueryPool) X(DestroySampler) X(DestroyShaderModule) X(FreeMemory) \
     X(GetBufferMemoryRequirements) X(GetImageMemoryRequirements) X(GetQueryPoolResults) \
-    X(MapMemory) X(UpdateDescriptorSets)
+    X(CmdDispatchIndirect) X(MapMemory) X(ResetDescriptorPool) X(UpdateDescriptorSets)
 // clang-format on
 
 // Vulkan's entry points for one device, named without their "vk".

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/divide_up.hpp"
 #include "gpu/device.hpp"
 
 #include <cstdint>
@@ -31,10 +32,6 @@ Owned<VkPipelineLayout> make_pipeline_layout(const Device& device,
 Owned<VkPipeline> make_compute_pipeline(const Device& device, VkPipelineLayout layout, Spirv code,
                                         std::span<const std::uint32_t> constants = {});
 
-// For unsigned numbers, and for vectors of them.
-template <typename Count, typename Divisor>
-constexpr Count divide_up(Count count, Divisor divisor) {
-    return (count + divisor - 1U) / divisor;
-}
+using brume::divide_up;
 
 } // namespace brume::gpu

@@ -113,8 +113,12 @@ std::vector<std::uint32_t> compile_glsl(const GlslJob& job) {
     shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
     shader.setPreamble("#extension GL_GOOGLE_include_directive : enable\n");
     shader.setEnvInput(glslang::EShSourceGlsl, EShLangCompute, glslang::EShClientVulkan, 100);
-    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
-    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
+    // WGSL's translators stop at SPIR-V 1.3. Ray queries need 1.4, and a device with Vulkan 1.2.
+    const bool is_portable = !job.has_extensions;
+    shader.setEnvClient(glslang::EShClientVulkan,
+                        is_portable ? glslang::EShTargetVulkan_1_1 : glslang::EShTargetVulkan_1_2);
+    shader.setEnvTarget(glslang::EShTargetSpv,
+                        is_portable ? glslang::EShTargetSpv_1_3 : glslang::EShTargetSpv_1_5);
 
     const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
     Includer includer(job.files);

@@ -26,10 +26,11 @@ struct GlslJob {
     std::string path; // Of a compute shader.
     const GeneratedFiles& files;
     int version = 450;
+    bool has_extensions = false; // The host's visibility() asks for some.
     bool check_only = false;
 };
 
-// Returns SPIR-V for Vulkan 1.2, unoptimised since drivers optimise anyway. Throws GlslError.
+// Returns SPIR-V, unoptimised since drivers optimise anyway. Throws GlslError.
 [[nodiscard]] std::vector<std::uint32_t> compile_glsl(const GlslJob& job);
 
 } // namespace brume::language

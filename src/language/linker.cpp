@@ -91,9 +91,11 @@ void add_visibility(const std::string& glsl, GeneratedFiles& files) {
 
 // glslang has ray queries only from GLSL 4.60.
 Linker::Linker(std::span<const LinkedShader> shaders, const std::string* visibility)
-    : version_(visibility != nullptr ? 460 : 450) {
+    : version_(visibility != nullptr ? 460 : 450),
+      has_extensions_(visibility != nullptr && visibility->find("extension") != std::string::npos) {
     files_[kernel_path("check.comp")] = "#version 450\n"
                                         "#extension GL_EXT_shader_integer_mix : enable\n"
+                                        "#include \"kernel.glsl\"\n"
                                         "#include \"materials/materials.glsl\"\n"
                                         "void main() {}\n";
     if (!shaders.empty()) {
@@ -108,15 +110,17 @@ Linker::Linker(std::span<const LinkedShader> shaders, const std::string* visibil
 // mix().
 void Linker::check() const {
     const int version = version_ == 450 ? 440 : version_;
-    static_cast<void>(compile_glsl({kernel_path("check.comp"), files_, version, true}));
+    static_cast<void>(
+        compile_glsl({kernel_path("check.comp"), files_, version, has_extensions_, true}));
 }
 
 decltype(pack::Pack::kernels) Linker::compile_kernels() const {
     std::vector<std::future<std::vector<std::uint32_t>>> jobs;
     jobs.reserve(pack::kernel_names.size());
     for (const char* name : pack::kernel_names) {
-        jobs.push_back(std::async(std::launch::async | std::launch::deferred, compile_glsl,
-                                  GlslJob{kernel_path(name) + ".comp", files_, version_}));
+        jobs.push_back(
+            std::async(std::launch::async | std::launch::deferred, compile_glsl,
+                       GlslJob{kernel_path(name) + ".comp", files_, version_, has_extensions_}));
     }
     decltype(pack::Pack::kernels) kernels;
     for (std::size_t kernel = 0; kernel < kernels.size(); ++kernel) {

@@ -26,6 +26,7 @@ public:
 private:
     GeneratedFiles files_;
     int version_;
+    bool has_extensions_;
 };
 
 } // namespace brume::language

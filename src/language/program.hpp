@@ -10,7 +10,7 @@ namespace brume::language {
 // What a sampler reads when no texture is bound.
 enum class Unbound : std::uint8_t { white, black, transparent, normal };
 
-// The bits of an index into texture_samplers, as in texture_tables.glsl.
+// The bits of a sampler's mode, as in binding_table.glsl.
 enum SamplerMode : std::uint8_t { sampler_linear = 1, sampler_mipmaps = 2, sampler_repeat = 4 };
 
 struct UniformDeclaration {

@@ -15,11 +15,10 @@
 
 namespace brume::pack {
 
-enum class Kernel : std::uint8_t { froxel, march, reference, inspect, self_shadow };
+enum class Kernel : std::uint8_t { grid, march, reference, inspect, self_shadow };
 
 // By Kernel. Each is compiled from src/fog/shaders/NAME.comp.
-inline constexpr std::array kernel_names = {"froxel", "march", "reference", "inspect",
-                                            "self_shadow"};
+inline constexpr std::array kernel_names = {"grid", "march", "reference", "inspect", "self_shadow"};
 
 inline constexpr std::uint32_t max_shaders = 256;
 // The most 32-bit words that one shader's uniforms may take.
@@ -87,10 +86,6 @@ struct Pack {
     std::vector<Shader> shaders;
     // Every shader's global uniforms. A name has several fields if shaders declare it differently.
     Block globals;
-
-    [[nodiscard]] const std::vector<std::uint32_t>& spirv(Kernel kernel) const {
-        return kernels[static_cast<std::size_t>(kernel)];
-    }
 };
 
 // The message says what is wrong, and to recompile.

@@ -50,9 +50,14 @@ FrameRequest request_for(const scene::Scene& scene, std::uint32_t number, Progre
 } // namespace
 
 Benchmark run_benchmark(const GpuDevice& device, const scene::Scene& scene, const ShaderPack& pack,
-                        VkExtent2D extent, Encoding encoding, const Progress& progress) {
+                        VkExtent2D extent, std::uint32_t view_count, Encoding encoding,
+                        const Progress& progress) {
     Renderer renderer(device, scene, pack,
-                      {.extent = extent, .half_floats = true, .timings = true});
+                      {.extent = extent,
+                       .half_floats = true,
+                       .timings = true,
+                       .whole_context = true,
+                       .view_count = view_count});
     Costs costs;
     if (scene.render.method == scene::Method::reference) {
         costs.push_back(renderer.draw(scene, request_for(scene, last_frame, progress)));

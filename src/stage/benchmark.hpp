@@ -12,7 +12,8 @@ struct Benchmark {
 
 // The reference method, which has no history and takes seconds, draws frame 60 alone.
 Benchmark run_benchmark(const GpuDevice& device, const scene::Scene& scene, const ShaderPack& pack,
-                        VkExtent2D extent, Encoding encoding, const Progress& progress);
+                        VkExtent2D extent, std::uint32_t view_count, Encoding encoding,
+                        const Progress& progress);
 
 // The root mean square change, from one frame to the next, of the difference from the reference
 // method: in display levels, over all pixels and channels of frames 56 to 60.

@@ -8,6 +8,11 @@
 namespace brume::stage {
 namespace {
 
+using Slots = brume_image_slots;
+constexpr std::array slot_counts = {&Slots::shadow_2d,        &Slots::shadow_2d_array,
+                                    &Slots::texture_2d,       &Slots::texture_3d,
+                                    &Slots::texture_2d_array, &Slots::texture_cube};
+
 // Adds its lifetime to a total.
 class Stopwatch {
 public:
@@ -67,13 +72,19 @@ FogNeeds FogNeeds::of(const scene::Scene& scene, const ShaderPack& pack, bool lo
     return needs;
 }
 
+FogNeeds FogNeeds::with_defaults() const {
+    const brume_context_desc defaults = brume_default_context_desc();
+    FogNeeds needs{features | defaults.features, slots};
+    for (const auto count : slot_counts) {
+        needs.slots.*count = std::max(slots.*count, defaults.image_slots.*count);
+    }
+    return needs;
+}
+
 bool FogNeeds::cover(const FogNeeds& other) const {
-    using Slots = brume_image_slots;
-    return (other.features & ~features) == 0 &&
-           std::ranges::all_of(std::array{&Slots::shadow_2d, &Slots::shadow_2d_array,
-                                          &Slots::texture_2d, &Slots::texture_3d,
-                                          &Slots::texture_2d_array, &Slots::texture_cube},
-                               [&](auto count) { return slots.*count >= other.slots.*count; });
+    return (other.features & ~features) == 0 && std::ranges::all_of(slot_counts, [&](auto count) {
+               return slots.*count >= other.slots.*count;
+           });
 }
 
 brume_view_desc view_desc_of(const scene::RenderSettings& settings, VkExtent2D extent) {
@@ -110,12 +121,20 @@ Fog::Fog(const GpuDevice& device, const scene::Scene& scene, const ShaderPack& p
     }
 }
 
-void Fog::set_view(const scene::Scene& scene, const brume_view_desc& desc) {
+void Fog::set_view(const scene::Scene& scene, const brume_view_desc& desc, std::uint32_t count) {
     brume_error error{};
     check(view_ != nullptr ? brume_update_view(view_, &desc, &error)
                            : brume_create_view(context_.get(), &desc, &view_, &error),
           scene, error);
     view_desc_ = desc;
+    while (twins_.size() + 1 < count) {
+        check(brume_create_view(context_.get(), &desc, &twins_.emplace_back(), &error), scene,
+              error);
+        twin_targets_.emplace_back(
+            device_, gpu::ImageDesc{desc.target_format,
+                                    {desc.max_extent.width, desc.max_extent.height, 1},
+                                    VK_IMAGE_USAGE_STORAGE_BIT});
+    }
 }
 
 void Fog::begin_frame(std::shared_ptr<FogCost> cost) {
@@ -144,8 +163,18 @@ void Fog::set_scene(const scene::Scene& scene, const FogScene& fog_scene) {
 
 void Fog::record(const scene::Scene& scene, VkCommandBuffer commands, const brume_frame& frame) {
     brume_error error{};
+    std::vector views{view_};
+    std::vector frames{frame};
+    for (std::size_t i = 0; i < twins_.size(); ++i) {
+        discard_to_general(commands, twin_targets_[i]);
+        views.push_back(twins_[i]);
+        frames.emplace_back(frame).target = twin_targets_[i].view();
+    }
     const Stopwatch watch(costs_.back()->cpu_us);
-    check(brume_record(view_, commands, &frame, &error), scene, error);
+    const auto count = static_cast<std::uint32_t>(views.size());
+    check(count > 1 ? brume_record_views(views.data(), frames.data(), count, commands, &error)
+                    : brume_record(view_, commands, &frame, &error),
+          scene, error);
     full_barrier(device_, commands);
 }
 

@@ -21,6 +21,7 @@ struct FogNeeds {
     // Only what the scene and its method use. `lookup`: something will read the lookup set.
     static FogNeeds of(const scene::Scene& scene, const ShaderPack& pack, bool lookup,
                        bool inspect);
+    [[nodiscard]] FogNeeds with_defaults() const;
     [[nodiscard]] bool cover(const FogNeeds& other) const;
     // Whether the light on surfaces needs the lookup set.
     [[nodiscard]] bool filter_light() const {
@@ -52,7 +53,7 @@ public:
     Fog(const GpuDevice& device, const scene::Scene& scene, const ShaderPack& pack,
         const FogNeeds& needs);
 
-    void set_view(const scene::Scene& scene, const brume_view_desc& desc);
+    void set_view(const scene::Scene& scene, const brume_view_desc& desc, std::uint32_t count = 1);
 
     // What the following calls cost is added to `cost`: the GPU's share by a later begin_frame.
     void begin_frame(std::shared_ptr<FogCost> cost);
@@ -79,9 +80,11 @@ private:
     [[nodiscard]] bool takes_strips(const brume_frame& desc) const;
 
     const gpu::Device& device_;
-    std::unique_ptr<brume_context, DestroyContext> context_; // It owns the two below.
+    std::unique_ptr<brume_context, DestroyContext> context_; // It owns the pack and the views.
     brume_pack* pack_ = nullptr;
     brume_view* view_ = nullptr;
+    std::vector<brume_view*> twins_;
+    std::vector<gpu::Image> twin_targets_;
     brume_view_desc view_desc_{};
     std::deque<std::shared_ptr<FogCost>> costs_; // Of the frames in flight, oldest first.
 };

@@ -53,6 +53,23 @@ std::optional<std::uint32_t> find_queue_family(VkPhysicalDevice device) {
     return std::nullopt;
 }
 
+// A driver that layers Vulkan on another API, as MoltenVK does, is listed only for an instance with
+// the first, and its device must enable the second.
+constexpr const char* portability_enumeration = "VK_KHR_portability_enumeration";
+constexpr const char* portability_subset = "VK_KHR_portability_subset";
+
+// `enumerate(&count, extensions)` is one of Vulkan's two functions for that.
+template <typename Enumerate>
+bool has_extension(std::string_view name, const Enumerate& enumerate) {
+    std::uint32_t count = 0;
+    enumerate(&count, nullptr);
+    std::vector<VkExtensionProperties> extensions(count);
+    enumerate(&count, extensions.data());
+    return std::ranges::any_of(extensions, [&](const VkExtensionProperties& extension) {
+        return name == extension.extensionName;
+    });
+}
+
 struct Candidate {
     VkPhysicalDevice handle;
     std::size_t rank; // Lower is better.
@@ -129,17 +146,26 @@ public:
             extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
             extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
         }
+        const bool lists_all = has_extension(portability_enumeration, [](auto... results) {
+            vkEnumerateInstanceExtensionProperties(nullptr, results...);
+        });
+        if (lists_all) {
+            extensions.push_back(portability_enumeration);
+        }
         const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                             .pApplicationName = "brume",
                                             .apiVersion = VK_API_VERSION_1_2};
-        const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                        .pNext = validate ? &checks : nullptr,
-                                        .pApplicationInfo = &application,
-                                        .enabledLayerCount = validate ? 1U : 0U,
-                                        .ppEnabledLayerNames = &layer,
-                                        .enabledExtensionCount =
-                                            static_cast<std::uint32_t>(extensions.size()),
-                                        .ppEnabledExtensionNames = extensions.data()};
+        const VkInstanceCreateInfo info{
+            .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+            .pNext = validate ? &checks : nullptr,
+            .flags = lists_all
+                         ? VkInstanceCreateFlags{VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR}
+                         : 0,
+            .pApplicationInfo = &application,
+            .enabledLayerCount = validate ? 1U : 0U,
+            .ppEnabledLayerNames = &layer,
+            .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+            .ppEnabledExtensionNames = extensions.data()};
         const VkResult result = vkCreateInstance(&info, nullptr, &handle_);
         if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
             throw std::runtime_error(no_driver);
@@ -231,13 +257,21 @@ void GpuDevice::create_device(const DeviceOptions& options) {
                                         .pQueuePriorities = &priority};
     const VkPhysicalDeviceFeatures features{.depthClamp = VK_TRUE,
                                             .shaderStorageImageWriteWithoutFormat = VK_TRUE};
-    const char* swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    std::vector<const char*> extensions;
+    if (!options.window_extensions.empty()) {
+        extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    }
+    if (has_extension(portability_subset, [&](auto... results) {
+            vkEnumerateDeviceExtensionProperties(physical_device_, nullptr, results...);
+        })) {
+        extensions.push_back(portability_subset);
+    }
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue,
                                   .enabledExtensionCount =
-                                      options.window_extensions.empty() ? 0U : 1U,
-                                  .ppEnabledExtensionNames = &swapchain,
+                                      static_cast<std::uint32_t>(extensions.size()),
+                                  .ppEnabledExtensionNames = extensions.data(),
                                   .pEnabledFeatures = options.stage_features ? &features : nullptr};
     VkDevice device = VK_NULL_HANDLE;
     gpu::check(vkCreateDevice(physical_device_, &info, nullptr, &device), "vkCreateDevice");
@@ -275,6 +309,12 @@ void GpuDevice::save_pipeline_cache() const {
 
 VkInstance GpuDevice::instance() const {
     return instance_->handle();
+}
+
+bool GpuDevice::supports(VkFormat format, VkFormatFeatureFlags features) const {
+    VkFormatProperties properties{};
+    vkGetPhysicalDeviceFormatProperties(physical_device_, format, &properties);
+    return (properties.optimalTilingFeatures & features) == features;
 }
 
 bool GpuDevice::is_cpu() const {

@@ -59,6 +59,7 @@ public:
     [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
     [[nodiscard]] const gpu::Device& gpu() const { return *gpu_; }
     [[nodiscard]] std::string name() const { return gpu_->properties.deviceName; }
+    [[nodiscard]] bool supports(VkFormat format, VkFormatFeatureFlags features) const;
     [[nodiscard]] bool is_cpu() const;
 
     // `desc` with this device's handles and its pipeline cache, which is kept on disk.

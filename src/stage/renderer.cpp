@@ -83,6 +83,15 @@ float brightest(const glm::vec3& color) {
     return std::max({std::abs(color.r), std::abs(color.g), std::abs(color.b)});
 }
 
+// Not every device can blend and filter whole floats.
+VkFormat color_format(const GpuDevice& device, const RenderOptions& options) {
+    constexpr VkFormat whole = VK_FORMAT_R32G32B32A32_SFLOAT;
+    constexpr VkFormatFeatureFlags uses = VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT |
+                                          VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    return !options.half_floats && device.supports(whole, uses) ? whole
+                                                                : VK_FORMAT_R16G16B16A16_SFLOAT;
+}
+
 } // namespace
 
 float choose_pre_exposure(const scene::Scene& scene) {
@@ -117,11 +126,11 @@ float choose_pre_exposure(const scene::Scene& scene) {
 Renderer::Renderer(const GpuDevice& device, const scene::Scene& scene, ShaderPack pack,
                    const RenderOptions& options)
     : device_(device), pack_(std::move(pack)), options_(options),
-      format_(options.half_floats ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT),
-      has_lookup_(has_blended_parts(scene)),
+      format_(color_format(device, options)), has_lookup_(has_blended_parts(scene)),
       needs_(
           FogNeeds::of(scene, pack_, has_lookup_, inspect_for(options.show) != BRUME_INSPECT_NONE)),
-      textures_(device), fog_(device, scene, pack_, needs_),
+      textures_(device),
+      fog_(device, scene, pack_, options.whole_context ? needs_.with_defaults() : needs_),
       surfaces_(device, textures_, format_,
                 {fog_.lookup_layout(), has_lookup_, needs_.filter_light(), needs_.slots.shadow_2d}),
       post_(device.gpu()), frames_{Frame(device), Frame(device)} {}
@@ -150,7 +159,7 @@ void Renderer::fit_targets(const scene::Scene& scene) {
     if (std::memcmp(&desc, &view_desc_, sizeof desc) == 0) {
         return;
     }
-    fog_.set_view(scene, desc);
+    fog_.set_view(scene, desc, options_.view_count);
 
     device_.wait_idle();
     const gpu::ImageDesc image{format_,

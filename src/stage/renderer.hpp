@@ -17,6 +17,9 @@ struct RenderOptions {
     VkExtent2D extent{1920, 1080};
     bool half_floats = false; // A game's RGBA16F target in place of RGBA32F.
     bool timings = false;
+    // libbrume's default context, as an engine has it, in place of one trimmed to the scene.
+    bool whole_context = false;
+    std::uint32_t view_count = 1; // The others are twins of the first, drawn to be timed.
     Show show = Show::picture;
     float slice_distance = 10; // For Show::density, along each ray.
     std::uint32_t shadow_texels = default_shadow_texels;

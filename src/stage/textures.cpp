@@ -2,9 +2,12 @@
 
 #include "stage/frame.hpp"
 
+#include <glm/gtc/packing.hpp>
+
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 namespace brume::stage {
 namespace {
@@ -45,11 +48,29 @@ VkOffset3D level_end(const VkExtent3D& extent, std::uint32_t level) {
     return {side(extent.width), side(extent.height), side(extent.depth)};
 }
 
+std::vector<std::uint16_t> as_halves(std::span<const std::byte> floats) {
+    std::vector<std::uint16_t> halves(floats.size() / sizeof(float));
+    for (std::size_t i = 0; i < halves.size(); ++i) {
+        float value = 0;
+        std::memcpy(&value, &floats[i * sizeof value], sizeof value);
+        halves[i] = glm::packHalf1x16(std::clamp(value, -65504.0F, 65504.0F));
+    }
+    return halves;
+}
+
 gpu::Image upload(const GpuDevice& device, const scene::Texture& texture, bool srgb) {
-    const gpu::ImageDesc desc = describe(texture, srgb);
+    gpu::ImageDesc desc = describe(texture, srgb);
+    // Every device filters 8-bit and half-float texels, but not all filter whole floats.
+    const bool halves =
+        !device.supports(desc.format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+    desc.format = halves ? VK_FORMAT_R16G16B16A16_SFLOAT : desc.format;
     check_limits(desc, device.gpu().properties.limits, texture.location);
     gpu::Image image(device.gpu(), desc);
-    const gpu::Buffer staging = make_staging(device.gpu(), texture.texels);
+    const gpu::Buffer staging =
+        halves
+            ? make_staging(device.gpu(),
+                           std::as_bytes(std::span<const std::uint16_t>(as_halves(texture.texels))))
+            : make_staging(device.gpu(), texture.texels);
 
     const auto layers = [&](std::uint32_t level) {
         return VkImageSubresourceLayers{VK_IMAGE_ASPECT_COLOR_BIT, level, 0, desc.layers};

@@ -1,5 +1,6 @@
 // One scene, stated in every way that an engine might state it, gives one picture.
 #include "fog/host/courtyard.hpp"
+#include "fog/host/spy.hpp"
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
@@ -213,6 +214,19 @@ TEST_F(Conventions, AllGiveTheSameOrthographicPicture) {
     }
 }
 
+TEST_F(Conventions, ASmallDeviceAndOtherTuningDrawTheSamePicture) {
+    const Scene scene = shadowed_courtyard();
+    Shot shot = courtyard_shot();
+    shot.view.grid_rows = 12;
+    const Picture expected = render(scene, shot);
+    spy().is_small_device = true;
+    brume_context_desc desc = context_desc();
+    desc.tuning = BRUME_TUNING_PREFETCH_CODE;
+    must(brume_create_context(&desc, &shot.context, &last_error()));
+    EXPECT_LT(difference(render(scene, shot), expected), same);
+    brume_destroy_context(shot.context);
+}
+
 TEST_F(Conventions, AnOffAxisViewEqualsACrop) {
     const Scene scene = shadowed_courtyard();
     for (const auto& [method, unit] :
@@ -299,6 +313,24 @@ TEST_F(Conventions, SeveralViewsOfAFrameEqualEachAlone) {
     });
     for (int i = 0; i < 3; ++i) {
         EXPECT_EQ(difference(rigs[i].picture(), render(*scenes[i], rigs[i].shot)), 0) << i;
+    }
+}
+
+TEST_F(Conventions, ViewsThatShareTheirBarriersEqualEachAlone) {
+    const Scene scene = shadowed_courtyard();
+    const brume_scene described = scene.describe();
+    const Rig rigs[] = {Rig(courtyard_shot()), Rig(courtyard_shot(BRUME_METHOD_MARCH, {40, 30}))};
+    brume_view* views[] = {rigs[0].view(), rigs[1].view(), rigs[0].view()};
+    const brume_frame frames[] = {rigs[0].shot.frame, rigs[1].shot.frame, rigs[0].shot.frame};
+    brume_begin_frame(context());
+    must(brume_set_scene(context(), &described, &last_error()));
+    device().run([&](VkCommandBuffer commands) {
+        EXPECT_EQ(brume_record_views(views, frames, 3, commands, nullptr),
+                  BRUME_ERROR_INVALID_ARGUMENT);
+        must(brume_record_views(views, frames, 2, commands, &last_error()));
+    });
+    for (const Rig& rig : rigs) {
+        EXPECT_EQ(difference(rig.picture(), render(scene, rig.shot)), 0);
     }
 }
 

@@ -252,7 +252,10 @@ TEST_F(Refusals, NameEachFieldOfAContextAndReachTheLog) {
     refuses("instance", desc.instance, VK_NULL_HANDLE);
     refuses("physical_device", desc.physical_device, VK_NULL_HANDLE);
     refuses("device", desc.device, VK_NULL_HANDLE);
-    refuses("physical_device", spy().hides_quad_operations, true, BRUME_ERROR_LIMIT);
+    refuses("instance", spy().is_first_vulkan, true, BRUME_ERROR_LIMIT);
+    desc.image_slots.shadow_2d = 8;
+    refuses("physical_device.maxPerStageDescriptorSampledImages", spy().is_small_device, true,
+            BRUME_ERROR_LIMIT);
     refuses("frames_in_flight", desc.frames_in_flight, 0);
     refuses("frames_in_flight", desc.frames_in_flight, 9);
     refuses("features", desc.features, BRUME_FEATURE_LAMPS);

@@ -145,6 +145,29 @@ TEST_F(Laws, ANegativeVolumeClearsNoMoreThanIsThere) {
     expect_on_axis(scene, 1 - std::exp(-0.7), std::exp(-0.7), 0.01);
 }
 
+TEST_F(Laws, GodotsRulesCapTheLightOfVolumesAndRemoveAllOfItOrNone) {
+    Scene scene;
+    scene.fog.godot_rules = VK_TRUE;
+    scene.fog.max_distance = 12;
+    set(scene.fog.ambient, dvec3(1));
+    const auto box = [](float density) { return hard_box({0, 0, -6}, dvec3(4), density); };
+    scene.volumes = {box(8)};
+    expect_on_axis(scene, 1.0 / 8, 0, 0.01);
+    scene.volumes = {box(1), box(1)};
+    expect_on_axis(scene, -std::expm1(-8) / 2, std::exp(-8), 0.02);
+    scene.volumes = {box(1)};
+    set(scene.volumes[0].albedo, dvec3(0));
+    set(scene.volumes[0].emission, dvec3(10));
+    expect_on_axis(scene, -4 * std::expm1(-4), std::exp(-4), 0.01);
+
+    scene.fog.density = 0.1F;
+    scene.volumes = {hard_box({}, dvec3(100), -0.05F)};
+    expect_on_axis(scene, -2 * std::expm1(-0.6), std::exp(-0.6), 0.01);
+    scene.volumes[0].density = -0.2F;
+    set(scene.fog.emission, dvec3(1));
+    expect_on_axis(scene, 0, 1, 0.001);
+}
+
 TEST_F(Laws, ADensityTextureScalesTheDensity) {
     Scene scene = glowing_fog(0, 10);
     const Image texture = upload(

@@ -282,7 +282,7 @@ TEST_F(Lifetime, BarriersNameOnlyStagesThatAComputeQueueHas) {
     EXPECT_EQ(spy().barrier_stages & ~allowed, 0);
 }
 
-TEST_F(Lifetime, KernelsIndexImagesOnlyByConstants) {
+TEST_F(Lifetime, KernelsIndexNoImages) {
     spy().empties_kernels = true;
     spy().reads_kernels = true;
     const brume_context_desc desc = context_desc();
@@ -294,8 +294,8 @@ TEST_F(Lifetime, KernelsIndexImagesOnlyByConstants) {
         const Rig rig(shot);
     }
     brume_destroy_context(shot.context);
-    EXPECT_GT(spy().constant_image_indices, 0);
-    EXPECT_EQ(spy().variable_image_indices, 0);
+    EXPECT_GT(spy().images_declared, 0);
+    EXPECT_EQ(spy().images_indexed, 0);
 }
 
 TEST_F(Lifetime, PassesAreLabelledAndTimedOnceTheirFrameRetires) {

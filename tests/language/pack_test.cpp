@@ -70,28 +70,22 @@ TEST(Pack, IsRefusedWhenDamagedOrMadeForOtherKernels) {
 }
 
 // Vulkan 1.2 without features forbids it, but lavapipe runs it and the validation layer is silent.
-TEST(Pack, IndexesImagesAndSamplersByConstantsOnly) {
-    enum : std::uint16_t { capability = 17, constant = 43, variable = 59, access_chain = 65 };
+TEST(Pack, IndexesNoImageOrSampler) {
+    enum : std::uint16_t { capability = 17, variable = 59, access_chain = 65 };
     constexpr std::uint32_t uniform_constant = 0;
     constexpr std::uint32_t float64 = 10;
     for (const std::vector<std::uint32_t>& code : pack::parse(whole_pack()).kernels) {
-        std::set<std::uint32_t> constants;
-        std::set<std::uint32_t> tables;
-        int lookups = 0;
+        std::set<std::uint32_t> images;
         for (std::size_t at = 5; at < code.size(); at += code[at] >> 16) {
             const std::uint32_t* words = &code[at];
             const auto opcode = static_cast<std::uint16_t>(words[0]);
-            if (opcode == constant) {
-                constants.insert(words[2]);
-            } else if (opcode == variable && words[3] == uniform_constant) {
-                tables.insert(words[2]);
-            } else if (opcode == access_chain && tables.contains(words[3])) {
-                ++lookups;
-                ASSERT_TRUE(constants.contains(words[4])) << "word " << at;
+            if (opcode == variable && words[3] == uniform_constant) {
+                images.insert(words[2]);
             }
+            ASSERT_FALSE(opcode == access_chain && images.contains(words[3])) << "word " << at;
             ASSERT_FALSE(opcode == capability && words[1] == float64);
         }
-        EXPECT_GT(lookups, 80);
+        EXPECT_GT(images.size(), 80U);
     }
 }
 

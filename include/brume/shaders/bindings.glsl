@@ -3,54 +3,35 @@
 #ifndef BRUME_BINDINGS_GLSL
 #define BRUME_BINDINGS_GLSL
 
+#include "each_slot.glsl"
 #include "types.glsl"
 
-#ifndef BRUME_GRID_ACCESS
-#define BRUME_GRID_ACCESS readonly
+// A kernel may write what a host only reads. The planner marks those that it does not.
+#ifdef BRUME_IN_KERNEL
+#define BRUME_WORKING restrict
+#else
+#define BRUME_WORKING restrict readonly
 #endif
 
-layout(set = BRUME_SET, binding = 0, std140) uniform BrumeFrameBlock {
-    BrumeFrame brume_frame;
-};
-layout(set = BRUME_SET, binding = 1, std430) restrict readonly buffer BrumeLights {
-    BrumeLightRows brume_lights[];
-};
-layout(set = BRUME_SET, binding = 2, std430) restrict readonly buffer BrumeShadowMaps {
-    BrumeShadowMapRows brume_shadow_maps[];
-};
-// Tables of objects by place on screen: entries i and i + 1 of a table bound bin i's list.
-layout(set = BRUME_SET, binding = 3, std430) restrict readonly buffer BrumeBins {
-    uint brume_bins[];
-};
-layout(set = BRUME_SET, binding = 4, std430) restrict BRUME_GRID_ACCESS buffer BrumeColumns {
-    BrumeColumn brume_columns[];
-};
-// For each slice boundary and column, the light and transmittance so far, as four halves. The
-// temporal option's nodes follow.
-layout(set = BRUME_SET, binding = 5, std430) restrict BRUME_GRID_ACCESS buffer BrumeGrid {
-    uvec2 brume_grid[];
-};
-// For each slice and column, the mean of transmittance times scattering, for lamp cores.
-layout(set = BRUME_SET, binding = 6, std430) restrict BRUME_GRID_ACCESS buffer BrumeScattering {
-    uint brume_scattering[];
-};
-layout(set = BRUME_SET, binding = 7) uniform samplerShadow brume_compare_sampler;
-layout(set = BRUME_SET, binding = 8) uniform sampler brume_nearest_sampler;
-layout(set = BRUME_SET, binding = 9) uniform texture2D brume_depth_2d[BRUME_SHADOW_2D_TABLE];
-layout(set = BRUME_SET,
-       binding = 10) uniform texture2DArray brume_depth_array[BRUME_SHADOW_ARRAY_TABLE];
-layout(set = BRUME_SET, binding = 11) uniform texture2D brume_color_2d[BRUME_SHADOW_2D_TABLE];
-layout(set = BRUME_SET,
-       binding = 12) uniform texture2DArray brume_color_array[BRUME_SHADOW_ARRAY_TABLE];
-layout(set = BRUME_SET, binding = 13, std430) restrict readonly buffer BrumeCookies {
-    BrumeCookie brume_cookies[];
-};
-layout(set = BRUME_SET, binding = 14, std430) restrict readonly buffer BrumeFogMaps {
-    BrumeFogMap brume_fog_maps[];
-};
-layout(set = BRUME_SET, binding = 15) uniform texture3D brume_fog_map_atlas;
-layout(set = BRUME_SET, binding = 16) uniform sampler brume_clamp_sampler;
-layout(set = BRUME_SET, binding = 17) uniform sampler brume_repeat_sampler;
+// clang-format off
+#define BRUME_UNIFORM_BUFFER(number, name, type) \
+    layout(set = BRUME_SET, binding = number, std140) uniform name##_block { type name; };
+#define BRUME_BUFFER(number, name, type, access) \
+    layout(set = BRUME_SET, binding = number, std430) access buffer name##_block { type name[]; };
+#define BRUME_UPLOADED_BUFFER(number, name, type) BRUME_BUFFER(number, name, type, restrict readonly)
+#define BRUME_WORKING_BUFFER(number, name, type) BRUME_BUFFER(number, name, type, BRUME_WORKING)
+#define BRUME_OPAQUE(number, name, type) layout(set = BRUME_SET, binding = number) uniform type name;
+#define BRUME_COMPARE_SAMPLER(number, name) BRUME_OPAQUE(number, name, samplerShadow)
+#define BRUME_SAMPLER(number, name, mode) BRUME_OPAQUE(number, name, sampler)
+#define BRUME_IMAGE(number, name, use, type, hlsl_type) BRUME_OPAQUE(number, name, type)
+#define BRUME_TABLE_SLOT(k, first, name, type) BRUME_OPAQUE(first + k, name##k, type)
+#define BRUME_IMAGE_TABLE(first, name, count, use, type, hlsl_type) \
+    BRUME_EACH_OF_##count(BRUME_TABLE_SLOT, first, name, type)
+#define BRUME_STORAGE_IMAGE(number, name, access, type, format) \
+    layout(set = BRUME_SET, binding = number, format) uniform access type name;
+// clang-format on
+
+#include "binding_table.glsl"
 
 #define BRUME_COMPARE_2D(image, uv, layer, depth) \
     textureLod(sampler2DShadow(image, brume_compare_sampler), vec3(uv, depth), 0.0)

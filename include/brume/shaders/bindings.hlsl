@@ -1,28 +1,25 @@
 // The view's descriptor set, and the few things that GLSL and HLSL spell differently.
-// bindings.glsl is its twin, and explains each binding.
+// bindings.glsl is its twin.
 #ifndef BRUME_BINDINGS_HLSL
 #define BRUME_BINDINGS_HLSL
 
+#include "each_slot.glsl"
 #include "types.glsl"
 
-[[vk::binding(0, BRUME_SET)]] ConstantBuffer<BrumeFrame> brume_frame;
-[[vk::binding(1, BRUME_SET)]] StructuredBuffer<BrumeLightRows> brume_lights;
-[[vk::binding(2, BRUME_SET)]] StructuredBuffer<BrumeShadowMapRows> brume_shadow_maps;
-[[vk::binding(3, BRUME_SET)]] StructuredBuffer<uint> brume_bins;
-[[vk::binding(4, BRUME_SET)]] StructuredBuffer<BrumeColumn> brume_columns;
-[[vk::binding(5, BRUME_SET)]] StructuredBuffer<uint2> brume_grid;
-[[vk::binding(6, BRUME_SET)]] StructuredBuffer<uint> brume_scattering;
-[[vk::binding(7, BRUME_SET)]] SamplerComparisonState brume_compare_sampler;
-[[vk::binding(8, BRUME_SET)]] SamplerState brume_nearest_sampler;
-[[vk::binding(9, BRUME_SET)]] Texture2D<float> brume_depth_2d[BRUME_SHADOW_2D_TABLE];
-[[vk::binding(10, BRUME_SET)]] Texture2DArray<float> brume_depth_array[BRUME_SHADOW_ARRAY_TABLE];
-[[vk::binding(11, BRUME_SET)]] Texture2D<float4> brume_color_2d[BRUME_SHADOW_2D_TABLE];
-[[vk::binding(12, BRUME_SET)]] Texture2DArray<float4> brume_color_array[BRUME_SHADOW_ARRAY_TABLE];
-[[vk::binding(13, BRUME_SET)]] StructuredBuffer<BrumeCookie> brume_cookies;
-[[vk::binding(14, BRUME_SET)]] StructuredBuffer<BrumeFogMap> brume_fog_maps;
-[[vk::binding(15, BRUME_SET)]] Texture3D<float4> brume_fog_map_atlas;
-[[vk::binding(16, BRUME_SET)]] SamplerState brume_clamp_sampler;
-[[vk::binding(17, BRUME_SET)]] SamplerState brume_repeat_sampler;
+// clang-format off
+#define BRUME_BINDING(number, name, type) [[vk::binding(number, BRUME_SET)]] type name;
+#define BRUME_UNIFORM_BUFFER(number, name, type) BRUME_BINDING(number, name, ConstantBuffer<type>)
+#define BRUME_UPLOADED_BUFFER(number, name, type) BRUME_BINDING(number, name, StructuredBuffer<type>)
+#define BRUME_WORKING_BUFFER(number, name, type) BRUME_UPLOADED_BUFFER(number, name, type)
+#define BRUME_COMPARE_SAMPLER(number, name) BRUME_BINDING(number, name, SamplerComparisonState)
+#define BRUME_SAMPLER(number, name, mode) BRUME_BINDING(number, name, SamplerState)
+#define BRUME_IMAGE(number, name, use, glsl_type, type) BRUME_BINDING(number, name, type)
+#define BRUME_TABLE_SLOT(k, first, name, type) BRUME_BINDING(first + k, name##k, type)
+#define BRUME_IMAGE_TABLE(first, name, count, use, glsl_type, type) \
+    BRUME_EACH_OF_##count(BRUME_TABLE_SLOT, first, name, type)
+// clang-format on
+
+#include "binding_table.glsl"
 
 #define BRUME_COMPARE_2D(image, uv, layer, depth) \
     image.SampleCmpLevelZero(brume_compare_sampler, uv, depth)

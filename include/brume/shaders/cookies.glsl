@@ -7,20 +7,15 @@
 #ifndef BRUME_COOKIES
 #define BRUME_COOKIES true
 #endif
-// Cookies share the table of colour shadow maps.
 #ifndef BRUME_COOKIE_SLOTS
 #define BRUME_COOKIE_SLOTS BRUME_SHADOW_2D_SLOTS
 #endif
 
-#define BRUME_COOKIE_CASE(k)                                                              \
-    case k:                                                                               \
-        if (k < BRUME_COOKIE_SLOTS) {                                                     \
-            if (repeats) {                                                                \
-                color = BRUME_SAMPLE_2D(brume_color_2d[k], brume_repeat_sampler, uv).rgb; \
-            } else {                                                                      \
-                color = BRUME_SAMPLE_2D(brume_color_2d[k], brume_clamp_sampler, uv).rgb;  \
-            }                                                                             \
-        }                                                                                 \
+#define BRUME_COOKIE_CASE(k, slots, how, table)             \
+    case k:                                                 \
+        if (k < slots) {                                    \
+            color = BRUME_SAMPLE_2D(table##k, how, uv).rgb; \
+        }                                                   \
         break;
 
 // The colour that a cookie lets through to a point. A directional light's repeats.
@@ -34,7 +29,17 @@ vec3 brume_cookie_color(BrumeCookie cookie, vec3 position, bool repeats) {
                   0.31830989 * BRUME_ATAN2(length(local.xy) + 1e-20, -local.z));
     }
     vec3 color = vec3(1.0, 1.0, 1.0);
-    switch (int(cookie.slot)) { BRUME_EACH_2D_SLOT(BRUME_COOKIE_CASE) }
+    if (repeats) {
+        switch (int(cookie.slot)) {
+            BRUME_EACH_OF_12(BRUME_COOKIE_CASE, BRUME_COOKIE_SLOTS, brume_repeat_sampler,
+                             brume_cookie_)
+        }
+    } else {
+        switch (int(cookie.slot)) {
+            BRUME_EACH_OF_12(BRUME_COOKIE_CASE, BRUME_COOKIE_SLOTS, brume_clamp_sampler,
+                             brume_cookie_)
+        }
+    }
     return color;
 }
 

@@ -28,11 +28,11 @@ vec3 brume_scattering_in_grid(vec2 pixel, float distance_m, float end_m) {
     return sum;
 }
 
-// The first entry of brume_bins that lists a core near a pixel, and the one past the last.
+// The first entry of brume_words that lists a core near a pixel, and the one past the last.
 uvec2 brume_cores_near(uvec2 pixel) {
     uvec2 bin = pixel / uint(BRUME_CORE_BIN_PIXELS);
     uint entry = brume_frame.core_bins + bin.y * brume_frame.core_bins_per_row + bin.x;
-    return uvec2(brume_bins[entry], brume_bins[entry + 1u]);
+    return uvec2(brume_words[entry], brume_words[entry + 1u]);
 }
 
 vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
@@ -41,22 +41,16 @@ vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
     rule.part = BRUME_CORE_ONLY;
     rule.panel_width = brume_frame.core_panel_width;
     rule.nodes = BRUME_GAUSS_NODES;
-#ifdef BRUME_GLOBAL_FOG_ONLY
-    rule.in_global_fog = true;
-#else
-    rule.in_global_fog = brume_frame.volume_count == 0u;
-#endif
+    rule.in_global_fog = !BRUME_HAS_VOLUMES || brume_frame.volume_count == 0u;
     vec3 light = vec3(0.0, 0.0, 0.0);
     uvec2 cores = brume_cores_near(uvec2(pixel + 0.5));
     for (uint entry = cores.x; entry < cores.y; ++entry) {
-        BrumeLight lamp = brume_load_lamp(brume_bins[entry]);
+        BrumeLight lamp = brume_load_lamp(brume_words[entry]);
         vec2 integral = brume_integrate_lamp(lamp, ray, span, rule);
         vec3 scattering = brume_frame.albedo;
-#ifndef BRUME_GLOBAL_FOG_ONLY
-        if (!rule.in_global_fog && integral.x > 0.0) {
+        if (BRUME_HAS_VOLUMES && !rule.in_global_fog && integral.x > 0.0) {
             scattering = brume_scattering_in_grid(pixel, integral.y, span.y);
         }
-#endif
         light += lamp.color * integral.x * scattering;
     }
     return light;

@@ -82,16 +82,9 @@ vec4 brume_row_fog(BrumeReading row, BrumeReading other) {
 // room. Up to this many slices behind it, the fog in front is extended instead.
 #define BRUME_SKIN_SLICES 1.5
 
-// Reads a column as far along as `ray` would meet the surface's plane.
-BrumeReading brume_read_column(BrumeCorner corner, float clearance, BrumeSurface surface,
+// Reads a column that does not end on the surface, as far along as `ray` would meet that plane.
+BrumeReading brume_read_slices(BrumeCorner corner, float clearance, BrumeSurface surface,
                                BrumeRay ray) {
-    BrumeReading reading;
-    reading.fog = corner.fog;
-    reading.trust = 1.0;
-    if (abs(clearance) <= 1.0) {
-        return reading;
-    }
-
     float slice = brume_slice_at(brume_fog_end(ray, surface.nearness));
     float extended = surface.nearness + dot(surface.slope, corner.pixel - surface.pixel);
     float own_end = corner.plane.w;
@@ -121,12 +114,25 @@ BrumeReading brume_read_column(BrumeCorner corner, float clearance, BrumeSurface
                      -change.a / (before.a + change.a + 0.02));
     jump = min(0.8 * surface.wariness * jump, 1e3);
     doubt += jump * jump;
+    BrumeReading reading;
     reading.trust = 1.0 / (1.0 + doubt * doubt);
     reading.fog = vec4(fog.rgb, clamp(fog.a, 0.0, 1.0));
     return reading;
 }
 
+BrumeReading brume_read_column(BrumeCorner corner, float clearance, BrumeSurface surface,
+                               BrumeRay ray) {
+    if (!(abs(clearance) <= 1.0)) {
+        return brume_read_slices(corner, clearance, surface, ray);
+    }
+    BrumeReading reading;
+    reading.fog = corner.fog;
+    reading.trust = 1.0;
+    return reading;
+}
+
 struct BrumeCorners {
+    BrumeSurface surface;
     BrumeReading readings[4];
 };
 
@@ -137,12 +143,12 @@ BrumeCorners brume_read_corners(BrumeCell cell, vec2 pixel, float nearness) {
         BrumeCorner corner = brume_corner(cell, i);
         votes += brume_vote(corner, brume_clearance(corner, pixel, nearness));
     }
-    BrumeSurface surface = brume_surface(pixel, nearness, votes);
     BrumeCorners corners;
+    corners.surface = brume_surface(pixel, nearness, votes);
     BRUME_UNROLL for (int k = 0; k < 4; ++k) {
         BrumeCorner corner = brume_corner(cell, k);
         corners.readings[k] = brume_read_column(corner, brume_clearance(corner, pixel, nearness),
-                                                surface, brume_ray_through(pixel));
+                                                corners.surface, brume_ray_through(pixel));
     }
     return corners;
 }

@@ -50,8 +50,9 @@ vec3 brume_cookie_at(uint cookie, vec3 position) {
     if (!BRUME_COOKIES) {
         return vec3(1.0, 1.0, 1.0);
     }
-    return brume_cookie_color(brume_cookies[cookie], position - brume_frame.eye,
-                              brume_cookies[cookie].projection == BRUME_COOKIE_TILED);
+    BrumeCookie record = brume_load_cookie(cookie);
+    return brume_cookie_color(record, position - brume_frame.eye,
+                              record.projection == BRUME_COOKIE_TILED);
 }
 
 // For an opaque surface, or one drawn with SRC_ALPHA, ONE_MINUS_SRC_ALPHA. Alpha is unchanged.

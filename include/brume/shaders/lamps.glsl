@@ -198,11 +198,11 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
         }
         sum += light.x + light.y;
         moment += dot(light, x);
-        if (has_cookie) {
+        if (BRUME_COOKIES && has_cookie) {
             vec3 closest = lamp.position + flyby.offset;
-            tinted += light.x * brume_cookie_color(brume_cookies[lamp.cookie],
+            tinted += light.x * brume_cookie_color(brume_load_cookie(lamp.cookie),
                                                    closest + ray.direction * x.x, false) +
-                      light.y * brume_cookie_color(brume_cookies[lamp.cookie],
+                      light.y * brume_cookie_color(brume_load_cookie(lamp.cookie),
                                                    closest + ray.direction * x.y, false);
         }
     }

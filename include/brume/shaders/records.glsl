@@ -1,4 +1,4 @@
-// Reads lamps and shadow maps from their buffers. GLSL and HLSL.
+// Reads the records in brume_rows. GLSL and HLSL.
 //
 // Drivers load and bounds-check each member of a struct on its own, which costs a lamp's inner loop
 // a fifth of its instructions. So records are loaded as whole rows, in the order of types.glsl.
@@ -6,45 +6,81 @@
 #define BRUME_RECORDS_GLSL
 
 BrumeLight brume_load_lamp(uint index) {
-    BrumeLightRows record = brume_lights[index];
+    uint first = BRUME_LAMP_ROWS * index;
+    uvec4 rows[BRUME_LAMP_ROWS] = {brume_rows[first + 0u], brume_rows[first + 1u],
+                                   brume_rows[first + 2u], brume_rows[first + 3u],
+                                   brume_rows[first + 4u], brume_rows[first + 5u]};
     BrumeLight lamp;
-    lamp.position = uintBitsToFloat(record.rows[0].xyz);
-    lamp.range = uintBitsToFloat(record.rows[0].w);
-    lamp.color = uintBitsToFloat(record.rows[1].xyz);
-    lamp.radius_squared = uintBitsToFloat(record.rows[1].w);
-    lamp.direction = uintBitsToFloat(record.rows[2].xyz);
-    lamp.cos_outer = uintBitsToFloat(record.rows[2].w);
-    lamp.cone_scale = uintBitsToFloat(record.rows[3].x);
-    lamp.cone_falloff = uintBitsToFloat(record.rows[3].y);
-    lamp.half_decay = uintBitsToFloat(record.rows[3].z);
-    lamp.core_radius = uintBitsToFloat(record.rows[3].w);
-    lamp.first_shadow_map = record.rows[4].x;
-    lamp.shadow_map_count = record.rows[4].y;
-    lamp.shadow_strength = uintBitsToFloat(record.rows[4].z);
-    lamp.visibility_id = record.rows[4].w;
-    lamp.cookie = record.rows[5].x;
-    lamp.fog_map = record.rows[5].y;
+    lamp.position = uintBitsToFloat(rows[0].xyz);
+    lamp.range = uintBitsToFloat(rows[0].w);
+    lamp.color = uintBitsToFloat(rows[1].xyz);
+    lamp.radius_squared = uintBitsToFloat(rows[1].w);
+    lamp.direction = uintBitsToFloat(rows[2].xyz);
+    lamp.cos_outer = uintBitsToFloat(rows[2].w);
+    lamp.cone_scale = uintBitsToFloat(rows[3].x);
+    lamp.cone_falloff = uintBitsToFloat(rows[3].y);
+    lamp.half_decay = uintBitsToFloat(rows[3].z);
+    lamp.core_radius = uintBitsToFloat(rows[3].w);
+    lamp.first_shadow_map = rows[4].x;
+    lamp.shadow_map_count = rows[4].y;
+    lamp.shadow_strength = uintBitsToFloat(rows[4].z);
+    lamp.visibility_id = rows[4].w;
+    lamp.cookie = rows[5].x;
+    lamp.fog_map = rows[5].y;
     return lamp;
 }
 
 BrumeShadowMap brume_load_shadow_map(uint index) {
-    BrumeShadowMapRows record = brume_shadow_maps[index];
+    uint first = brume_frame.shadow_map_rows + BRUME_SHADOW_MAP_ROWS * index;
+    uvec4 rows[BRUME_SHADOW_MAP_ROWS] = {
+        brume_rows[first + 0u], brume_rows[first + 1u], brume_rows[first + 2u],
+        brume_rows[first + 3u], brume_rows[first + 4u], brume_rows[first + 5u],
+        brume_rows[first + 6u], brume_rows[first + 7u], brume_rows[first + 8u]};
     BrumeShadowMap map;
-    map.u_row = uintBitsToFloat(record.rows[0]);
-    map.v_row = uintBitsToFloat(record.rows[1]);
-    map.depth_row = uintBitsToFloat(record.rows[2]);
-    map.w_row = uintBitsToFloat(record.rows[3]);
-    map.low = uintBitsToFloat(record.rows[4].xyz);
-    map.max_view_depth = uintBitsToFloat(record.rows[4].w);
-    map.high = uintBitsToFloat(record.rows[5].xyz);
-    map.bias = uintBitsToFloat(record.rows[5].w);
-    map.image.reference_range = uintBitsToFloat(record.rows[6].xy);
-    map.image.layer = uintBitsToFloat(record.rows[6].z);
-    map.image.slot = record.rows[6].w;
-    map.image.texels = uintBitsToFloat(record.rows[7].xy);
-    map.image.empty_value = uintBitsToFloat(record.rows[7].z);
-    map.image.depth_sign = uintBitsToFloat(record.rows[7].w);
-    map.encoding = record.rows[8].x;
+    map.u_row = uintBitsToFloat(rows[0]);
+    map.v_row = uintBitsToFloat(rows[1]);
+    map.depth_row = uintBitsToFloat(rows[2]);
+    map.w_row = uintBitsToFloat(rows[3]);
+    map.low = uintBitsToFloat(rows[4].xyz);
+    map.max_view_depth = uintBitsToFloat(rows[4].w);
+    map.high = uintBitsToFloat(rows[5].xyz);
+    map.bias = uintBitsToFloat(rows[5].w);
+    map.image.reference_range = uintBitsToFloat(rows[6].xy);
+    map.image.layer = uintBitsToFloat(rows[6].z);
+    map.image.slot = rows[6].w;
+    map.image.texels = uintBitsToFloat(rows[7].xy);
+    map.image.empty_value = uintBitsToFloat(rows[7].z);
+    map.image.depth_sign = uintBitsToFloat(rows[7].w);
+    map.encoding = rows[8].x;
+    return map;
+}
+
+BrumeCookie brume_load_cookie(uint index) {
+    uint first = brume_frame.cookie_rows + BRUME_COOKIE_ROWS * index;
+    uvec4 last = brume_rows[first + 3u];
+    BrumeCookie cookie;
+    cookie.u_row = uintBitsToFloat(brume_rows[first]);
+    cookie.v_row = uintBitsToFloat(brume_rows[first + 1u]);
+    cookie.w_row = uintBitsToFloat(brume_rows[first + 2u]);
+    cookie.slot = last.x;
+    cookie.projection = last.y;
+    return cookie;
+}
+
+BrumeFogMap brume_load_fog_map(uint index) {
+    uint first = brume_frame.fog_map_rows + BRUME_FOG_MAP_ROWS * index;
+    uvec4 rows[3] = {brume_rows[first + 3u], brume_rows[first + 4u], brume_rows[first + 5u]};
+    BrumeFogMap map;
+    map.u_row = uintBitsToFloat(brume_rows[first]);
+    map.v_row = uintBitsToFloat(brume_rows[first + 1u]);
+    map.w_row = uintBitsToFloat(brume_rows[first + 2u]);
+    map.corner = uintBitsToFloat(rows[0].xyz);
+    map.volumes = rows[0].w;
+    map.last_texel = uintBitsToFloat(rows[1].xyz);
+    map.volume_count = rows[1].w;
+    map.edges = rows[2].x;
+    map.step_count = rows[2].y;
+    map.is_radial = rows[2].z;
     return map;
 }
 

@@ -6,6 +6,7 @@
 #define BRUME_SELF_SHADOW_GLSL
 
 #include "medium.glsl"
+#include "records.glsl"
 
 #ifndef BRUME_SELF_SHADOW
 #define BRUME_SELF_SHADOW true
@@ -47,7 +48,7 @@ float brume_transmittance_from_lamp(BrumeLight lamp, vec3 from_lamp, float dista
     float transmittance =
         brume_global_transmittance(lamp.position, from_lamp / distance_m, distance_m);
     if (BRUME_HAS_VOLUMES && lamp.fog_map != BRUME_NONE) {
-        BrumeFogMap map = brume_fog_maps[lamp.fog_map];
+        BrumeFogMap map = brume_load_fog_map(lamp.fog_map);
         vec3 local = vec3(dot(map.u_row.xyz, from_lamp), dot(map.v_row.xyz, from_lamp),
                           dot(map.w_row.xyz, from_lamp));
         vec2 place = local.xy / (abs(local.x) + abs(local.y) + abs(local.z) + 1e-20);
@@ -59,7 +60,7 @@ float brume_transmittance_from_lamp(BrumeLight lamp, vec3 from_lamp, float dista
 }
 
 float brume_read_sun_map(uint index, vec3 position) {
-    BrumeFogMap map = brume_fog_maps[index];
+    BrumeFogMap map = brume_load_fog_map(index);
     vec4 point_h = vec4(position, 1.0);
     return brume_read_fog_map(
         map, vec3(dot(map.u_row, point_h), dot(map.v_row, point_h), dot(map.w_row, point_h)));

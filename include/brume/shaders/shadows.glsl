@@ -14,6 +14,10 @@
 #ifndef BRUME_COLOR_SHADOW_MAPS
 #define BRUME_COLOR_SHADOW_MAPS true
 #endif
+#ifndef BRUME_COLOR_2D_SLOTS
+#define BRUME_COLOR_2D_SLOTS BRUME_SHADOW_2D_SLOTS
+#define BRUME_COLOR_ARRAY_SLOTS BRUME_SHADOW_ARRAY_SLOTS
+#endif
 
 // Two runs of evenly spaced points, as (u, v, depth). They share a count, of which the first takes
 // any odd one.
@@ -57,10 +61,6 @@ void brume_add_tap(inout BrumeTaps taps, int index, int count, float lit) {
     taps.bits += step(0.5, lit) * float(1 << index);
 }
 
-// Core Vulkan indexes arrays of images by constants only, so each slot is a case.
-#define BRUME_EACH_ARRAY_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
-#define BRUME_EACH_2D_SLOT(X) BRUME_EACH_ARRAY_SLOT(X) X(8) X(9) X(10) X(11)
-
 // The taps are inside each case so that they are in flight together.
 #define BRUME_COMPARE_CASE(label, in_use, compare, image)                                \
     case label:                                                                          \
@@ -72,17 +72,17 @@ void brume_add_tap(inout BrumeTaps taps, int index, int count, float lit) {
             }                                                                            \
         }                                                                                \
         break;
-#define BRUME_COMPARE_2D_CASE(k) \
-    BRUME_COMPARE_CASE(k, k < BRUME_SHADOW_2D_SLOTS, BRUME_COMPARE_2D, brume_depth_2d[k])
-#define BRUME_COMPARE_ARRAY_CASE(k)                                             \
-    BRUME_COMPARE_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, \
-                       BRUME_COMPARE_ARRAY, brume_depth_array[k])
+#define BRUME_COMPARE_2D_CASE(k, first, slots, table) \
+    BRUME_COMPARE_CASE(first + k, k < slots, BRUME_COMPARE_2D, table##k)
+#define BRUME_COMPARE_ARRAY_CASE(k, first, slots, table) \
+    BRUME_COMPARE_CASE(first + k, k < slots, BRUME_COMPARE_ARRAY, table##k)
 
 BrumeTaps brume_tap_depth_map(BrumeShadowImage map, BrumeTapRuns runs, int count) {
     BrumeTaps taps = brume_no_taps();
     switch (int(map.slot)) {
-        BRUME_EACH_2D_SLOT(BRUME_COMPARE_2D_CASE)
-        BRUME_EACH_ARRAY_SLOT(BRUME_COMPARE_ARRAY_CASE)
+        BRUME_EACH_OF_12(BRUME_COMPARE_2D_CASE, 0, BRUME_SHADOW_2D_SLOTS, brume_depth_2d_)
+        BRUME_EACH_OF_8(BRUME_COMPARE_ARRAY_CASE, BRUME_SHADOW_2D_TABLE, BRUME_SHADOW_ARRAY_SLOTS,
+                        brume_depth_array_)
     }
     if (map.depth_sign < 0.0) {
         taps.lit = vec2(float(brume_first_run(count)), float(count / 2)) - taps.lit;
@@ -97,11 +97,10 @@ BrumeTaps brume_tap_depth_map(BrumeShadowImage map, BrumeTapRuns runs, int count
             texels = gather(image, uv, map.layer);      \
         }                                               \
         break;
-#define BRUME_GATHER_2D_CASE(k) \
-    BRUME_GATHER_CASE(k, k < BRUME_SHADOW_2D_SLOTS, BRUME_GATHER_2D, brume_color_2d[k])
-#define BRUME_GATHER_ARRAY_CASE(k)                                                                 \
-    BRUME_GATHER_CASE(BRUME_SHADOW_2D_TABLE + k, k < BRUME_SHADOW_ARRAY_SLOTS, BRUME_GATHER_ARRAY, \
-                      brume_color_array[k])
+#define BRUME_GATHER_2D_CASE(k, first, slots, table) \
+    BRUME_GATHER_CASE(first + k, k < slots, BRUME_GATHER_2D, table##k)
+#define BRUME_GATHER_ARRAY_CASE(k, first, slots, table) \
+    BRUME_GATHER_CASE(first + k, k < slots, BRUME_GATHER_ARRAY, table##k)
 
 float brume_lit_by_texel(BrumeShadowImage map, float depth, float texel) {
     return texel == map.empty_value || (texel - depth) * map.depth_sign >= 0.0 ? 1.0 : 0.0;
@@ -115,8 +114,9 @@ float brume_lit_in_color_map(BrumeShadowImage map, vec3 at) {
     vec2 uv = (corner + 1.0) / map.texels; // Amid the four, so rounding cannot pick others.
     vec4 texels = vec4(0.0, 0.0, 0.0, 0.0);
     switch (int(map.slot) - BRUME_SHADOW_DEPTH_SLOTS) {
-        BRUME_EACH_2D_SLOT(BRUME_GATHER_2D_CASE)
-        BRUME_EACH_ARRAY_SLOT(BRUME_GATHER_ARRAY_CASE)
+        BRUME_EACH_OF_12(BRUME_GATHER_2D_CASE, 0, BRUME_COLOR_2D_SLOTS, brume_color_2d_)
+        BRUME_EACH_OF_8(BRUME_GATHER_ARRAY_CASE, BRUME_SHADOW_2D_TABLE, BRUME_COLOR_ARRAY_SLOTS,
+                        brume_color_array_)
     }
     float upper = mix(brume_lit_by_texel(map, at.z, texels.w),
                       brume_lit_by_texel(map, at.z, texels.z), blend.x);

@@ -21,6 +21,17 @@
 #define BRUME_NODE_LEVEL 2
 #define BRUME_NODE_ENTRIES 3
 
+// The samplers that have a fixed use.
+#define brume_nearest_sampler brume_sampler_0
+#define brume_clamp_sampler brume_sampler_1
+#define brume_repeat_sampler brume_sampler_5
+
+// The size of each kind of record in brume_rows.
+#define BRUME_LAMP_ROWS 6u
+#define BRUME_SHADOW_MAP_ROWS 9u
+#define BRUME_COOKIE_ROWS 4u
+#define BRUME_FOG_MAP_ROWS 6u
+
 #define BRUME_MAX_SUNS 8
 #define BRUME_NONE 0xFFFFFFFFu
 
@@ -96,7 +107,7 @@ struct BrumeFrame {
     float last_slice; // The slice coordinate of max_distance.
     uint slice_count;
 
-    uint core_bins; // Where their table starts in brume_bins.
+    uint core_bins; // Where their table starts in brume_words.
     uint core_bins_per_row;
     uint core_count;
     uint volume_count; // In view.
@@ -125,7 +136,14 @@ struct BrumeFrame {
     vec4 ambient_rows[3]; // The texture's UVW.
     vec4 sky[9]; // Harmonics times their constant factors, seen through the phase function.
     uvec2 node_count;
-    uvec2 padding;
+    uint godot_rules;
+    float lit_density_cap; // Denser volumes give no more light. BRUME_FAR without those rules.
+
+    // Where each kind of record starts in brume_rows. Lamps come first.
+    uint shadow_map_rows;
+    uint cookie_rows;
+    uint fog_map_rows;
+    uint volume_rows;
 };
 
 // A point or spot light.
@@ -170,10 +188,10 @@ struct BrumeFogMap {
     vec4 v_row;
     vec4 w_row;
     vec3 corner;  // In the atlas.
-    uint volumes; // Where brume_bins lists those that it may hold.
+    uint volumes; // Where brume_words lists those that it may hold.
     vec3 last_texel;
     uint volume_count;
-    // Where brume_bins has, as floats, the distances that bound its steps; and then for each of a
+    // Where brume_words has, as floats, the distances that bound its steps; and then for each of a
     // sun's layers, the index among those of the place max_distance nearer the sun.
     uint edges;
     uint step_count;
@@ -211,15 +229,6 @@ struct BrumeShadowMap {
     uint encoding;
     uint padding;
     uvec2 more_padding;
-};
-
-// As the buffers hold them; see records.glsl.
-struct BrumeLightRows {
-    uvec4 rows[6];
-};
-
-struct BrumeShadowMapRows {
-    uvec4 rows[9];
 };
 
 // One ray of the grid, through the pixel at a cell's corner. Its slices are shifted so that one

@@ -4,13 +4,9 @@
 
 layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
 
-layout(set = 1, binding = 3, std430) restrict buffer Band {
-    vec4 band[];
-};
-
 // Groups stay aligned to the picture's tiles, wherever the band starts.
 uvec2 band_tile() {
-    return gl_WorkGroupID.xy + uvec2(0u, pass.first_row / RAY_TILE);
+    return gl_WorkGroupID.xy + uvec2(0u, pass.band.first_row / RAY_TILE);
 }
 
 uvec2 band_pixel() {
@@ -18,11 +14,11 @@ uvec2 band_pixel() {
 }
 
 bool is_in_band(uvec2 pixel) {
-    return pixel.x < pass.ray_count.x && pixel.y - pass.first_row < pass.ray_count.y;
+    return pixel.x < pass.band.size.x && pixel.y - pass.band.first_row < pass.band.size.y;
 }
 
 uint band_index(uvec2 pixel) {
-    return (pixel.y - pass.first_row) * pass.ray_count.x + pixel.x;
+    return (pixel.y - pass.band.first_row) * pass.band.size.x + pixel.x;
 }
 
 #ifdef BRUME_IN_PACK

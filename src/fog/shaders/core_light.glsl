@@ -7,10 +7,6 @@
 
 #include <brume/shaders/slices.glsl>
 
-layout(set = 0, binding = 18, std430) restrict CORE_LIGHT_ACCESS buffer CoreLight {
-    uint core_light[];
-};
-
 uint core_light_address(uint slot, uvec2 pixel) {
     uvec2 within = pixel % BRUME_CORE_BIN_PIXELS;
     return (slot * BRUME_CORE_BIN_PIXELS + within.y) * BRUME_CORE_BIN_PIXELS + within.x;

@@ -1,8 +1,12 @@
 #version 450
-// Works out the light of lamp cores for each pixel of the squares that hold any. It is built twice:
-// with BRUME_GLOBAL_FOG_ONLY it reads nothing of the grid, and so can run beside it.
+// Works out the light of lamp cores for each pixel of the squares that hold any. Without
+// HAS_VOLUMES it reads nothing of the grid, and so can run beside it.
 
-#define CORE_LIGHT_ACCESS writeonly
+#include "kernel.glsl"
+
+layout(push_constant) uniform Constants {
+    CoresPass pass;
+};
 
 #include "core_light.glsl"
 
@@ -15,14 +19,14 @@ void main() {
     const uvec2 PARTS = BRUME_CORE_BIN_PIXELS / gl_WorkGroupSize.xy;
     uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
     uint slot = group / (PARTS.x * PARTS.y);
-    if (slot >= pass.core_square_count) {
+    if (slot >= pass.square_count) {
         return;
     }
-    uint square = brume_bins[pass.core_squares + slot];
+    uint square = brume_words[pass.squares + slot];
     uvec2 part = uvec2(group, group / PARTS.x) % PARTS;
     uvec2 own = uvec2(square & 0xFFFFu, square >> 16) * BRUME_CORE_BIN_PIXELS +
                 part * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy;
     vec2 pixel = vec2(min(ivec2(own), brume_frame.last_pixel));
     vec3 light = brume_core_light(brume_ray_through(pixel), pixel, nearness_at(ivec2(pixel)));
-    core_light[core_light_address(slot, own)] = pack_core_light(light);
+    brume_core_pixels[core_light_address(slot, own)] = pack_core_light(light);
 }

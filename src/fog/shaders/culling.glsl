@@ -13,10 +13,10 @@
 // A first row for the whole ray, and then one for each two slices: those are what a subgroup of 32
 // takes in the grid, so its threads walk one list in step. Each row has the lamps' words and then
 // the volumes'.
-shared uint masks[HAS_LAMPS || HAS_VOLUMES ? MASK_WORDS : 1];
+shared uint masks[MASK_WORDS];
 
 struct BinList {
-    uint first; // In brume_bins.
+    uint first; // In brume_words.
     uint count;
     uint first_word;
     uint run_shift; // A bit stands for 2^run_shift entries.
@@ -28,7 +28,7 @@ struct Tile {
 };
 
 uint mask_row(uint row) {
-    return row * (pass.lamp_mask_words + pass.volume_mask_words);
+    return row * (pass.medium.lamp_mask_words + pass.medium.volume_mask_words);
 }
 
 uvec2 rows_of_slices(uvec2 slices) {
@@ -51,13 +51,13 @@ uint mask_word(uvec2 rows, uint word) {
     return bits;
 }
 
-BinList bin_list(bool is_used, uint table, uint first_word, uint word_count, uvec2 tile) {
+BinList bin_list(uint table, uint first_word, uint word_count, uvec2 tile) {
     BinList list = BinList(0u, 0u, first_word, 0u);
-    if (is_used && word_count > 0u) {
-        uvec2 bin = tile >> pass.bin_shift;
-        uint entry = table + bin.y * pass.bins_per_row + bin.x;
-        list.first = brume_bins[entry];
-        list.count = brume_bins[entry + 1u] - list.first;
+    if (word_count > 0u) {
+        uvec2 bin = tile >> pass.medium.bin_shift;
+        uint entry = table + bin.y * pass.medium.bins_per_row + bin.x;
+        list.first = brume_words[entry];
+        list.count = brume_words[entry + 1u] - list.first;
         while (list.count > (32u * word_count) << list.run_shift) {
             ++list.run_shift;
         }
@@ -74,9 +74,15 @@ Tile begin_tile(uvec2 tile) {
             masks[i] = 0u;
         }
     }
-    return Tile(bin_list(HAS_LAMPS, pass.lamp_bins, 0u, pass.lamp_mask_words, tile),
-                bin_list(HAS_VOLUMES, pass.volume_bins, pass.lamp_mask_words,
-                         pass.volume_mask_words, tile));
+    Tile lists = Tile(BinList(0u, 0u, 0u, 0u), BinList(0u, 0u, 0u, 0u));
+    if (HAS_LAMPS) {
+        lists.lamps = bin_list(pass.medium.lamp_bins, 0u, pass.medium.lamp_mask_words, tile);
+    }
+    if (HAS_VOLUMES) {
+        lists.volumes = bin_list(pass.medium.volume_bins, pass.medium.lamp_mask_words,
+                                 pass.medium.volume_mask_words, tile);
+    }
+    return lists;
 }
 
 // At distance d, every ray of the bundle is within radius + spread * d of its axis at distance d.
@@ -144,16 +150,19 @@ void mark(vec2 span, BinList list, uint entry, float lag) {
 // The second step, for the rays between two pixels; a barrier must follow it. The last threads of
 // the group take the first entries, and leave the first threads free for other work.
 void cull(Tile tile, vec2 first_pixel, vec2 last_pixel, float lag) {
+    if (!HAS_LAMPS && !HAS_VOLUMES) {
+        return;
+    }
     uint entry = CULLING_THREADS - 1u - gl_LocalInvocationIndex;
     [[dont_unroll]] for (; entry < tile.lamps.count + tile.volumes.count;
                          entry += CULLING_THREADS) {
         Bundle bundle = bundle_between(first_pixel, last_pixel);
-        if (entry < tile.lamps.count) {
-            mark(lamp_span(brume_load_lamp(brume_bins[tile.lamps.first + entry]), bundle),
+        if (HAS_LAMPS && entry < tile.lamps.count) {
+            mark(lamp_span(brume_load_lamp(brume_words[tile.lamps.first + entry]), bundle),
                  tile.lamps, entry, lag);
         } else if (HAS_VOLUMES) {
             uint own = entry - tile.lamps.count;
-            mark(volume_span(load_volume(brume_bins[tile.volumes.first + own]), bundle),
+            mark(volume_span(load_volume(brume_words[tile.volumes.first + own]), bundle),
                  tile.volumes, own, lag);
         }
     }
@@ -181,7 +190,7 @@ bool next_candidate(BinList list, uvec2 rows, inout Cursor cursor, out uint obje
         cursor.run_end = min(cursor.entry + (1u << list.run_shift), list.count);
         cursor.bits &= cursor.bits - 1u;
     }
-    object = brume_bins[list.first + cursor.entry++];
+    object = brume_words[list.first + cursor.entry++];
     return true;
 }
 

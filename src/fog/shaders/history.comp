@@ -3,9 +3,11 @@
 // of its own in one frame of four. In the others it keeps what it knew, as far as the columns
 // around it allow, so nothing can trail by more than a cell.
 
-#define BRUME_GRID_ACCESS
-
 #include "kernel.glsl"
+
+layout(push_constant) uniform Constants {
+    HistoryPass pass;
+};
 
 #include <brume/shaders/grid.glsl>
 
@@ -16,10 +18,6 @@ layout(local_size_x = SIDE, local_size_y = SIDE) in;
 
 shared vec4 changes[SIDE * SIDE];
 shared vec2 weight_and_level[SIDE * SIDE];
-
-layout(set = 1, binding = 14, std140) uniform HistoryBlock {
-    History history;
-};
 
 // The share by which history may pass the columns around it, which have noise of their own.
 const float LEEWAY = 0.03;
@@ -42,13 +40,12 @@ float cubic_weight(float offset) {
 vec4 remembered(BrumeRay ray, float nearness, vec4 fresh) {
     float surface_m = (1.0 / nearness - brume_frame.nearness_bias) * ray.stretch;
     vec4 point_h = vec4(ray.origin + ray.direction * surface_m, 1.0);
-    float earlier_nearness =
-        max(1.0 / (dot(history.depth_row, point_h) + brume_frame.nearness_bias),
-            brume_frame.least_nearness);
-    float w = dot(history.pixel_w_row, point_h);
-    vec2 pixel = vec2(dot(history.pixel_x_row, point_h), dot(history.pixel_y_row, point_h)) / w;
+    float earlier_nearness = max(1.0 / (dot(pass.depth_row, point_h) + brume_frame.nearness_bias),
+                                 brume_frame.least_nearness);
+    float w = dot(pass.pixel_w_row, point_h);
+    vec2 pixel = vec2(dot(pass.pixel_x_row, point_h), dot(pass.pixel_y_row, point_h)) / w;
     vec2 on_screen = clamp(pixel, vec2(0.0), vec2(brume_frame.last_pixel));
-    if (history.first_node == 0u || !(w > 0.0 && distance(pixel, on_screen) < 0.5)) {
+    if (pass.first_node == 0u || !(w > 0.0 && distance(pixel, on_screen) < 0.5)) {
         return fresh;
     }
 
@@ -60,7 +57,7 @@ vec4 remembered(BrumeRay ray, float nearness, vec4 fresh) {
     [[dont_unroll]] for (int i = 0; i < 16; ++i) {
         vec2 node = floor(place) + vec2(i & 3, i >> 2) - 1.0;
         uint address = brume_node_address(
-            history.first_node, uvec2(clamp(node, vec2(0.0), vec2(brume_frame.node_count - 1u))));
+            pass.first_node, uvec2(clamp(node, vec2(0.0), vec2(brume_frame.node_count - 1u))));
         vec4 fog = brume_unpack_halves(brume_grid[address + BRUME_NODE_FOG]);
         float likeness = brume_node_likeness(address, earlier_nearness);
         vec2 near = max(1.0 - abs(place - node), 0.0);
@@ -70,7 +67,7 @@ vec4 remembered(BrumeRay ray, float nearness, vec4 fresh) {
         least_likeness = min(least_likeness, likeness);
     }
     vec4 earlier = mix(linear / max(linear_weight, 1e-6), cubic, least_likeness);
-    earlier.rgb *= history.exposure_ratio;
+    earlier.rgb *= pass.exposure_ratio;
     return mix(fresh, earlier, min(4.0 * linear_weight, 1.0));
 }
 

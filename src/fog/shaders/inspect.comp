@@ -1,6 +1,12 @@
 #version 450
 // Pictures of what the kernels see, for tools.
 
+#include "kernel.glsl"
+
+layout(push_constant) uniform Constants {
+    InspectPass pass;
+};
+
 #include "transport.glsl"
 #include "band.glsl"
 
@@ -19,17 +25,16 @@ void main() {
         return;
     }
     float value;
-    if (pass.inspect == INSPECT_DENSITY) {
-        vec2 span = pass.inspect_distance * vec2(0.9999, 1.0001) + vec2(0.0, 1e-6);
-        bool in_fog = pass.inspect_distance >= brume_frame.start_distance &&
-                      pass.inspect_distance <= brume_frame.max_distance;
+    if (pass.picture == INSPECT_DENSITY) {
+        vec2 span = pass.distance_m * vec2(0.9999, 1.0001) + vec2(0.0, 1e-6);
+        bool in_fog = pass.distance_m >= brume_frame.start_distance &&
+                      pass.distance_m <= brume_frame.max_distance;
         Mixture mixture = mixture_over(probe, span, rows_of(span), THICK_SLAB);
-        float optical_depth =
-            mixture.positive * remaining_share(mixture, span) * brume_frame.extinction_scale;
+        float optical_depth = settle(mixture, span);
         value = in_fog ? optical_depth / (span.y - span.x) : 0.0;
     } else {
-        value = candidate_count(pass.inspect == INSPECT_LAMP_COUNT ? probe.tile.lamps
+        value = candidate_count(pass.picture == INSPECT_LAMP_COUNT ? probe.tile.lamps
                                                                    : probe.tile.volumes);
     }
-    band[band_index(band_pixel())] = vec4(vec3(value), 0.0);
+    brume_band[band_index(band_pixel())] = vec4(vec3(value), 0.0);
 }

@@ -1,38 +1,34 @@
-// The start of every kernel: options, the view's set, push constants and the depth decoder.
+// The start of every kernel: its options, the bindings and the depth decoder. A kernel then
+// declares its own constants as `pass`.
 #ifndef BRUME_KERNEL_GLSL
 #define BRUME_KERNEL_GLSL
 
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_samplerless_texture_functions : require
 
-layout(constant_id = 0) const bool HAS_LAMPS = true;
-layout(constant_id = 1) const bool HAS_VOLUMES = true;
-layout(constant_id = 2) const int SHADOW_2D_SLOTS = 0;
-layout(constant_id = 3) const int SHADOW_ARRAY_SLOTS = 0;
-layout(constant_id = 4) const bool COLOR_SHADOW_MAPS = true;
-layout(constant_id = 6) const bool HAS_SELF_SHADOW = false;
-layout(constant_id = 7) const bool HAS_COOKIES = false;
-layout(constant_id = 8) const bool HAS_SHAPED_AMBIENT = false;
+#define OPTION(number, type, name) layout(constant_id = number) const type name = type(1);
+#include "option_table.glsl"
+#undef OPTION
 
+// What the includes that hosts share call these.
 #define BRUME_SET 0
 #define BRUME_IN_KERNEL
 #define BRUME_UNROLL [[unroll]]
 #define BRUME_LOOP [[dont_unroll]]
 #define BRUME_HAS_VOLUMES HAS_VOLUMES
-#define BRUME_SHADOW_2D_SLOTS SHADOW_2D_SLOTS
-#define BRUME_SHADOW_ARRAY_SLOTS SHADOW_ARRAY_SLOTS
-#define BRUME_COLOR_SHADOW_MAPS COLOR_SHADOW_MAPS
+#define BRUME_SHADOW_2D_SLOTS DEPTH_2D_SLOTS
+#define BRUME_SHADOW_ARRAY_SLOTS DEPTH_ARRAY_SLOTS
+#define BRUME_COLOR_2D_SLOTS COLOR_2D_SLOTS
+#define BRUME_COLOR_ARRAY_SLOTS COLOR_ARRAY_SLOTS
+#define BRUME_COLOR_SHADOW_MAPS (COLOR_2D_SLOTS + COLOR_ARRAY_SLOTS > 0)
 #define BRUME_SELF_SHADOW HAS_SELF_SHADOW
-#define BRUME_COOKIES HAS_COOKIES
+#define BRUME_COOKIE_SLOTS COOKIE_SLOTS
+#define BRUME_COOKIES (COOKIE_SLOTS > 0)
 
 #include <brume/shaders/bindings.glsl>
 #include <brume/shaders/rays.glsl>
 
 #include "pass_types.glsl"
-
-layout(push_constant) uniform PassBlock {
-    Pass pass;
-};
-layout(set = 1, binding = 0) uniform sampler2D depth_image;
 
 const float HALF_MAX = 65504.0;
 const vec4 NO_FOG = vec4(0.0, 0.0, 0.0, 1.0);
@@ -63,9 +59,13 @@ float nearness_of(float texel, vec2 pixel) {
 // A pixel past the viewport reads the last one. A frame without depth has a dummy of one texel, and
 // a range of surface_texels that holds nothing.
 float depth_texel(ivec2 pixel) {
-    return texelFetch(depth_image,
+    return texelFetch(brume_scene_depth,
                       min(pixel + brume_frame.depth_offset, brume_frame.last_depth_texel), 0)
         .r;
+}
+
+vec4 gather_depth(vec2 uv) {
+    return textureGather(sampler2D(brume_scene_depth, brume_nearest_sampler), uv);
 }
 
 float nearness_at(ivec2 pixel) {
@@ -73,7 +73,7 @@ float nearness_at(ivec2 pixel) {
 }
 
 vec2 depth_texel_size() {
-    return 1.0 / vec2(textureSize(depth_image, 0));
+    return 1.0 / vec2(textureSize(brume_scene_depth, 0));
 }
 
 // Depth is never negative, so its bits order as it does, and put a NaN above every surface.

@@ -8,18 +8,18 @@ bool has_ambient_texture() {
 
 // Whether such light needs steps even where the medium has a closed form.
 bool light_needs_steps() {
-    return (HAS_SELF_SHADOW || HAS_COOKIES || HAS_SHAPED_AMBIENT) &&
+    return (HAS_SELF_SHADOW || BRUME_COOKIES || HAS_SHAPED_AMBIENT) &&
            brume_frame.light_needs_steps != 0u;
 }
 
 // The mean over `span` of what a sun's cookie and the fog let through.
 vec3 sun_filter(BrumeSun sun, BrumeRay ray, vec2 span, int taps, float jitter) {
     vec3 share = vec3(1.0);
-    if (HAS_COOKIES && sun.cookie != BRUME_NONE) {
+    if (BRUME_COOKIES && sun.cookie != BRUME_NONE) {
         share = vec3(0.0);
         [[dont_unroll]] for (int i = 0; i < taps; ++i) {
             float distance_m = mix(span.x, span.y, (float(i) + jitter) / float(taps));
-            share += brume_cookie_color(brume_cookies[sun.cookie],
+            share += brume_cookie_color(brume_load_cookie(sun.cookie),
                                         ray.origin + ray.direction * distance_m, true) /
                      float(taps);
         }
@@ -44,13 +44,6 @@ vec3 open_air_ambient(vec3 d) {
     return brume_frame.ambient + max(sky.rgb, 0.0);
 }
 
-vec4 sample_ambient_texture(vec3 uvw) {
-#define READ(i) textureLod(sampler3D(textures_3d[i], texture_samplers[SAMPLER_LINEAR]), uvw, 0.0)
-    RETURN_FROM_24_SLOTS(brume_frame.ambient_texture, TEXTURE_3D_SLOTS, READ)
-#undef READ
-    return vec4(0.0);
-}
-
 vec3 mean_ambient(BrumeRay ray, vec2 span, float jitter) {
     vec3 ambient = open_air_ambient(ray.direction);
     if (has_ambient_texture()) {
@@ -62,8 +55,8 @@ vec3 mean_ambient(BrumeRay ray, vec2 span, float jitter) {
         vec2 inside =
             brume_overlap(span, brume_span_in_box(origin, direction, vec3(0.0), vec3(1.0)));
         if (inside.x < inside.y) {
-            vec4 texel =
-                sample_ambient_texture(origin + direction * mix(inside.x, inside.y, jitter));
+            vec4 texel = sample_3d_texture(brume_frame.ambient_texture,
+                                           origin + direction * mix(inside.x, inside.y, jitter));
             float share = clamp(texel.a, 0.0, 1.0) * (inside.y - inside.x) / (span.y - span.x);
             ambient =
                 mix(ambient, finite_color(texel.rgb) * brume_frame.ambient_texture_scale, share);

@@ -1,12 +1,15 @@
 #version 450
 // Marches dithered rays to the surfaces, at a fraction of the picture's size.
 
+#include "kernel.glsl"
+
+layout(push_constant) uniform Constants {
+    MarchPass pass;
+};
+
 #include "transport.glsl"
 
 layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
-
-layout(set = 1, binding = 10, rgba16f) uniform restrict writeonly image2D ray_fog;
-layout(set = 1, binding = 11, r32f) uniform restrict writeonly image2D ray_nearness;
 
 // Marching stops when so little gets through that even a bright lamp beyond hardly shows.
 const float OPAQUE = 1e-4;
@@ -128,6 +131,6 @@ void main() {
         HAS_VOLUMES && next_candidate(tile.volumes, whole_ray_rows(), cursor, volume);
     vec4 fog = meets_volumes || light_needs_steps() ? march_volumes(probe, end_m)
                                                     : march_global_fog(probe, end_m);
-    imageStore(ray_fog, ivec2(ray), bounded(fog, HALF_MAX));
-    imageStore(ray_nearness, ivec2(ray), vec4(nearness));
+    imageStore(brume_ray_fog_out, ivec2(ray), bounded(fog, HALF_MAX));
+    imageStore(brume_ray_nearness_out, ivec2(ray), vec4(nearness));
 }

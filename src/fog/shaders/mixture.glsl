@@ -16,15 +16,22 @@ struct Mixture {
     float negative;
     float nearby_volumes; // Whether or not the ray meets them.
     vec2 negative_span;
+    vec2 positive_span; // Of the volumes alone.
     // Where the ray first enters or leaves a volume so thick that averaging it over the span would
     // show, or else the span's end.
     float first_edge_m;
 };
 
+const vec2 EMPTY_SPAN = vec2(BRUME_FAR, -BRUME_FAR);
+
+vec2 hull_of(vec2 span, vec2 other) {
+    return vec2(min(span.x, other.x), max(span.y, other.y));
+}
+
 // `global` is the integral of the global fog's density over `span`.
 Mixture global_mixture(float global, vec2 span) {
     return Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0,
-                   vec2(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, vec2(BRUME_FAR, -BRUME_FAR), span.y);
+                   vec2(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, EMPTY_SPAN, EMPTY_SPAN, span.y);
 }
 
 // Adds an even medium that fills `where`, a part of `span`.
@@ -33,10 +40,10 @@ void add_to(inout Mixture mixture, float density, vec2 where, vec2 span, vec3 al
     float amount = density * (where.y - where.x);
     if (amount < 0.0) {
         mixture.negative -= amount;
-        mixture.negative_span =
-            vec2(min(mixture.negative_span.x, where.x), max(mixture.negative_span.y, where.y));
+        mixture.negative_span = hull_of(mixture.negative_span, where);
     } else if (amount > 0.0) {
         mixture.positive += amount;
+        mixture.positive_span = hull_of(mixture.positive_span, where);
         mixture.scattering += amount * albedo;
         mixture.emission += amount * emission;
         if (where != span) {
@@ -64,22 +71,53 @@ vec2 patchy_span(Mixture mixture, vec2 span) {
     return span.x + (span.y - span.x) * (0.5 + layer.x + vec2(-half_length, half_length));
 }
 
-// The share of the positive density that negative density leaves. It is exact for even fog with one
-// patch and one hole in it.
-float remaining_share(Mixture mixture, vec2 span) {
-    if (!HAS_VOLUMES || mixture.negative == 0.0) {
-        return 1.0;
+// Under Godot's rules, volumes together give no more light than this for each metre.
+void cap_light(inout Mixture mixture, float global) {
+    const float MOST_SCATTERING = 1.0;
+    const float MOST_EMISSION = 4.0;
+    float covered_m = max(mixture.positive_span.y - mixture.positive_span.x, 0.0);
+    vec3 kept = min((global * brume_frame.albedo + MOST_SCATTERING * covered_m) /
+                        max(mixture.scattering, 1e-30),
+                    1.0);
+    mixture.scattering *= kept;
+    mixture.scattering_moment *= kept;
+    kept = min((global * brume_frame.emission + MOST_EMISSION * covered_m) /
+                   max(mixture.emission, 1e-30),
+               1.0);
+    mixture.emission *= kept;
+    mixture.emission_moment *= kept;
+}
+
+// Takes from the mixture what its negative density removes, and returns its optical depth. It is
+// exact for even fog with one patch and one hole in it.
+float settle(inout Mixture mixture, vec2 span) {
+    float remaining = 1.0;
+    if (HAS_VOLUMES && mixture.negative > 0.0) {
+        vec2 patches = patchy_span(mixture, span);
+        vec2 both = brume_overlap(mixture.negative_span, patches);
+        float both_m = max(both.y - both.x, 0.0);
+        float negative_m = mixture.negative_span.y - mixture.negative_span.x;
+        float negative = mixture.negative / negative_m;
+        // In the hole: where it meets the patch, and elsewhere.
+        vec2 density = (mixture.positive - mixture.patchy) / (span.y - span.x) +
+                       vec2(mixture.patchy / max(patches.y - patches.x, 1e-30), 0.0);
+        vec2 share_per_density = vec2(both_m, negative_m - both_m) / max(mixture.positive, 1e-30);
+        remaining = clamp(1.0 - dot(share_per_density, min(density, negative)), 0.0, 1.0);
+        if (brume_frame.godot_rules != 0u) {
+            // Godot rounds towards 0, so a hole exactly as deep as the fog leaves its light.
+            float present =
+                clamp(1.0 - dot(share_per_density, density * step(1.001 * density, vec2(negative))),
+                      0.0, 1.0);
+            mixture.scattering *= present;
+            mixture.scattering_moment *= present;
+            mixture.emission *= present;
+            mixture.emission_moment *= present;
+        } else {
+            mixture.scattering *= remaining;
+            mixture.scattering_moment *= remaining;
+        }
     }
-    vec2 patches = patchy_span(mixture, span);
-    vec2 both = brume_overlap(mixture.negative_span, patches);
-    float both_m = max(both.y - both.x, 0.0);
-    float negative_m = mixture.negative_span.y - mixture.negative_span.x;
-    float negative = mixture.negative / negative_m;
-    float even = (mixture.positive - mixture.patchy) / (span.y - span.x);
-    float patchy = mixture.patchy / max(patches.y - patches.x, 1e-30);
-    float removed =
-        both_m * min(negative, even + patchy) + (negative_m - both_m) * min(negative, even);
-    return clamp(1.0 - removed / max(mixture.positive, 1e-30), 0.0, 1.0);
+    return mixture.positive * remaining * brume_frame.extinction_scale;
 }
 
 vec3 lead_of(float middle, vec3 color, vec3 moment) {

@@ -18,7 +18,11 @@
 #define MASK_ROW_SLICES 2u
 #define MASK_ROWS(slices) ((slices) / MASK_ROW_SLICES + 2u)
 #define FOG_MAP_TILE 4 // A group fills a square of this many rays from a light.
-#define FOG_MAP_MAX_STEPS 240
+#define VOLUME_ROWS 8u
+
+#define TARGET_RGBA16F 0
+#define TARGET_RGBA32F 1
+#define TARGET_RG11B10F 2
 
 #define SHAPE_BOX 0u
 #define SHAPE_ELLIPSOID 1u
@@ -50,8 +54,11 @@ struct Volume {
     uvec2 padding;
 };
 
-// Push constants: what differs between the passes of a frame.
-struct Pass {
+// The rest are the kernels' constants. Those that are uniform buffers have the same layout, since
+// every struct within one is a whole number of vec4s.
+
+// How a kernel that evaluates the medium finds lamps and volumes, and how finely it samples them.
+struct MediumRule {
     // Lamps and volumes are binned in blocks of 2^bin_shift tiles.
     uint lamp_bins;
     uint volume_bins;
@@ -59,37 +66,85 @@ struct Pass {
     uint bins_per_row;
     uint lamp_mask_words; // In each row of a tile's masks.
     uint volume_mask_words;
-    uint depth_samples;
-
-    vec2 nodes;   // Where a pair of samples lies in its panel: Gauss's points, or jittered.
-    float jitter; // March: from 0 to 1, and added to the dither.
     float lamp_panel_width;
     float volume_panel_width; // In half sizes of the volume.
-    uint step_count;          // March and reference.
-    uvec2 step_range;         // Reference: those of this dispatch.
+    uint padding;
+    uvec2 more_padding;
+};
 
-    uvec2 ray_count;
-    vec2 pixels_per_ray;
-    uint first_row; // Or the first fog map.
-    uint inspect;
-    float inspect_distance;
-
-    uint core_squares; // Where brume_bins lists the squares that hold cores, as y << 16 | x,
-    uint core_square_count;
-    uint core_slots; // and where it has each square's place in that list, or BRUME_NONE.
-    uint strips_per_cell;
+struct GridPass {
+    MediumRule medium;
     uint finds_shadow_edges;
     uint cascade_count; // Of all suns. They come first among the shadow maps.
 };
 
+struct CoresPass {
+    uint squares; // Where brume_words lists the squares that hold cores, as y << 16 | x.
+    uint square_count;
+};
+
+struct CompositePass {
+    // Where brume_words has each square's place in that list, or BRUME_NONE. 0: there are no cores.
+    uint core_slots;
+    uint strips_per_cell;
+};
+
+struct MarchPass {
+    MediumRule medium;
+    uvec2 ray_count;
+    vec2 pixels_per_ray;
+    uint step_count;
+    float jitter; // From 0 to 1, and added to the dither.
+};
+
+struct UpsamplePass {
+    uvec2 ray_count;
+    vec2 pixels_per_ray;
+};
+
+// The rows that reference or inspect works on.
+struct Band {
+    uvec2 size;
+    uint first_row;
+    uint padding;
+};
+
+struct ReferencePass {
+    MediumRule medium;
+    Band band;
+    uvec2 step_range; // Those of this dispatch.
+    uint step_count;
+    int max_cuts; // In a step.
+};
+
+struct InspectPass {
+    MediumRule medium;
+    Band band;
+    uint picture; // A brume_inspect.
+    float distance_m;
+};
+
+struct ApplyBandPass {
+    Band band;
+    uint spares_sky;
+};
+
+struct SelfShadowPass {
+    MediumRule medium;
+    uint first_map;
+};
+
+struct ResolveDepthPass {
+    uint sample_count;
+};
+
 // What the temporal option keeps of the frame before.
-struct History {
+struct HistoryPass {
     // As BrumeFrame's, from this frame's positions to that frame's pixels and view depth.
     vec4 pixel_x_row;
     vec4 pixel_y_row;
     vec4 pixel_w_row;
     vec4 depth_row;
-    uvec2 padding;
     uint first_node; // 0 if there is none.
     float exposure_ratio;
 };

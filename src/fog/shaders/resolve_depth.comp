@@ -3,10 +3,11 @@
 
 #include "kernel.glsl"
 
-layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
+layout(push_constant) uniform Constants {
+    ResolveDepthPass pass;
+};
 
-layout(set = 1, binding = 15) uniform sampler2DMS depth_samples;
-layout(set = 1, binding = 16, r32f) uniform restrict writeonly image2D resolved_depth;
+layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -15,13 +16,13 @@ void main() {
     }
     float nearest_texel = 0.0;
     float nearest = -1.0;
-    for (int i = 0; i < int(pass.depth_samples); ++i) {
-        float texel = texelFetch(depth_samples, pixel + brume_frame.target_offset, i).r;
+    for (int i = 0; i < int(pass.sample_count); ++i) {
+        float texel = texelFetch(brume_depth_samples, pixel + brume_frame.target_offset, i).r;
         float nearness = is_surface(texel) ? nearness_of(texel, vec2(pixel)) : 0.0;
         if (nearness > nearest) {
             nearest = nearness;
             nearest_texel = texel;
         }
     }
-    imageStore(resolved_depth, pixel, vec4(nearest_texel));
+    imageStore(brume_resolved_depth_out, pixel, vec4(nearest_texel));
 }

@@ -2,11 +2,15 @@
 // Fills fog maps. A group owns a few rays from one light: it culls the volumes for them, evaluates
 // their steps side by side, and sums those from the light onwards.
 
+#include "kernel.glsl"
+
+layout(push_constant) uniform Constants {
+    SelfShadowPass pass;
+};
+
 #include "transport.glsl"
 
 layout(local_size_x = GROUP_THREADS) in;
-
-layout(set = 1, binding = 17, rg16f) uniform restrict writeonly image3D fog_map_atlas;
 
 const uint RAYS = FOG_MAP_TILE * FOG_MAP_TILE;
 const uint THREADS_PER_RAY = GROUP_THREADS / RAYS;
@@ -16,11 +20,11 @@ const uint ROW_WORDS = 16u;
 
 shared vec3 ray_origins[RAYS];
 shared vec3 ray_directions[RAYS];
-shared float edges_m[FOG_MAP_MAX_STEPS + 1]; // The steps' bounds, along every ray.
-shared uint candidates[FOG_MAP_MAX_STEPS / STEPS_PER_ROW * ROW_WORDS];
+shared float edges_m[FOG_MAP_STEPS + 1u]; // The steps' bounds, along every ray.
+shared uint candidates[(FOG_MAP_STEPS / STEPS_PER_ROW + 1u) * ROW_WORDS];
 // For each edge and ray, the optical depth that volumes have added: in the step before, then in
 // all.
-shared float added_depth[(FOG_MAP_MAX_STEPS + 1) * RAYS];
+shared float added_depth[(FOG_MAP_STEPS + 1u) * RAYS];
 shared float run_totals[GROUP_THREADS];
 
 // The inverse of the lookups in <brume/shaders/self_shadow.glsl>. A map's rows are at right angles.
@@ -51,7 +55,7 @@ void mark_candidates(BrumeFogMap map, uint run_shift) {
     }
     [[dont_unroll]] for (uint entry = gl_LocalInvocationIndex; entry < map.volume_count;
                          entry += GROUP_THREADS) {
-        Volume volume = load_volume(brume_bins[map.volumes + entry]);
+        Volume volume = load_volume(brume_words[map.volumes + entry]);
         vec2 span = vec2(-BRUME_FAR, BRUME_FAR);
         if (volume.shape != SHAPE_WORLD) {
             float farthest_m = distance(volume.center, bundle.axis.origin) + volume.bounding_radius;
@@ -95,16 +99,14 @@ float depth_added_in(BrumeFogMap map, BrumeRay ray, uint step, uint run_shift) {
             [[dont_unroll]] for (uint entry = first;
                                  entry < min(first + (1u << run_shift), map.volume_count);
                                  ++entry) {
-                add_volume(mixture, load_volume(brume_bins[map.volumes + entry]), ray, pixel, span,
+                add_volume(mixture, load_volume(brume_words[map.volumes + entry]), ray, pixel, span,
                            BRUME_GAUSS_NODES, BRUME_FAR, false);
             }
         }
     }
     // Nothing gets through this much, and more would cost the sums their precision.
     const float OPAQUE_DEPTH = 1e3;
-    return min((mixture.positive * remaining_share(mixture, span) - global) *
-                   brume_frame.extinction_scale,
-               OPAQUE_DEPTH);
+    return min(settle(mixture, span) - global * brume_frame.extinction_scale, OPAQUE_DEPTH);
 }
 
 // Each thread totals a run of its ray's steps, and then adds the runs before it.
@@ -140,7 +142,7 @@ float weight_at(BrumeRay ray, uint before, uint after, uint lane) {
 }
 
 void main() {
-    BrumeFogMap map = brume_fog_maps[pass.first_row + gl_WorkGroupID.z];
+    BrumeFogMap map = brume_load_fog_map(pass.first_map + gl_WorkGroupID.z);
     uvec3 size = uvec3(map.last_texel) + 1u;
     if (any(greaterThanEqual(gl_WorkGroupID.xy * FOG_MAP_TILE, size.xy))) {
         return;
@@ -156,7 +158,7 @@ void main() {
         added_depth[lane] = 0.0;
     }
     for (uint i = gl_LocalInvocationIndex; i <= map.step_count; i += GROUP_THREADS) {
-        edges_m[i] = uintBitsToFloat(brume_bins[map.edges + i]);
+        edges_m[i] = uintBitsToFloat(brume_words[map.edges + i]);
     }
     for (uint i = gl_LocalInvocationIndex; i < (map.step_count / STEPS_PER_ROW + 1u) * ROW_WORDS;
          i += GROUP_THREADS) {
@@ -181,12 +183,17 @@ void main() {
         uint own = map.step_count + 1u - size.z + layer;
         float depth = added_depth[own * RAYS + lane];
         if (map.is_radial == 0u) {
-            float start = uintBitsToFloat(brume_bins[map.edges + map.step_count + 1u + layer]);
+            float start = uintBitsToFloat(brume_words[map.edges + map.step_count + 1u + layer]);
             uint edge = uint(start) * RAYS + lane;
             depth -= mix(added_depth[edge], added_depth[edge + RAYS], fract(start));
         }
         float weight = weight_at(ray, max(own, 1u) - 1u, min(own + 1u, map.step_count), lane);
-        imageStore(fog_map_atlas, ivec3(map.corner) + ivec3(texel, layer),
-                   bounded(weight * vec4(exp(-depth), 1.0, 0.0, 0.0), HALF_MAX));
+        ivec3 place = ivec3(map.corner) + ivec3(texel, layer);
+        vec4 value = bounded(weight * vec4(exp(-depth), 1.0, 0.0, 0.0), HALF_MAX);
+        if (STORES_RG16F) {
+            imageStore(brume_atlas_out_rg16f, place, value);
+        } else {
+            imageStore(brume_atlas_out_rgba16f, place, value);
+        }
     }
 }

@@ -10,8 +10,6 @@
 
 layout(local_size_x = STRIP_THREADS) in;
 
-layout(constant_id = 9) const int STEPS = MAX_STRIP_ROWS / 2;
-
 // A thread's pixels: `count` of them, two rows apart. They may start outside the viewport only if
 // there are none.
 struct Strip {
@@ -19,9 +17,14 @@ struct Strip {
     int count;
 };
 
-// Unlike gl_LocalInvocationIndex, it is sure to count through each quad in turn.
+// Quad operations need it to count through each quad in turn, which gl_LocalInvocationIndex may
+// not.
 int thread_index() {
-    return int(gl_SubgroupID * (STRIP_THREADS / gl_NumSubgroups) + gl_SubgroupInvocationID);
+    uint index = gl_LocalInvocationIndex;
+    if (HAS_QUAD_OPERATIONS) {
+        index = gl_SubgroupID * (STRIP_THREADS / gl_NumSubgroups) + gl_SubgroupInvocationID;
+    }
+    return int(index);
 }
 
 // Left to right, then top to bottom, as quad operations have it.
@@ -45,22 +48,22 @@ ivec2 pixel_of(Strip strip, int step) {
 }
 
 // For loops that stay rolled, since an array that is indexed by a variable leaves the registers.
-void shift_in(inout vec4 fog[STEPS], vec4 last) {
-    [[unroll]] for (int i = 1; i < STEPS; ++i) { fog[i - 1] = fog[i]; }
-    fog[STEPS - 1] = last;
+void shift_in(inout vec4 fog[STRIP_STEPS], vec4 last) {
+    [[unroll]] for (int i = 1; i < STRIP_STEPS; ++i) { fog[i - 1] = fog[i]; }
+    fog[STRIP_STEPS - 1] = last;
 }
 
-void write_strip(Strip strip, vec4 fog[STEPS]) {
-    [[dont_unroll]] for (int i = 0; brume_frame.sky_affect != 1.0 && i < STEPS; ++i) {
+void write_strip(Strip strip, vec4 fog[STRIP_STEPS]) {
+    [[dont_unroll]] for (int i = 0; brume_frame.sky_affect != 1.0 && i < STRIP_STEPS; ++i) {
         shift_in(fog, with_sky_spared(fog[0], depth_texel(pixel_of(strip, i))));
     }
     ivec2 first = strip.first + brume_frame.target_offset;
     ivec2 last = brume_frame.last_pixel + brume_frame.target_offset;
-    vec4 scene[STEPS];
-    [[unroll]] for (int i = 0; i < STEPS; ++i) {
+    vec4 scene[STRIP_STEPS];
+    [[unroll]] for (int i = 0; i < STRIP_STEPS; ++i) {
         scene[i] = read_target(min(first + ivec2(0, 2 * i), last));
     }
-    [[unroll]] for (int i = 0; i < STEPS; ++i) {
+    [[unroll]] for (int i = 0; i < STRIP_STEPS; ++i) {
         if (i < strip.count) {
             write_target(min(first + ivec2(0, 2 * i), last), scene[i], fog[i]);
         }

@@ -1,25 +1,34 @@
-// Puts a pixel's fog in the host's image. TARGET_FORMAT and TARGET_MAX come from the build.
+// Puts a pixel's fog in the host's image.
 #ifndef BRUME_TARGET_GLSL
 #define BRUME_TARGET_GLSL
 
 #include "kernel.glsl"
 
-layout(set = 1, binding = 1, TARGET_FORMAT) uniform restrict image2D target;
-
-layout(constant_id = 5) const bool WRITES_FOG_IMAGE = false;
-
-bool is_in_viewport(ivec2 pixel) {
-    return all(lessThanEqual(pixel, brume_frame.last_pixel));
-}
-
 vec4 read_target(ivec2 texel) {
-    return WRITES_FOG_IMAGE ? vec4(0.0) : imageLoad(target, texel);
+    vec4 scene = vec4(0.0);
+    if (!WRITES_FOG_IMAGE) {
+        if (TARGET_FORMAT == TARGET_RGBA16F) {
+            scene = imageLoad(brume_source_rgba16f, texel);
+        } else if (TARGET_FORMAT == TARGET_RGBA32F) {
+            scene = imageLoad(brume_source_rgba32f, texel);
+        } else {
+            scene = imageLoad(brume_source_rg11b10f, texel);
+        }
+    }
+    return scene;
 }
 
+// A store past the format's largest value may give infinity.
 void write_target(ivec2 texel, vec4 scene, vec4 fog) {
-    imageStore(
-        target, texel,
-        vec4(min(scene.rgb * fog.a + fog.rgb, TARGET_MAX), WRITES_FOG_IMAGE ? fog.a : scene.a));
+    vec3 color = scene.rgb * fog.a + fog.rgb;
+    float alpha = WRITES_FOG_IMAGE ? fog.a : scene.a;
+    if (TARGET_FORMAT == TARGET_RGBA16F) {
+        imageStore(brume_target_rgba16f, texel, vec4(min(color, HALF_MAX), alpha));
+    } else if (TARGET_FORMAT == TARGET_RGBA32F) {
+        imageStore(brume_target_rgba32f, texel, vec4(min(color, 3e38), alpha));
+    } else {
+        imageStore(brume_target_rg11b10f, texel, vec4(min(color, 64512.0), alpha));
+    }
 }
 
 vec4 with_sky_spared(vec4 fog, float depth_texel) {

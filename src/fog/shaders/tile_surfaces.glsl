@@ -35,7 +35,7 @@ float farthest_nearness(vec2 first_pixel, vec2 last_pixel) {
     const int at_once = 5;
     [[dont_unroll]] do {
         [[unroll]] for (int i = 0; i < at_once; ++i) {
-            vec4 texels = textureGather(depth_image, min(corner, last) * texel_size + to_uv);
+            vec4 texels = gather_depth(min(corner, last) * texel_size + to_uv);
             range = range_of(range, range_of(texels));
             corner += vec2(along.y, 2.0 * rows.y);
             corner += corner.x >= first.x + width ? vec2(-width, 2.0) : vec2(0.0);

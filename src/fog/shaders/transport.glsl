@@ -43,6 +43,9 @@ Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
                        thick, probe.tile.lamps.count > 0u);
             ++mixture.nearby_volumes;
         }
+        if (brume_frame.godot_rules != 0u) {
+            cap_light(mixture, global);
+        }
     }
     return mixture;
 }
@@ -67,8 +70,8 @@ vec3 mean_sunlight(inout Probe probe, vec2 span) {
 vec3 integrate_lamps(Probe probe, vec2 span, uvec2 rows, float fade_per_m, bool in_global_fog) {
     vec3 light = vec3(0.0);
     if (HAS_LAMPS) {
-        BrumeLampRule rule =
-            BrumeLampRule(probe.lamp_part, pass.lamp_panel_width, probe.nodes, in_global_fog);
+        BrumeLampRule rule = BrumeLampRule(probe.lamp_part, pass.medium.lamp_panel_width,
+                                           probe.nodes, in_global_fog);
         uint index;
         for (Cursor cursor = CURSOR_START; next_candidate(probe.tile.lamps, rows, cursor, index);) {
             BrumeLight lamp = brume_load_lamp(index);
@@ -122,14 +125,13 @@ vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span) {
     return lit;
 }
 
-// Extends `stretch` through `span`, taking the mixture there as even. `remaining` is its
-// remaining_share.
-void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, float remaining,
-              float optical_depth, vec2 span, uvec2 rows) {
+// Extends `stretch` through `span`, taking the mixture there as even.
+void add_slab(inout Stretch stretch, inout Probe probe, Mixture mixture, float optical_depth,
+              vec2 span, uvec2 rows) {
     float weight = stretch.fog.a * brume_mean_decay(optical_depth);
     stretch.fog.rgb += weight * brume_frame.pre_exposure * mixture.emission;
     stretch.fog.a *= exp(-optical_depth);
-    vec3 scattering = weight * remaining * mixture.scattering;
+    vec3 scattering = weight * mixture.scattering;
     if (brume_brightness(scattering) > 0.0) {
         vec2 lit = lit_span(probe.ray, mixture, span);
         vec2 seen =
@@ -154,15 +156,14 @@ Stretch integrate(inout Probe probe, vec2 span, uvec2 rows, float thick, int max
     vec2 slab = span;
     [[dont_unroll]] do {
         Mixture mixture = mixture_over(probe, slab, rows, thick);
-        float remaining = remaining_share(mixture, slab);
-        float optical_depth = mixture.positive * remaining * brume_frame.extinction_scale;
+        float optical_depth = settle(mixture, slab);
         if (HAS_VOLUMES && mixture.patchy > 0.0) {
             weigh_by_order(mixture, slab, optical_depth);
         }
         if (HAS_VOLUMES && slab.y == span.y && wants_cut(mixture, slab, thick) && max_cuts-- > 0) {
             slab.y = mixture.first_edge_m;
         } else {
-            add_slab(stretch, probe, mixture, remaining, optical_depth, slab, rows);
+            add_slab(stretch, probe, mixture, optical_depth, slab, rows);
             slab = vec2(slab.y, span.y);
         }
     } while (HAS_VOLUMES && slab.x < slab.y);

@@ -4,13 +4,11 @@
 
 #include "mixture.glsl"
 
-layout(set = 1, binding = 2, std430) restrict readonly buffer Volumes {
-    uvec4 volume_rows[][8];
-};
-
 // By whole rows, for the reason that <brume/shaders/records.glsl> gives.
 Volume load_volume(uint index) {
-    uvec4 words[8] = volume_rows[index];
+    uint first = brume_frame.volume_rows + VOLUME_ROWS * index;
+    uvec4 words[VOLUME_ROWS];
+    [[unroll]] for (uint i = 0u; i < VOLUME_ROWS; ++i) { words[i] = brume_rows[first + i]; }
     vec4 rows[7];
     [[unroll]] for (int i = 0; i < 7; ++i) { rows[i] = uintBitsToFloat(words[i]); }
     return Volume(rows[0].xyz, rows[0].w, rows[1].xyz, rows[1].w, rows[2].xyz, rows[2].w,
@@ -102,8 +100,9 @@ vec2 built_in_profile(Volume volume, LocalRay local, vec2 pixel, vec2 distance_m
     [[unroll]] for (int i = 0; i < 2; ++i) {
         if (volume.density_texture != BRUME_NONE) {
             vec3 p = local.origin + local.direction * distance_m[i];
-            profile[i] *= sample_density_texture(volume.density_texture,
-                                                 uvw_of(volume, p, pixel, distance_m[i]));
+            profile[i] *=
+                sample_3d_texture(volume.density_texture, uvw_of(volume, p, pixel, distance_m[i]))
+                    .r;
         }
     }
     return profile;
@@ -121,7 +120,7 @@ void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, flo
 
 // How many pairs of samples a stretch of so many half sizes takes.
 float panels_for(float half_sizes) {
-    return clamp(ceil(half_sizes / pass.volume_panel_width), 1.0, 8.0);
+    return clamp(ceil(half_sizes / pass.medium.volume_panel_width), 1.0, 8.0);
 }
 
 void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span,
@@ -161,8 +160,9 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
                          uvw_of(volume, p, pixel, distance_m),
                          signed_distances(volume, local, vec2(distance_m)).x, brume_frame.time,
                          volume.uniforms));
+            float lit_share = min(brume_frame.lit_density_cap / abs(shaded.density), 1.0);
             add_to(mixture, shaded.density, inside.x + (start + vec2(0.0, 0.5)) * panel_m, span,
-                   shaded.albedo, shaded.emission);
+                   lit_share * shaded.albedo, lit_share * shaded.emission);
             nodes = nodes.yx;
         }
         note_edges(mixture, mixture.positive + mixture.negative - before, inside, span, thick);
@@ -176,14 +176,18 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
         vec2(dot(ray.origin - volume.center, brume_frame.up), dot(ray.direction, brume_frame.up));
     float panel_m = length_m / panels;
     float profile = 0.0;
+    float lit_profile = 0.0;
     [[dont_unroll]] for (float panel = 0.0; panel < panels; ++panel) {
         vec2 distance_m = inside.x + (panel + nodes) * panel_m;
         vec2 pair =
             built_in_profile(volume, local, pixel, distance_m, height.x + height.y * distance_m);
         profile += pair.x + pair.y;
+        pair = min(pair, brume_frame.lit_density_cap / abs(volume.density));
+        lit_profile += pair.x + pair.y;
     }
     float density = volume.density * profile / (2.0 * panels);
-    add_to(mixture, density, inside, span, volume.albedo, volume.emission);
+    float lit_share = profile > 0.0 ? lit_profile / profile : 1.0;
+    add_to(mixture, density, inside, span, lit_share * volume.albedo, lit_share * volume.emission);
     note_edges(mixture, density * length_m, inside, span, thick);
 }
 

@@ -89,6 +89,7 @@ brume_context_desc context_desc() {
     brume_context_desc desc = device().with_handles(brume_default_context_desc());
     desc.get_instance_proc_addr = spied_proc_addr;
     desc.frames_in_flight = 3;
+    desc.features &= ~BRUME_FEATURE_LEAN_KERNELS; // Each would take seconds more to compile.
     desc.features |= BRUME_FEATURE_REFERENCE | BRUME_FEATURE_INSPECT;
     desc.image_slots = {.shadow_2d = 1, .shadow_2d_array = 2, .texture_3d = 1};
     desc.debug_labels = VK_TRUE;

@@ -46,21 +46,18 @@ PFN_vkVoidFunction hook(Result(VKAPI_PTR* /*signature*/)(Arguments...)) {
 }
 
 // Indexing an array of images by a variable needs a feature, and the layer does not check for it.
-void note_image_indexing(std::span<const std::uint32_t> words) {
-    enum : std::uint8_t { op_constant = 43, op_variable = 59, op_access_chain = 65 };
+void note_images(std::span<const std::uint32_t> words) {
+    enum : std::uint8_t { op_variable = 59, op_access_chain = 65 };
     constexpr std::uint32_t uniform_constant_storage = 0;
     constexpr std::size_t header_words = 5;
-    std::vector<bool> is_constant(words[3]);
     std::vector<bool> is_image(words[3]);
     for (std::size_t at = header_words; at < words.size(); at += words[at] >> 16) {
         const std::uint32_t opcode = words[at] & 0xFFFF;
-        if (opcode == op_constant) {
-            is_constant[words[at + 2]] = true;
-        } else if (opcode == op_variable) {
-            is_image[words[at + 2]] = words[at + 3] == uniform_constant_storage;
+        if (opcode == op_variable && words[at + 3] == uniform_constant_storage) {
+            is_image[words[at + 2]] = true;
+            ++spy().images_declared;
         } else if (opcode == op_access_chain && is_image[words[at + 3]]) {
-            ++(is_constant[words[at + 4]] ? spy().constant_image_indices
-                                          : spy().variable_image_indices);
+            ++spy().images_indexed;
         }
     }
 }
@@ -69,7 +66,7 @@ VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* given,
                        const VkAllocationCallbacks* allocator, VkShaderModule* module) {
     VkShaderModuleCreateInfo info = *given;
     if (spy().reads_kernels) {
-        note_image_indexing({info.pCode, info.codeSize / sizeof *info.pCode});
+        note_images({info.pCode, info.codeSize / sizeof *info.pCode});
     }
     if (spy().empties_kernels) {
         info.codeSize = sizeof empty_kernel;
@@ -85,9 +82,22 @@ void barrier(VkCommandBuffer commands, VkPipelineStageFlags before, VkPipelineSt
     vkCmdPipelineBarrier(commands, before, after, rest...);
 }
 
+void get_limits(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
+    vkGetPhysicalDeviceProperties(device, properties);
+    if (spy().is_small_device) {
+        properties->apiVersion = VK_API_VERSION_1_1;
+        properties->limits.maxPerStageDescriptorSampledImages = 16;
+        properties->limits.maxPerStageDescriptorStorageBuffers = 8;
+        properties->limits.maxPerStageDescriptorStorageImages = 4;
+        properties->limits.maxComputeSharedMemorySize = 16384;
+    }
+}
+
 void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2* properties) {
-    vkGetPhysicalDeviceProperties2(device, properties);
-    if (spy().hides_quad_operations) {
+    if (!spy().is_first_vulkan) { // Its loader ignores the chain.
+        vkGetPhysicalDeviceProperties2(device, properties);
+    }
+    if (spy().is_small_device) {
         static_cast<VkPhysicalDeviceSubgroupProperties*>(properties->pNext)->supportedOperations =
             VK_SUBGROUP_FEATURE_BASIC_BIT;
     }
@@ -134,8 +144,9 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find(VkDevice /*device*/, const char* w
     OFFER(vkCmdWriteTimestamp, records)
     OFFER(vkGetBufferMemoryRequirements, none) OFFER(vkGetImageMemoryRequirements, none)
     OFFER(vkGetQueryPoolResults, none) OFFER(vkUpdateDescriptorSets, none)
-    OFFER(vkGetPhysicalDeviceProperties, none) OFFER(vkGetPhysicalDeviceMemoryProperties, none)
-    OFFER(vkGetPhysicalDeviceFormatProperties, none)
+    OFFER_AS(vkGetPhysicalDeviceProperties, get_limits, none) OFFER(vkGetPhysicalDeviceMemoryProperties, none)
+    OFFER(vkGetPhysicalDeviceFormatProperties, none) OFFER(vkResetDescriptorPool, none)
+    OFFER(vkGetPhysicalDeviceQueueFamilyProperties, none)
     return nullptr;
     // clang-format on
 }

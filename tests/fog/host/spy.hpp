@@ -17,10 +17,11 @@ struct Spy {
 
     long allocations_allowed = -1; // Once `allocations` passes this, all fail. Below 0: none do.
     bool empties_kernels = false;  // New pipelines do nothing, and take no time to build.
-    bool hides_quad_operations = false;
-    bool reads_kernels = false; // To count these two.
-    long constant_image_indices = 0;
-    long variable_image_indices = 0;
+    bool is_small_device = false;  // Vulkan 1.1, WebGPU's limits, and no quad operations.
+    bool is_first_vulkan = false;  // The instance was made for 1.0.
+    bool reads_kernels = false;    // To count these two.
+    long images_declared = 0;
+    long images_indexed = 0;
     VkPipelineStageFlags barrier_stages = 0;
     std::vector<std::string> labels;
     int open_labels = 0;

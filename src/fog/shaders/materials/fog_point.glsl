@@ -17,9 +17,7 @@ struct FogSample {
 };
 
 // The global uniforms' block starts at word 0, and the volumes' blocks follow.
-layout(set = 1, binding = 4, std430) readonly buffer UniformWords {
-    uint uniform_words[];
-};
+#define uniform_words brume_words
 
 // The running shader's built-ins. Global, so that its helper functions reach TIME and uniforms.
 FogPoint fog_point;

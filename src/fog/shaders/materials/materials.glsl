@@ -39,12 +39,12 @@ FogSample run_fog_shader(uint shader, FogPoint point) {
                      min(finite_color(fog_result.emission), LARGEST));
 }
 
-// The built-in material's density texture. A slot that is not in use reads as white.
-float sample_density_texture(uint slot, vec3 uvw) {
-#define READ(i) textureLod(sampler3D(textures_3d[i], texture_samplers[SAMPLER_LINEAR]), uvw, 0.0).r
-    RETURN_FROM_24_SLOTS(slot, TEXTURE_3D_SLOTS, READ)
+// A slot that is not in use reads as white.
+vec4 sample_3d_texture(uint slot, vec3 uvw) {
+#define READ(image) textureLod(sampler3D(image, brume_clamp_sampler), uvw, 0.0)
+    RETURN_FROM_3D_SLOT(slot, READ)
 #undef READ
-    return 1.0;
+    return vec4(1.0);
 }
 
 #endif

@@ -4,21 +4,21 @@
 // `unbound` come from its hints, and are constants once the driver has inlined the calls.
 struct GD_SAMPLER {
     uint slot;
-    uint mode; // An index into texture_samplers.
+    uint mode; // As in a sampler's name.
     vec4 unbound;
 };
 
 vec4 gd_read(GD_SAMPLER s, sampler filtering, GD_POSITION at, float lod) {
-#define READ(slot) textureLod(GD_IMAGE(slot, filtering), at, lod)
+#define READ(image) textureLod(GD_IMAGE(image, filtering), at, lod)
     GD_RETURN_FROM_SLOT(s.slot, READ)
 #undef READ
     return s.unbound;
 }
 
 vec4 gd_textureLod(GD_SAMPLER s, GD_POSITION at, float lod) {
-#define TRY(m)                                           \
-    if (s.mode == m) {                                   \
-        return gd_read(s, texture_samplers[m], at, lod); \
+#define TRY(m)                                         \
+    if (s.mode == m) {                                 \
+        return gd_read(s, brume_sampler_##m, at, lod); \
     }
     GD_MODES(TRY)
 #undef TRY
@@ -39,14 +39,14 @@ vec2 gd_textureQueryLod(GD_SAMPLER s, GD_GRADIENT at) {
 }
 
 int gd_textureQueryLevels(GD_SAMPLER s) {
-#define READ(slot) textureQueryLevels(GD_IMAGE(slot, texture_samplers[0]))
+#define READ(image) textureQueryLevels(GD_IMAGE(image, brume_nearest_sampler))
     GD_RETURN_FROM_SLOT(s.slot, READ)
 #undef READ
     return 1;
 }
 
 GD_SIZE gd_base_size(GD_SAMPLER s) {
-#define READ(slot) textureSize(GD_IMAGE(slot, texture_samplers[0]), 0)
+#define READ(image) textureSize(GD_IMAGE(image, brume_nearest_sampler), 0)
     GD_RETURN_FROM_SLOT(s.slot, READ)
 #undef READ
     return GD_SIZE(1);
@@ -75,7 +75,7 @@ vec4 gd_textureGrad(GD_SAMPLER s, GD_POSITION at, GD_GRADIENT dx, GD_GRADIENT dy
 vec4 gd_texelFetch(GD_SAMPLER s, GD_SIZE texel, int lod) {
     int level = gd_clamp_index(lod, gd_textureQueryLevels(s));
     GD_SIZE inside = clamp(texel, GD_SIZE(0), gd_textureSize(s, level) - 1);
-#define READ(slot) texelFetch(GD_IMAGE(slot, texture_samplers[0]), inside, level)
+#define READ(image) texelFetch(GD_IMAGE(image, brume_nearest_sampler), inside, level)
     GD_RETURN_FROM_SLOT(s.slot, READ)
 #undef READ
     return s.unbound;
@@ -85,8 +85,9 @@ vec4 gd_texelFetch(GD_SAMPLER s, GD_SIZE texel, int lod) {
 #ifdef GD_HAS_GATHER
 // GLSL needs the channel as a constant. The driver drops the three that are not asked for.
 vec4 gd_gather(GD_SAMPLER s, sampler filtering, GD_POSITION at, int channel) {
-#define GATHER(slot, c) textureGather(GD_IMAGE(slot, filtering), at, c)
-#define READ(slot) mat4(GATHER(slot, 0), GATHER(slot, 1), GATHER(slot, 2), GATHER(slot, 3))[channel]
+#define GATHER(image, c) textureGather(GD_IMAGE(image, filtering), at, c)
+#define READ(image) \
+    mat4(GATHER(image, 0), GATHER(image, 1), GATHER(image, 2), GATHER(image, 3))[channel]
     GD_RETURN_FROM_SLOT(s.slot, READ)
 #undef READ
 #undef GATHER
@@ -95,9 +96,9 @@ vec4 gd_gather(GD_SAMPLER s, sampler filtering, GD_POSITION at, int channel) {
 
 vec4 gd_textureGather(GD_SAMPLER s, GD_POSITION at, int channel) {
     if ((s.mode & SAMPLER_REPEAT) != 0u) {
-        return gd_gather(s, texture_samplers[SAMPLER_REPEAT], at, channel & 3);
+        return gd_gather(s, brume_sampler_4, at, channel & 3);
     }
-    return gd_gather(s, texture_samplers[0], at, channel & 3);
+    return gd_gather(s, brume_nearest_sampler, at, channel & 3);
 }
 
 vec4 gd_textureGather(GD_SAMPLER s, GD_POSITION at) {

@@ -45,8 +45,8 @@ DEFINE_SMOOTHSTEP(vec4, vec4)
 #ifdef GD_MODES_2D
 #define GD_MODES GD_MODES_2D
 #define GD_SAMPLER gd_sampler2D
-#define GD_IMAGE(slot, filtering) sampler2D(textures_2d[slot], filtering)
-#define GD_RETURN_FROM_SLOT(slot, read) RETURN_FROM_24_SLOTS(slot, TEXTURE_2D_SLOTS, read)
+#define GD_IMAGE sampler2D
+#define GD_RETURN_FROM_SLOT RETURN_FROM_2D_SLOT
 #define GD_POSITION vec2
 #define GD_SIZE ivec2
 #define GD_GRADIENT vec2
@@ -72,8 +72,8 @@ vec4 gd_textureProjGrad(gd_sampler2D s, vec3 at, vec2 dx, vec2 dy) {
 #ifdef GD_MODES_3D
 #define GD_MODES GD_MODES_3D
 #define GD_SAMPLER gd_sampler3D
-#define GD_IMAGE(slot, filtering) sampler3D(textures_3d[slot], filtering)
-#define GD_RETURN_FROM_SLOT(slot, read) RETURN_FROM_24_SLOTS(slot, TEXTURE_3D_SLOTS, read)
+#define GD_IMAGE sampler3D
+#define GD_RETURN_FROM_SLOT RETURN_FROM_3D_SLOT
 #define GD_POSITION vec3
 #define GD_SIZE ivec3
 #define GD_GRADIENT vec3
@@ -85,8 +85,8 @@ vec4 gd_textureProjGrad(gd_sampler2D s, vec3 at, vec2 dx, vec2 dy) {
 #ifdef GD_MODES_2D_ARRAY
 #define GD_MODES GD_MODES_2D_ARRAY
 #define GD_SAMPLER gd_sampler2DArray
-#define GD_IMAGE(slot, filtering) sampler2DArray(textures_2d_array[slot], filtering)
-#define GD_RETURN_FROM_SLOT(slot, read) RETURN_FROM_4_SLOTS(slot, TEXTURE_2D_ARRAY_SLOTS, read)
+#define GD_IMAGE sampler2DArray
+#define GD_RETURN_FROM_SLOT RETURN_FROM_ARRAY_SLOT
 #define GD_POSITION vec3
 #define GD_SIZE ivec3
 #define GD_GRADIENT vec2
@@ -99,8 +99,8 @@ vec4 gd_textureProjGrad(gd_sampler2D s, vec3 at, vec2 dx, vec2 dy) {
 #ifdef GD_MODES_CUBE
 #define GD_MODES GD_MODES_CUBE
 #define GD_SAMPLER gd_samplerCube
-#define GD_IMAGE(slot, filtering) samplerCube(textures_cube[slot], filtering)
-#define GD_RETURN_FROM_SLOT(slot, read) RETURN_FROM_4_SLOTS(slot, TEXTURE_CUBE_SLOTS, read)
+#define GD_IMAGE samplerCube
+#define GD_RETURN_FROM_SLOT RETURN_FROM_CUBE_SLOT
 #define GD_POSITION vec3
 #define GD_SIZE ivec2
 #define GD_GRADIENT vec3

@@ -1,0 +1,68 @@
+// Everything that one view's kernels read in one frame, and the steps that work it out. The memory
+// is reused from frame to frame, so that a steady scene allocates nothing.
+#pragma once
+
+#include "fog/frame/bins.hpp"
+#include "fog/frame/settings.hpp"
+
+namespace brume::fog {
+
+// The lists of lamps and volumes for a dispatch that evaluates the medium, a group to a tile.
+struct TileLists {
+    glsl::MediumRule rule{};
+    glm::uvec2 tiles{};
+    // In any one bin.
+    std::uint32_t most_lamps = 0;
+    std::uint32_t most_volumes = 0;
+};
+
+// The squares of the picture that lamp cores touch.
+struct CoreSquares {
+    glsl::CoresPass list{};
+    std::uint32_t slots = 0; // As CompositePass::core_slots.
+};
+
+struct FrameData {
+    [[nodiscard]] glm::uvec2 size() const { return frame.last_pixel + 1; }
+
+    glsl::BrumeFrame frame{};
+    glm::dvec3 eye{}; // In the host's coordinates.
+    glm::dvec3 eye_in_world{};
+    // The records of brume_rows: what is in view or shades it, relative to the camera.
+    std::vector<glsl::BrumeLight> lights;
+    std::vector<glsl::BrumeShadowMap> shadow_maps;
+    std::vector<glsl::BrumeCookie> cookies; // All of the scene's.
+    std::vector<glsl::BrumeFogMap> fog_maps;
+    std::vector<glsl::Volume> volumes;
+    std::vector<std::uint32_t> words;
+    bool has_shaders = false;
+
+    std::vector<Placed> placed_lamps;
+    std::vector<Placed> placed_cores;
+    std::vector<Placed> placed_volumes;
+};
+
+// description.cpp
+
+// Starts a frame with its camera, its fog and the shape of its grid. Refuses a wrong `given`.
+void describe_frame(const Scene& scene, const Settings& settings, const brume_frame& given,
+                    FrameData& data);
+// As pixel_footprint, for a square of a cell's area.
+glm::vec2 cell_footprint(const glsl::BrumeFrame& frame);
+// Any run of these covers 0 to 1 about evenly.
+float golden_sequence(std::uint32_t index);
+
+// gather.cpp
+
+// Takes from the scene the volumes and lights that are in view.
+void gather(const Scene& scene, const Settings& settings, FrameData& data);
+// Appends one of the scene's volumes, and returns its index.
+std::uint32_t add_volume(const Scene& scene, const Volume& source, FrameData& data);
+
+// tiles.cpp
+
+TileLists list_for_tiles(glm::uvec2 tiles, glm::vec2 tile_pixels, glm::vec2 overhang_pixels,
+                         FrameData& data);
+CoreSquares list_cores(FrameData& data);
+
+} // namespace brume::fog

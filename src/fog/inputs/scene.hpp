@@ -1,0 +1,79 @@
+// The host's scene, checked and copied, in the kernels' form but still in the host's coordinates.
+#pragma once
+
+#include "fog/base/gpu_types.hpp"
+#include "fog/inputs/image_tables.hpp"
+#include "pack/pack.hpp"
+
+#include <glm/mat4x4.hpp>
+
+#include <vector>
+
+namespace brume::fog {
+
+struct ShadowMap {
+    glsl::BrumeShadowMap map; // But for its rows, which need doubles until they follow the camera.
+    std::array<glm::dvec4, 4> rows;
+};
+
+struct Volume {
+    glsl::Volume volume;
+    std::uint32_t uniform_count; // Its words in Scene::uniform_words, from volume.uniforms.
+};
+
+struct Cookie {
+    [[nodiscard]] glsl::BrumeCookie seen_from(const glm::dvec3& eye) const;
+
+    glsl::BrumeCookie cookie{}; // But for what needs doubles until it follows the camera.
+    glm::dvec3 position{};
+    glm::dvec3 u_axis{};
+    glm::dvec3 v_axis{};
+};
+
+struct Ambient {
+    // Needs the frame's pre_exposure.
+    void describe(const glm::dvec3& eye, glsl::BrumeFrame& frame) const;
+
+    std::array<glm::vec3, 9> sky{};
+    std::uint32_t texture = BRUME_NONE;
+    glm::dmat4 uvw_from_world{1};
+};
+
+struct Axes {
+    glm::dvec3 right;
+    glm::dvec3 up;
+    glm::dvec3 forward;
+};
+
+// Both are of length 1. If they are parallel, -Z or else +Y is up.
+Axes axes_about(const glm::dvec3& forward, const glm::dvec3& up_hint);
+
+struct Scene {
+    brume_fog fog{}; // With `up` of length 1.
+    float time = 0;
+    glm::dvec3 origin{};
+    std::vector<glsl::BrumeSun> suns;
+    std::vector<glsl::BrumeLight> lamps;
+    std::vector<ShadowMap> shadow_maps;
+    std::vector<Cookie> cookies; // One for each light that was given one, dropped or not.
+    Ambient ambient;
+    std::vector<Volume> volumes;
+    std::vector<std::uint32_t> uniform_words; // The globals, and then each volume's.
+    std::uint32_t global_word_count = 0;
+    ImageTables images;
+    brume_host_set visibility_set = 0;
+};
+
+// Overwrites `scene`, reusing its memory. Lights and volumes that can have no effect are dropped.
+void read_scene(const brume_scene& given, const Abilities& abilities, const pack::Pack& pack,
+                Scene& scene);
+void read_lights(const brume_scene& given, const Abilities& abilities, const pack::Pack& pack,
+                 Scene& scene);
+// Returns the cookie's index in the scene, or BRUME_NONE.
+std::uint32_t read_cookie(const brume_light& given, std::uint32_t features, const Checker& check,
+                          Scene& scene);
+Ambient read_ambient(const brume_fog& fog, std::uint32_t features, ImageTables& images);
+void read_volumes(const brume_scene& given, const Abilities& abilities, const pack::Pack& pack,
+                  Scene& scene);
+
+} // namespace brume::fog

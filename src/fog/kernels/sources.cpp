@@ -1,0 +1,76 @@
+#include "fog/kernels/sources.hpp"
+
+#include "common/divide_up.hpp"
+#include "fog/base/gpu_types.hpp"
+
+namespace brume::fog {
+namespace {
+
+namespace built {
+constexpr std::uint32_t grid[] = {
+#include "grid.spv.inc"
+};
+constexpr std::uint32_t march[] = {
+#include "march.spv.inc"
+};
+constexpr std::uint32_t reference[] = {
+#include "reference.spv.inc"
+};
+constexpr std::uint32_t inspect[] = {
+#include "inspect.spv.inc"
+};
+constexpr std::uint32_t self_shadow[] = {
+#include "self_shadow.spv.inc"
+};
+constexpr std::uint32_t composite[] = {
+#include "composite.spv.inc"
+};
+constexpr std::uint32_t cores[] = {
+#include "cores.spv.inc"
+};
+constexpr std::uint32_t upsample[] = {
+#include "upsample.spv.inc"
+};
+constexpr std::uint32_t apply_band[] = {
+#include "apply_band.spv.inc"
+};
+constexpr std::uint32_t resolve_depth[] = {
+#include "resolve_depth.spv.inc"
+};
+constexpr std::uint32_t history[] = {
+#include "history.spv.inc"
+};
+} // namespace built
+
+template <typename Constants>
+constexpr KernelSource kernel_source(const char* name, std::span<const std::uint32_t> spirv) {
+    static_assert(sizeof(Constants) <= 128, "Vulkan promises only 128 bytes of push constants");
+    return {name, spirv, divide_up(std::uint32_t{sizeof(Constants)}, 16U) * 16};
+}
+
+} // namespace
+
+const KernelSource& source_of(pack::Kernel kernel) {
+    static constexpr std::array sources = {
+        kernel_source<glsl::GridPass>("grid", built::grid),
+        kernel_source<glsl::MarchPass>("march", built::march),
+        kernel_source<glsl::ReferencePass>("reference", built::reference),
+        kernel_source<glsl::InspectPass>("inspect", built::inspect),
+        kernel_source<glsl::SelfShadowPass>("self_shadow", built::self_shadow),
+    };
+    return sources[static_cast<std::size_t>(kernel)];
+}
+
+const KernelSource& source_of(FixedKernel kernel) {
+    static constexpr std::array sources = {
+        kernel_source<glsl::CompositePass>("composite", built::composite),
+        kernel_source<glsl::CoresPass>("cores", built::cores),
+        kernel_source<glsl::UpsamplePass>("upsample", built::upsample),
+        kernel_source<glsl::ApplyBandPass>("apply_band", built::apply_band),
+        kernel_source<glsl::ResolveDepthPass>("resolve_depth", built::resolve_depth),
+        kernel_source<glsl::HistoryPass>("history", built::history),
+    };
+    return sources[static_cast<std::size_t>(kernel)];
+}
+
+} // namespace brume::fog

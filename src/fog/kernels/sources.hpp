@@ -1,0 +1,28 @@
+// The kernels that are built into the library, each with all of its variants still in it.
+#pragma once
+
+#include "pack/pack.hpp"
+
+namespace brume::fog {
+
+struct KernelSource {
+    const char* name;
+    std::span<const std::uint32_t> spirv;
+    std::uint32_t constant_bytes;
+};
+
+// The kernels that evaluate no medium, and so are the same under every pack.
+enum class FixedKernel : std::uint8_t {
+    composite,
+    cores,
+    upsample,
+    apply_band,
+    resolve_depth,
+    history
+};
+
+// For the built-in material alone.
+const KernelSource& source_of(pack::Kernel kernel);
+const KernelSource& source_of(FixedKernel kernel);
+
+} // namespace brume::fog

@@ -1,0 +1,169 @@
+#include "fog/plan/resources.hpp"
+
+#include "common/divide_up.hpp"
+
+namespace brume::fog {
+namespace {
+
+static_assert(static_cast<std::size_t>(Resource::count) <= BRUME_MAX_RESOURCES);
+
+constexpr std::array<const char*, static_cast<std::size_t>(Resource::count)> resource_names = {
+    "frame",        "rows",           "words",        "blank", "columns",
+    "grid",         "scattering",     "core pixels",  "band",  "ray fog",
+    "ray nearness", "resolved depth", "fog map atlas"};
+
+constexpr std::array<std::pair<Binding, Resource>, 16> resource_slots = {{
+    {Binding::brume_frame, Resource::frame},
+    {Binding::brume_rows, Resource::rows},
+    {Binding::brume_words, Resource::words},
+    {Binding::brume_columns, Resource::columns},
+    {Binding::brume_grid, Resource::grid},
+    {Binding::brume_scattering, Resource::scattering},
+    {Binding::brume_core_pixels, Resource::core_pixels},
+    {Binding::brume_band, Resource::band},
+    {Binding::brume_ray_fog, Resource::ray_fog},
+    {Binding::brume_ray_fog_out, Resource::ray_fog},
+    {Binding::brume_ray_nearness, Resource::ray_nearness},
+    {Binding::brume_ray_nearness_out, Resource::ray_nearness},
+    {Binding::brume_resolved_depth_out, Resource::resolved_depth},
+    {Binding::brume_fog_map_atlas, Resource::fog_map_atlas},
+    {Binding::brume_atlas_out_rg16f, Resource::fog_map_atlas},
+    {Binding::brume_atlas_out_rgba16f, Resource::fog_map_atlas},
+}};
+
+} // namespace
+
+Resources::Resources(const Abilities& abilities, const Settings& settings) : settings_(settings) {
+    for (std::size_t i = 0; i < all_.size(); ++i) {
+        all_[i].name = resource_names[i];
+    }
+    constexpr std::uint64_t first_upload_bytes = 1 << 15;
+    grow_buffer(Resource::frame, sizeof(glsl::BrumeFrame));
+    grow_buffer(Resource::rows, first_upload_bytes);
+    grow_buffer(Resource::words, first_upload_bytes);
+    // The lookup declares these whether or not the view fills them.
+    for (const Resource resource : {Resource::columns, Resource::grid, Resource::scattering}) {
+        grow_buffer(resource, sizeof(glsl::BrumeColumn));
+    }
+
+    const brume_view_desc& desc = settings.desc;
+    if (settings.builds_grid()) {
+        const std::uint64_t column_count = settings.most_columns();
+        const std::uint32_t slices = settings.preset.grid_slices;
+        const std::uint64_t slice_entries = column_count * (slices + 1);
+        const std::uint64_t node_entries =
+            settings.keeps_history() ? 4 * column_count * BRUME_NODE_ENTRIES : 0;
+        if (settings.keeps_history()) {
+            first_nodes_ = {static_cast<std::uint32_t>(slice_entries),
+                            static_cast<std::uint32_t>(slice_entries + node_entries)};
+        }
+        grow_buffer(Resource::grid, (slice_entries + 2 * node_entries) * sizeof(glm::uvec2));
+        grow_buffer(Resource::columns, column_count * sizeof(glsl::BrumeColumn));
+        if (abilities.has(BRUME_FEATURE_LAMPS) && abilities.has(BRUME_FEATURE_VOLUMES)) {
+            grow_buffer(Resource::scattering, column_count * slices * sizeof(std::uint32_t));
+        }
+    }
+    if (desc.method == BRUME_METHOD_FROXEL && abilities.has(BRUME_FEATURE_LAMPS)) {
+        fit_core_pixels(1);
+    }
+    if (desc.method == BRUME_METHOD_REFERENCE || abilities.has(BRUME_FEATURE_INSPECT)) {
+        grow_buffer(Resource::band, std::uint64_t{desc.max_extent.width} * settings.band_rows() *
+                                        sizeof(glm::vec4));
+    }
+    if (desc.method == BRUME_METHOD_MARCH) {
+        const glm::uvec3 rays(settings.rays_for(settings.max_size()), 1);
+        set_image(Resource::ray_fog, BRUME_FORMAT_RGBA16F, rays);
+        set_image(Resource::ray_nearness, BRUME_FORMAT_R32F, rays);
+    }
+    if (desc.depth_samples != 1) {
+        set_image(Resource::resolved_depth, BRUME_FORMAT_R32F, {settings.max_size(), 1});
+    }
+}
+
+void Resources::grow_buffer(Resource resource, std::uint64_t bytes) {
+    brume_resource& buffer = (*this)[resource];
+    if (bytes > buffer.byte_count) {
+        if (bytes > settings_.caps.max_buffer_bytes) {
+            require_cap("max_buffer_bytes", settings_.caps.max_buffer_bytes, bytes,
+                        std::string("the view's buffer of ") + buffer.name);
+        }
+        buffer.kind =
+            resource <= Resource::blank ? BRUME_RESOURCE_UPLOADED_BUFFER : BRUME_RESOURCE_BUFFER;
+        buffer.byte_count = bytes;
+        ++buffer.generation;
+    }
+}
+
+void Resources::set_image(Resource resource, brume_format format, glm::uvec3 size) {
+    brume_resource& image = (*this)[resource];
+    image = {.name = image.name,
+             .kind = BRUME_RESOURCE_IMAGE,
+             .generation = image.generation + 1,
+             .image_type = size.z > 1 ? BRUME_IMAGE_3D : BRUME_IMAGE_2D,
+             .format = format,
+             .size = {size.x, size.y, size.z}};
+}
+
+void Resources::fit_upload(Resource resource, std::uint64_t bytes) {
+    if (bytes > (*this)[resource].byte_count) {
+        const std::uint64_t roomy =
+            divide_up(bytes + bytes / 2, sizeof(glm::uvec4)) * sizeof(glm::uvec4);
+        grow_buffer(resource, std::max(bytes, std::min(roomy, settings_.caps.max_buffer_bytes)));
+    }
+}
+
+// Cores seldom touch more than a third of the picture's squares, so it grows by thirds.
+void Resources::fit_core_pixels(std::uint32_t square_count) {
+    const glm::uvec2 squares = divide_up(settings_.max_size(), glm::uvec2(BRUME_CORE_BIN_PIXELS));
+    const std::uint32_t third = divide_up(squares.x * squares.y, 3U);
+    const std::uint64_t roomy = glsl::core_slot_bytes * third * divide_up(square_count, third);
+    grow_buffer(Resource::core_pixels,
+                std::max<std::uint64_t>(std::min(roomy, settings_.caps.max_buffer_bytes),
+                                        glsl::core_slot_bytes * square_count));
+}
+
+void Resources::fit_fog_map_atlas(glm::uvec3 size) {
+    if (size.y > (*this)[Resource::fog_map_atlas].size[1]) {
+        set_image(Resource::fog_map_atlas,
+                  settings_.caps.stores_rg16f != 0 ? BRUME_FORMAT_RG16F : BRUME_FORMAT_RGBA16F,
+                  size);
+    }
+}
+
+void Resources::fill(Sources& sources, const Scene& scene, const brume_frame& given,
+                     bool has_fog_maps) const {
+    sources.fill({.resource = BRUME_NO_RESOURCE});
+    const auto source = [&](Binding binding, std::uint32_t slot = 0) -> brume_binding& {
+        return sources[static_cast<std::size_t>(binding) + slot];
+    };
+    const auto bind = [&](brume_binding& slot, HostImage host) {
+        slot = {.resource = BRUME_NO_RESOURCE, .layout = host.layout, .image = host.image};
+    };
+    for (const auto& [binding, resource] : resource_slots) {
+        const auto id = static_cast<std::uint32_t>(resource);
+        if (all_[id].kind != BRUME_RESOURCE_UNUSED &&
+            (has_fog_maps || resource != Resource::fog_map_atlas)) {
+            source(binding).resource = id;
+        }
+    }
+    for (std::size_t table = 0; table < table_infos.size(); ++table) {
+        std::uint32_t slot = 0;
+        for (const HostImage image : scene.images.images(table)) {
+            bind(source(table_infos[table].first, slot++), image);
+        }
+    }
+    for (std::uint32_t format = 0; format < target_formats.size(); ++format) {
+        bind(source(Binding::brume_source_rgba16f, format),
+             {given.source != 0 ? given.source : given.target});
+        bind(source(Binding::brume_target_rgba16f, format), {given.target});
+    }
+    const bool is_resolved = settings_.desc.depth_samples != 1 && given.depth.view != 0;
+    bind(source(is_resolved ? Binding::brume_depth_samples : Binding::brume_scene_depth),
+         {given.depth.view, given.depth.layout});
+    if (is_resolved) {
+        source(Binding::brume_scene_depth).resource =
+            static_cast<std::uint32_t>(Resource::resolved_depth);
+    }
+}
+
+} // namespace brume::fog

@@ -1,0 +1,60 @@
+// The buffers and images that a view needs, their sizes, and the slots that they go in.
+#pragma once
+
+#include "fog/frame/frame_data.hpp"
+
+namespace brume::fog {
+
+enum class Resource : std::uint8_t {
+    frame,
+    rows,
+    words,
+    blank, // Zeros.
+
+    columns,
+    grid,
+    scattering,
+    core_pixels,
+    band,
+    ray_fog,
+    ray_nearness,
+    resolved_depth,
+    fog_map_atlas,
+    count
+};
+
+// What goes in each slot, by its number. The slots themselves are left null.
+using Sources = std::array<brume_binding, binding_count>;
+
+class Resources {
+public:
+    // Refuses what the device has no room for.
+    Resources(const Abilities& abilities, const Settings& settings);
+
+    [[nodiscard]] brume_resource_list list() const {
+        return {all_.data(), static_cast<std::uint32_t>(all_.size())};
+    }
+    // Where the temporal option's two sets of nodes start in the grid.
+    [[nodiscard]] std::array<std::uint32_t, 2> first_nodes() const { return first_nodes_; }
+
+    // These only ever grow a resource.
+    void fit_upload(Resource resource, std::uint64_t bytes);
+    void fit_core_pixels(std::uint32_t square_count);
+    void fit_fog_map_atlas(glm::uvec3 size);
+
+    void fill(Sources& sources, const Scene& scene, const brume_frame& given,
+              bool has_fog_maps) const;
+
+private:
+    brume_resource& operator[](Resource resource) {
+        return all_[static_cast<std::size_t>(resource)];
+    }
+    void grow_buffer(Resource resource, std::uint64_t bytes);
+    void set_image(Resource resource, brume_format format, glm::uvec3 size);
+
+    const Settings& settings_;
+    std::array<brume_resource, static_cast<std::size_t>(Resource::count)> all_{};
+    std::array<std::uint32_t, 2> first_nodes_{};
+};
+
+} // namespace brume::fog

@@ -1,0 +1,133 @@
+#include "fog/plan/view.hpp"
+
+#include <glm/geometric.hpp>
+
+namespace brume::fog {
+
+PlannerView::PlannerView(Planner& planner, const brume_view_desc& desc)
+    : planner_(planner), settings_(planner.abilities(), desc),
+      resources_(planner.abilities(), settings_), kernels_(planner, settings_) {}
+
+const brume_plan& PlannerView::plan(const brume_frame& given) {
+    const Scene& scene = planner_.scene();
+    const Abilities& abilities = planner_.abilities();
+    check_frame(given);
+    describe_frame(scene, settings_, given, data_);
+    gather(scene, settings_, data_);
+    fog_maps_.plan(scene, settings_, data_);
+    resources_.fit_fog_map_atlas(fog_maps_.atlas_size);
+    place_records();
+    const auto [one, other] = resources_.first_nodes();
+    data_.frame.first_node = earlier_ && earlier_->frame.first_node == one ? other : one;
+    const Earlier now{data_.frame, data_.eye_in_world, planner_.scene_number()};
+
+    dispatches_.clear();
+    const PassContext context{settings_,
+                              given,
+                              planner_.kernels_for(data_.has_shaders),
+                              kernels_,
+                              needs_of(scene, data_),
+                              data_,
+                              resources_,
+                              dispatches_};
+    if (!has_fog_maps_of(given)) {
+        plan_fog_map_passes(context, fog_maps_);
+    }
+    plan_.light_dispatch_count = dispatches_.size();
+    plan_fog_passes(context, reproject(given));
+
+    list_uploads();
+    resources_.fill(sources_, scene, given, !data_.fog_maps.empty());
+    const bool has_lookup = settings_.builds_grid() || abilities.has(BRUME_FEATURE_SELF_SHADOW) ||
+                            abilities.has(BRUME_FEATURE_COOKIES);
+    dispatches_.finish(sources_, has_lookup ? planner_.lookup() : std::span<const brume_slot>(),
+                       plan_);
+    plan_.resources = resources_.list();
+    plan_.host_set = scene.visibility_set;
+    earlier_ = now;
+    return plan_;
+}
+
+void PlannerView::check_frame(const brume_frame& given) const {
+    const Abilities& abilities = planner_.abilities();
+    const Checker check("");
+    check.require(given.target != 0 || settings_.builds_grid(), "target",
+                  "is required, since the view builds no grid");
+    check.require(
+        given.target == 0 || settings_.desc.output != BRUME_OUTPUT_COMPOSITE ||
+            abilities.caps.composites_in_place != 0 ||
+            (given.source != 0 && given.source != given.target),
+        "source",
+        "must be another image than the target, since the device lacks composites_in_place");
+    check.require(given.inspect == BRUME_INSPECT_NONE || abilities.has(BRUME_FEATURE_INSPECT),
+                  "inspect", "needs a context with BRUME_FEATURE_INSPECT");
+    check.within<int>("inspect", given.inspect, BRUME_INSPECT_NONE, BRUME_INSPECT_VOLUME_COUNT);
+    check.not_negative("inspect_distance", given.inspect_distance);
+    Checker("depth").require(abilities.can_sample(given.depth.layout), "layout", layout_rule);
+}
+
+// In the order that list_uploads puts them in.
+void PlannerView::place_records() {
+    const auto rows_of = [](const auto& records) {
+        return static_cast<std::uint32_t>(std::span(records).size_bytes() / sizeof(glm::uvec4));
+    };
+    glsl::BrumeFrame& frame = data_.frame;
+    frame.shadow_map_rows = rows_of(data_.lights);
+    frame.cookie_rows = frame.shadow_map_rows + rows_of(data_.shadow_maps);
+    frame.fog_map_rows = frame.cookie_rows + rows_of(data_.cookies);
+    frame.volume_rows = frame.fog_map_rows + rows_of(data_.fog_maps);
+}
+
+void PlannerView::list_uploads() {
+    plan_.uploads = uploads_.data();
+    plan_.upload_count = 0;
+    const auto upload = [&](Resource resource, const auto&... parts) {
+        std::uint64_t offset = 0;
+        for (const std::span<const std::byte> bytes : {std::as_bytes(std::span(parts))...}) {
+            if (!bytes.empty()) {
+                uploads_[plan_.upload_count++] = {static_cast<std::uint32_t>(resource), offset,
+                                                  bytes.data(), bytes.size()};
+            }
+            offset += bytes.size();
+        }
+        resources_.fit_upload(resource, offset);
+    };
+    upload(Resource::frame, std::span(&data_.frame, 1));
+    upload(Resource::rows, data_.lights, data_.shadow_maps, data_.cookies, data_.fog_maps,
+           data_.volumes);
+    upload(Resource::words, data_.words);
+    if (settings_.caps.prefetches_code != 0) {
+        static constexpr std::array<std::byte,
+                                    std::max(sizeof(glsl::BrumeFrame), glsl::core_slot_bytes)>
+            zeros{};
+        upload(Resource::blank, zeros);
+    }
+}
+
+// The later strips of a reference picture use the fog maps of its first.
+bool PlannerView::has_fog_maps_of(const brume_frame& given) const {
+    return given.first_row > 0 && given.cut == 0 && earlier_ &&
+           earlier_->scene_number == planner_.scene_number() &&
+           std::ranges::equal(std::as_bytes(std::span(&earlier_->frame, 1)),
+                              std::as_bytes(std::span(&data_.frame, 1)));
+}
+
+glsl::HistoryPass PlannerView::reproject(const brume_frame& given) const {
+    if (!earlier_ || earlier_->frame.is_clear != 0 || given.cut != 0 ||
+        earlier_->frame.last_pixel != data_.frame.last_pixel) {
+        return {};
+    }
+    const glm::vec4 moved(data_.eye_in_world - earlier_->eye_in_world, 1);
+    const auto from_new_eye = [&](const glm::vec4& row) {
+        return glm::vec4(glm::vec3(row), glm::dot(row, moved));
+    };
+    const glsl::BrumeFrame& earlier = earlier_->frame;
+    return {.pixel_x_row = from_new_eye(earlier.pixel_x_row),
+            .pixel_y_row = from_new_eye(earlier.pixel_y_row),
+            .pixel_w_row = from_new_eye(earlier.pixel_w_row),
+            .depth_row = from_new_eye(glm::vec4(earlier.forward, 0)),
+            .first_node = earlier.first_node,
+            .exposure_ratio = data_.frame.pre_exposure / earlier.pre_exposure};
+}
+
+} // namespace brume::fog

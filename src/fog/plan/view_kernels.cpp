@@ -1,0 +1,45 @@
+#include "fog/plan/view_kernels.hpp"
+
+namespace brume::fog {
+
+ViewKernels::ViewKernels(Planner& planner, const Settings& settings) {
+    const brume_view_desc& desc = settings.desc;
+    const Abilities& abilities = planner.abilities();
+    const auto listed = [&](FixedKernel kernel, const Options& options) {
+        Kernel* made = &planner.fixed_kernel(kernel, options);
+        list.push_back(made);
+        return made;
+    };
+    Options output;
+    output[Option::TARGET_FORMAT] = static_cast<std::uint32_t>(
+        std::ranges::find(target_formats, desc.target_format) - target_formats.begin());
+    output[Option::WRITES_FOG_IMAGE] = desc.output == BRUME_OUTPUT_FOG_IMAGE;
+    const Options strips = output.with(Option::STRIP_STEPS, settings.strip_rows() / 2);
+    const Options whole = Options::of(abilities);
+
+    if (desc.method == BRUME_METHOD_MARCH) {
+        upsample = listed(FixedKernel::upsample, strips);
+    } else if (desc.method == BRUME_METHOD_FROXEL) {
+        composite =
+            listed(FixedKernel::composite,
+                   strips.with(Option::HAS_QUAD_OPERATIONS, abilities.caps.quad_operations != 0)
+                       .with(Option::HAS_LAMPS, whole[Option::HAS_LAMPS]));
+        // Without volumes they need not wait for the grid, so that variant is always worth having.
+        for (std::uint32_t volumes = 0;
+             abilities.has(BRUME_FEATURE_LAMPS) && volumes <= whole[Option::HAS_VOLUMES];
+             ++volumes) {
+            cores.add(*listed(FixedKernel::cores, whole.with(Option::HAS_VOLUMES, volumes)));
+        }
+    }
+    if (desc.method == BRUME_METHOD_REFERENCE || abilities.has(BRUME_FEATURE_INSPECT)) {
+        apply_band = listed(FixedKernel::apply_band, output);
+    }
+    if (desc.depth_samples != 1) {
+        resolve_depth = listed(FixedKernel::resolve_depth, {});
+    }
+    if (settings.keeps_history()) {
+        history = listed(FixedKernel::history, {});
+    }
+}
+
+} // namespace brume::fog
