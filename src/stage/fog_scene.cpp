@@ -83,6 +83,7 @@ brume_fog fog_of(const scene::Fog& from) {
     fog.extinction_scale = from.extinction_scale;
     fog.sky_affect = from.sky_affect;
     fog.self_shadow = from.self_shadow ? VK_TRUE : VK_FALSE;
+    fog.godot_rules = from.godot_rules ? VK_TRUE : VK_FALSE;
     return fog;
 }
 
