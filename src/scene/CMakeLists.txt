@@ -21,8 +21,8 @@ add_library(brume_scene STATIC
     data/framing.cpp data/loading.cpp data/placement.cpp data/pose.cpp
     shapes/csg.cpp shapes/geometry.cpp
     textures/noise.cpp textures/texture.cpp
-    gltf/document.cpp gltf/instance.cpp gltf/json.cpp gltf/meshopt.cpp gltf/model.cpp
-    gltf/nodes.cpp gltf/primitive.cpp gltf/writer.cpp
+    gltf/animation.cpp gltf/document.cpp gltf/instance.cpp gltf/json.cpp gltf/meshopt.cpp
+    gltf/model.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/writer.cpp
     godot/animation.cpp godot/clip.cpp godot/environment.cpp godot/importer.cpp godot/lights.cpp
     godot/mapping.cpp godot/meshes.cpp godot/project.cpp godot/reader.cpp godot/shapes.cpp
     godot/sky.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp godot/uniforms.cpp

@@ -136,6 +136,30 @@ TEST_F(Gltf, LightsAndCamerasComeWithTheMesh) {
     EXPECT_EQ(scene.meshes[1].parts[0].mesh_from_part, glm::dmat4(1));
 }
 
+TEST_F(Gltf, ACameraFollowsItsAnimationAndItsParents) {
+    // Times; the parent's two turns; the camera's two places, each between its tangents.
+    write("keys.bin", raw_bytes<float>({1, 3, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0,
+                                        0, 2, 0, 4, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0}));
+    const std::string text =
+        R"({"asset": {"version": "2.0"}, "cameras": [{"perspective": {"yfov": 1}}],
+        "nodes": [{"translation": [0, 5, 0], "children": [1]}, {"camera": 0}],
+        "animations": [{"samplers": [{"input": 0, "output": 1}],
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "rotation"}}]},
+                       {"samplers": [{"input": 0, "output": 2, "interpolation": "CUBICSPLINE"}],
+                        "channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 2},
+                      {"bufferView": 0, "byteOffset": 8, "componentType": 5126, "count": 2},
+                      {"bufferView": 0, "byteOffset": 40, "componentType": 5126, "count": 6}],
+        "bufferViews": [{"buffer": 0, "byteLength": 112}], "buffers": [{"uri": "keys.bin", "byteLength": 112}]})";
+    const Camera camera = load("a.gltf", text).camera;
+    EXPECT_TRUE(is_near(world_from_camera(camera, 0)[3], {0, 5, 2}, 2e-3));
+    EXPECT_TRUE(is_near(world_from_camera(camera, 2)[3], {3, 6, 0}, 2e-3));
+    EXPECT_TRUE(is_near(world_from_camera(camera, 2)[2], {1, 0, 0}, 2e-3));
+    EXPECT_TRUE(is_near(world_from_camera(camera, 9)[3], {0, 5, -4}, 2e-3));
+    EXPECT_THAT(refusal("b.gltf", std::string(text).replace(text.find("6}]"), 1, "5")),
+                HasSubstr("b.gltf:5: an animation needs"));
+}
+
 TEST_F(Gltf, EveryIndexAndRangeIsChecked) {
     const std::vector<std::array<std::string, 3>> cases{
         {R"("byteOffset": 36)", R"("byteOffset": 38)", "a.gltf:4: a triangle uses vertex 7"},

@@ -2,6 +2,7 @@
 #include "scene/base/value.hpp"
 #include "scene/data/framing.hpp"
 #include "scene/data/pose.hpp"
+#include "scene/gltf/animation.hpp"
 #include "scene/gltf/model.hpp"
 
 #include <fmt/core.h>
@@ -12,25 +13,6 @@
 
 namespace brume::scene {
 namespace {
-
-template <typename Item>
-Item carried(Item item, const Mesh& mesh, const glm::dmat4& mesh_from_node) {
-    std::vector<double> key_times;
-    for (const Track& track : mesh.motion.tracks) {
-        for (const Keyframe& keyframe : track.keyframes) {
-            key_times.push_back(keyframe.time);
-        }
-    }
-    Motion keyed = mesh.motion;
-    keyed.velocity = glm::dvec3(0);
-    keyed.loop_seconds = 0;
-    place(item, {[&](double time) {
-                     return world_from_local(mesh.transform, keyed, time) * mesh_from_node;
-                 },
-                 sample_times(std::move(key_times)), mesh.motion.loop_seconds});
-    item.motion.velocity = mesh.motion.velocity;
-    return item;
-}
 
 // Exporters write real lux and candela, hundreds of times what a display shows as white.
 float exposure_for(const Scene& scene, const Sphere& subject) {
@@ -86,6 +68,40 @@ void ModelSource::for_nodes(const Mesh& mesh, Visit visit) const {
     }
 }
 
+template <typename Item>
+Item ModelSource::carried(Item item, const Mesh& mesh, const ModelNode& node) const {
+    std::vector<double> key_times;
+    std::vector<const ModelNode*> chain; // From the node up to the mesh.
+    const ModelNode* origin = mesh.node.empty() ? nullptr : &model_[index_by_name_.at(mesh.node)];
+    for (const ModelNode* link = &node; link != origin;
+         link = link->parent ? &model_[*link->parent] : nullptr) {
+        chain.push_back(link);
+        if (link->animation) {
+            std::ranges::copy(link->animation->key_times(), std::back_inserter(key_times));
+        }
+    }
+    for (const Track& track : mesh.motion.tracks) {
+        for (const Keyframe& keyframe : track.keyframes) {
+            key_times.push_back(keyframe.time);
+        }
+    }
+    Motion keyed = mesh.motion;
+    keyed.velocity = glm::dvec3(0);
+    keyed.loop_seconds = 0;
+    place(item, {[&](double time) {
+                     glm::dmat4 mesh_from_node(1);
+                     for (const ModelNode* link : chain) {
+                         mesh_from_node = (link->animation ? link->animation->parent_from_node(time)
+                                                           : link->parent_from_node) *
+                                          mesh_from_node;
+                     }
+                     return world_from_local(mesh.transform, keyed, time) * mesh_from_node;
+                 },
+                 sample_times(std::move(key_times)), mesh.motion.loop_seconds});
+    item.motion.velocity = mesh.motion.velocity;
+    return item;
+}
+
 void ModelSource::take_parts(Loading& loading, Mesh& mesh) const {
     mesh.shape.reset();
     mesh.parts.clear();
@@ -102,9 +118,9 @@ void ModelSource::take_parts(Loading& loading, Mesh& mesh) const {
 
 std::vector<Light> ModelSource::lights_of(const Mesh& mesh) const {
     std::vector<Light> lights;
-    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix, bool is_shown) {
+    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& /*matrix*/, bool is_shown) {
         if (node.light && is_shown) {
-            lights.push_back(carried(*node.light, mesh, matrix));
+            lights.push_back(carried(*node.light, mesh, node));
         }
     });
     return lights;
@@ -112,9 +128,9 @@ std::vector<Light> ModelSource::lights_of(const Mesh& mesh) const {
 
 std::optional<Camera> ModelSource::camera_of(const Mesh& mesh) const {
     std::optional<Camera> camera;
-    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& matrix, bool /*is_shown*/) {
+    for_nodes(mesh, [&](const ModelNode& node, const glm::dmat4& /*matrix*/, bool /*is_shown*/) {
         if (node.camera && !camera) {
-            camera = carried(*node.camera, mesh, matrix);
+            camera = carried(*node.camera, mesh, node);
         }
     });
     return camera;

@@ -1,5 +1,6 @@
 #include "scene/gltf/model.hpp"
 
+#include "scene/gltf/animation.hpp"
 #include "scene/gltf/nodes.hpp"
 #include "scene/gltf/primitive.hpp"
 #include "scene/shapes/geometry.hpp"
@@ -74,6 +75,7 @@ Light read_light(const Value& from) {
 Camera read_camera(const Value& from) {
     Camera camera;
     camera.source.set(from.file, from.line);
+    camera.source.set("fov", from.file, from.line); // Unlike a camera that is made up.
     const Value* perspective = from.find("perspective");
     const Value& lens = perspective != nullptr ? *perspective : from.at("orthographic");
     if (perspective != nullptr) {
@@ -124,6 +126,7 @@ public:
                 push(*children, model.size() - 1);
             }
         }
+        animate(model, nodes);
         foresee(nodes);
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             if (nodes[i]->find("mesh") != nullptr) {
@@ -138,6 +141,16 @@ private:
         Part part;
         bool is_skinned;
     };
+
+    void animate(Model& model, const std::vector<const Value*>& nodes) {
+        std::vector<bool> carries(model.size());
+        for (std::size_t i = model.size(); i-- > 0;) {
+            if (carries[i] || model[i].light || model[i].camera) {
+                model[i].animation = NodeAnimation::read(document_, *nodes[i]);
+                carries[model[i].parent.value_or(i)] = true;
+            }
+        }
+    }
 
     // Refuses too much geometry by the accessors' counts, before any is unpacked.
     void foresee(const std::vector<const Value*>& nodes) const {
@@ -173,7 +186,7 @@ private:
                 path_);
         }
         if (!root.list_or_none("animations").empty()) {
-            loading_.note("glTF animations are not played", path_);
+            loading_.note("glTF animations move cameras and lights only", path_);
         }
     }
 

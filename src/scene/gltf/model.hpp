@@ -6,6 +6,8 @@
 
 namespace brume::scene {
 
+class NodeAnimation;
+
 struct ModelNode {
     std::string name;
     std::optional<std::size_t> parent; // Always an earlier node.
@@ -14,6 +16,7 @@ struct ModelNode {
     std::vector<Part> parts; // Each placed within the node.
     std::optional<Light> light; // Not yet placed, like the camera.
     std::optional<Camera> camera;
+    std::shared_ptr<const NodeAnimation> animation; // Only of nodes that carry a light or a camera.
 };
 
 // The nodes of the file's default scene, depth first.
@@ -28,13 +31,15 @@ public:
 
     void take_parts(Loading& loading, Mesh& mesh) const;
 
-    // The lights and the first camera, moving with the mesh.
+    // The lights and the first camera, moving with the mesh and by their own animation.
     [[nodiscard]] std::vector<Light> lights_of(const Mesh& mesh) const;
     [[nodiscard]] std::optional<Camera> camera_of(const Mesh& mesh) const;
 
 private:
     template <typename Visit>
     void for_nodes(const Mesh& mesh, Visit visit) const;
+    template <typename Item>
+    Item carried(Item item, const Mesh& mesh, const ModelNode& node) const;
 
     Model model_;
     std::map<std::string, std::size_t> index_by_name_; // Of the first that has it.

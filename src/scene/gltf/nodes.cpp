@@ -20,14 +20,6 @@ glm::dmat4 affine_from_columns(const Number* numbers) {
     return matrix;
 }
 
-glm::dmat4 from_trs(const glm::dvec3& translation, const glm::dvec4& turn,
-                    const glm::dvec3& scale) {
-    glm::dmat4 matrix = glm::mat4_cast(glm::normalize(glm::dquat(turn.w, turn.x, turn.y, turn.z))) *
-                        Transform{.scale = scale}.matrix();
-    matrix[3] = glm::dvec4(translation, 1);
-    return matrix;
-}
-
 std::vector<float> finite_elements(GltfDocument& document, const Value& index,
                                    std::string_view type, std::size_t components) {
     const Value& accessor = document.entry("accessors", index);
@@ -43,6 +35,14 @@ std::vector<float> finite_elements(GltfDocument& document, const Value& index,
 }
 
 } // namespace
+
+glm::dmat4 from_trs(const glm::dvec3& translation, const glm::dvec4& turn,
+                    const glm::dvec3& scale) {
+    glm::dmat4 matrix = glm::mat4_cast(glm::normalize(glm::dquat(turn.w, turn.x, turn.y, turn.z))) *
+                        Transform{.scale = scale}.matrix();
+    matrix[3] = glm::dvec4(translation, 1);
+    return matrix;
+}
 
 glm::dmat4 parent_from_node(const Value& node) {
     if (const Value* numbers = node.find("matrix")) {

@@ -5,6 +5,8 @@
 
 namespace brume::scene {
 
+// `turn` is a quaternion with w last.
+glm::dmat4 from_trs(const glm::dvec3& translation, const glm::dvec4& turn, const glm::dvec3& scale);
 glm::dmat4 parent_from_node(const Value& node);
 
 // Each copy's place within the node, by EXT_mesh_gpu_instancing; without it, one identity.
