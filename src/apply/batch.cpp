@@ -1,5 +1,7 @@
 #include "apply/batch.hpp"
 
+#include <opencv2/core.hpp>
+
 #include <atomic>
 #include <future>
 #ifdef __GLIBC__
@@ -30,18 +32,21 @@ Outcome attempt(Worker& worker, const Files& files) {
         return {files, {}, files.color + ": out of memory; fewer --jobs need less"};
     } catch (const std::length_error& error) {
         return {files, {}, files.color + ": " + error.what()};
+    } catch (const cv::Exception& error) { // How OpenCV runs out of memory.
+        return {files, {}, files.color + ": " + error.err};
     }
 }
 
 } // namespace
 
-void run_batch(std::span<const Files> all, const Settings& settings, FogPass& pass,
-               std::size_t thread_count, const std::function<bool(const Outcome&)>& hear) {
+void run_batch(std::span<const Files> all, const Settings& settings, std::size_t thread_count,
+               const std::function<bool(const Outcome&)>& hear) {
     keep_freed_memory();
+    cv::setNumThreads(0); // Each picture has a thread of its own.
     std::atomic<std::size_t> next = 0;
     std::mutex hearing;
     const auto work = [&] {
-        Worker worker(settings, pass);
+        Worker worker(settings);
         try {
             for (std::size_t index = next++; index < all.size(); index = next++) {
                 const Outcome outcome = attempt(worker, all[index]);

@@ -13,7 +13,7 @@ struct Outcome {
 
 // `hear` is called by one thread at a time, and returns whether to begin any more pictures. A fault
 // of one picture's files goes to it; a fault of the device ends the batch and is thrown.
-void run_batch(std::span<const Files> all, const Settings& settings, FogPass& pass,
-               std::size_t thread_count, const std::function<bool(const Outcome&)>& hear);
+void run_batch(std::span<const Files> all, const Settings& settings, std::size_t thread_count,
+               const std::function<bool(const Outcome&)>& hear);
 
 } // namespace brume::apply

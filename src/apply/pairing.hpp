@@ -9,6 +9,8 @@ namespace brume::apply {
 
 // One picture's files. Those that are not wanted are empty.
 struct Files {
+    [[nodiscard]] const std::string& depth_source() const { return depth.empty() ? color : depth; }
+
     std::string color;
     std::string depth;
     std::string camera;

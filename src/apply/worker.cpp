@@ -1,5 +1,9 @@
 #include "apply/worker.hpp"
 
+#include "apply/depth/survey.hpp"
+#include "apply/fog/even_fog.hpp"
+#include "apply/fog/mixed_pixels.hpp"
+#include "apply/fog/silhouettes.hpp"
 #include "scene/base/files.hpp"
 #include "scene/images/codecs.hpp"
 
@@ -46,6 +50,15 @@ void check_fits(const Calibration& calibration, const Files& files, glm::uvec2 s
     }
 }
 
+bool names_exr(const std::string& path) {
+    return scene::file_ending(path) == ".exr";
+}
+
+// The transmittance lies as the picture does, but is no colour.
+scene::ImageTags geometry_of(const scene::ImageTags& tags) {
+    return {.pixel_aspect = tags.pixel_aspect, .frame = tags.frame, .exr_header = tags.exr_header};
+}
+
 } // namespace
 
 bool names_jpeg(const std::string& path) {
@@ -53,25 +66,48 @@ bool names_jpeg(const std::string& path) {
     return ending == ".jpg" || ending == ".jpeg";
 }
 
-double Worker::treat_holes(const Files& files, Plate& plate) {
-    const auto is_missing = [](float depth) { return std::isnan(depth); };
-    const auto count = static_cast<std::size_t>(std::ranges::count_if(plate.depth, is_missing));
-    if (settings_.missing == Missing::far) {
-        std::ranges::replace_if(plate.depth, is_missing, sky_depth);
-    } else if (settings_.missing == Missing::fill && count == plate.depth.size()) {
-        throw scene::Error({files.depth.empty() ? files.color : files.depth},
-                           "every depth is zero or NaN, so there is nothing to fill from; if it is "
-                           "all sky, give --missing far");
-    } else if (settings_.missing == Missing::fill && count > 0) {
-        const bool can_guide = plate.color.type == SampleType::uint8 && plate.color.channels >= 3;
-        const scene::Image levels =
-            can_guide ? scene::Image() : to_display_levels(plate.color, settings_.curve);
-        filler_.fill(Guide(can_guide ? plate.color : levels), plate.depth);
+Report Worker::prepare_depth(const Files& files, const Camera& camera, Plate& plate) {
+    Report report{.refined = settings_.refine, .warnings = std::move(plate.warnings)};
+    for (std::string& doubt : doubts_about(plate, settings_.format, settings_.fog_metres)) {
+        report.warnings.push_back(std::move(doubt));
     }
-    return static_cast<double>(count) / static_cast<double>(plate.depth.size());
+    if (report.refined == Refine::automatic && settings_.missing == Missing::keep) {
+        report.refined = Refine::off;
+    } else if (report.refined == Refine::automatic && looks_measured(plate.depth, plate.storage)) {
+        report.refined = Refine::measured;
+    }
+    try {
+        report.missing_share = refiner_.refine(
+            plate, settings_.missing, report.refined == Refine::measured, settings_.fog_metres);
+    } catch (const std::domain_error& error) {
+        throw scene::Error({files.depth_source()}, error.what());
+    }
+    if (plate.storage.kind == DepthKind::ray) {
+        camera.view_depth_from_ray_length(plate.depth);
+    }
+    if (report.refined == Refine::automatic) {
+        report.refined =
+            has_soft_silhouettes(plate.picture, plate.depth) ? Refine::rendered : Refine::off;
+    }
+    return report;
 }
 
-void Worker::write(const std::string& path, const scene::Image& image) const {
+void Worker::fit_to_pixels(FogImage fog, const Plate& plate, Refine refined,
+                           bool is_premultiplied) const {
+    for (std::size_t i = 0; settings_.legacy_blending && i < fog.size(); ++i) {
+        fog[i] *= glm::vec4(glm::vec3(1 - fog[i].a), 1);
+    }
+    if (refined == Refine::rendered) {
+        fog_mixed_pixels(plate.picture, is_premultiplied, plate.depth, fog);
+    }
+    const std::span<const float> depth = pixels_of(plate.depth);
+    for (std::size_t i = 0; settings_.missing == Missing::keep && i < fog.size(); ++i) {
+        fog[i] = std::isnan(depth[i]) ? glm::vec4(0, 0, 0, 1) : fog[i];
+    }
+}
+
+void Worker::write(const std::string& path, const scene::Image& image, const Picture& source,
+                   const scene::ImageTags& tags) const {
     const std::filesystem::path folder = std::filesystem::path(path).parent_path();
     if (settings_.makes_folders && !folder.empty()) {
         std::error_code error;
@@ -80,52 +116,70 @@ void Worker::write(const std::string& path, const scene::Image& image) const {
             throw scene::Error({path}, "cannot make the file's folder: " + error.message());
         }
     }
-    if (names_jpeg(path)) {
-        scene::write_file(path, scene::encode_jpeg(image));
+    if (names_exr(path)) {
+        scene::write_file(path, scene::encode_exr(image, tags));
+        return;
+    }
+    // Only an EXR has room for overscan.
+    const scene::Image cropped =
+        tags.frame ? as_image(as_matrix(image)(source.frame()), image) : scene::Image();
+    const scene::Image& shown = tags.frame ? cropped : image;
+    if (shown.type == SampleType::float32) {
+        scene::write_image(path, shown);
     } else {
-        scene::write_image(path, image);
+        scene::write_file(path,
+                          (names_jpeg(path) ? scene::encode_jpeg : scene::encode_png)(shown, tags));
     }
 }
 
 Report Worker::run(const Files& files, const stage::Progress& progress) {
     const double time =
         settings_.time + (settings_.fps ? frame_number(files.color) / *settings_.fps : 0);
-    const std::optional<Calibration> calibration =
-        files.camera.empty() ? settings_.calibration : read_calibration(files.camera);
-    std::optional<double> focal_baseline;
-    if (calibration && calibration->baseline) {
-        focal_baseline = calibration->focal_length.x * *calibration->baseline;
-    }
-    Plate plate = read_plate(files.color, files.depth, settings_.format, focal_baseline);
-    const Camera camera(settings_.camera, time, {plate.color.width, plate.color.height},
-                        calibration);
+    Plate plate = read_plate(files.color, files.depth, settings_.format,
+                             files.camera.empty() ? settings_.lens.calibration
+                                                  : read_calibration(files.camera));
+    Picture& picture = plate.picture;
     if (!files.camera.empty()) {
-        check_fits(*calibration, files, camera.size());
+        check_fits(*plate.calibration, files, {picture.frame().width, picture.frame().height});
     }
-    if (plate.is_ray_length) {
-        camera.view_depth_from_ray_length(plate.depth);
-    }
+    const Camera camera(settings_.camera, time, picture, {plate.calibration, settings_.lens.shift});
+    Report report = prepare_depth(files, camera, plate);
 
-    Report report{.missing_share = treat_holes(files, plate)};
-    if (settings_.needs_airlight && !settings_.airlight) {
-        report.estimated_airlight = estimate_airlight(plate.color, plate.depth, settings_.curve);
+    // A PNG's colour is fogged as it would be if it were opaque.
+    bool is_premultiplied = picture.has_alpha() && picture.image.type == SampleType::float32;
+    if (is_premultiplied && scene::file_ending(files.output) == ".png") {
+        divide_by_alpha(picture.image);
+        is_premultiplied = false;
     }
-    const std::optional<glm::vec3> airlight =
-        settings_.airlight ? settings_.airlight : report.estimated_airlight;
-    const Blend blend{settings_.curve, type_for(files.output, plate.color.type),
-                      settings_.legacy_blending};
-    scene::Image picture;
+    scene::Image result;
     scene::Image transmittance;
-    pass_.draw({camera, plate.depth, time, airlight, progress}, [&](FogImage fog) {
-        picture = composite(plate.color, plate.depth, fog, blend);
+    const auto use = [&](FogImage fog) {
+        fit_to_pixels(fog, plate, report.refined, is_premultiplied);
+        result = composite(picture, fog, type_for(files.output, picture.image.type));
         if (!files.transmittance.empty()) {
-            transmittance = transmittance_image(plate.color, plate.depth, fog,
+            transmittance = transmittance_image(picture.size(), fog,
                                                 type_for(files.transmittance, SampleType::float32));
         }
-    });
-    write(files.output, picture);
+    };
+    if (settings_.pass != nullptr) {
+        settings_.pass->draw({camera, plate.depth, time, progress}, use);
+    } else {
+        if (!settings_.airlight) {
+            report.estimated_airlight = estimate_airlight(picture, pixels_of(plate.depth));
+        }
+        even_fog_.resize(plate.depth.total());
+        draw_even_fog(camera, plate.depth, settings_.fog_metres,
+                      settings_.airlight ? *settings_.airlight : *report.estimated_airlight,
+                      even_fog_);
+        use(even_fog_);
+    }
+    if (picture.has_alpha() && !is_premultiplied && names_exr(files.output)) {
+        multiply_by_alpha(result);
+    }
+
+    write(files.output, result, picture, picture.tags);
     if (!files.transmittance.empty()) {
-        write(files.transmittance, transmittance);
+        write(files.transmittance, transmittance, picture, geometry_of(picture.tags));
     }
     return report;
 }

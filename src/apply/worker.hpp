@@ -1,23 +1,25 @@
 // Fog on one picture, from its files to its files.
 #pragma once
 
-#include "apply/fog_pass.hpp"
-#include "apply/holes.hpp"
+#include "apply/depth/refine.hpp"
+#include "apply/fog/fog_pass.hpp"
 #include "apply/pairing.hpp"
 
 namespace brume::apply {
 
-enum class Missing : std::uint8_t { fill, far, keep };
+// What the depth is taken for. `off` takes each pixel's depth at its word.
+enum class Refine : std::uint8_t { automatic, off, rendered, measured };
 
 // What holds for every picture.
 struct Settings {
     PlateFormat format;
-    Curve curve = Curve::srgb;
     Missing missing = Missing::fill;
+    Refine refine = Refine::automatic;
     scene::Camera camera;
-    std::optional<Calibration> calibration; // Files::camera replaces it.
-    bool needs_airlight = false;            // The fog is a visibility_scene.
-    std::optional<glm::vec3> airlight;      // None: estimated from each picture.
+    LensOptions lens;        // Files::camera replaces its calibration.
+    FogPass* pass = nullptr; // Draws a scene's fog. Null: the fog is even.
+    double fog_metres = 1;   // Even fog's visibility, or how far a scene's fog can be seen into.
+    std::optional<glm::vec3> airlight; // Of even fog. None: estimated from each picture.
     bool legacy_blending = false;
     double time = 0;
     std::optional<double> fps; // Adds the last number in the colour's name, over this, to the time.
@@ -26,7 +28,9 @@ struct Settings {
 
 struct Report {
     double missing_share = 0;
+    Refine refined = Refine::off;
     std::optional<glm::vec3> estimated_airlight;
+    std::vector<std::string> warnings; // About the depth's file.
 };
 
 bool names_jpeg(const std::string& path);
@@ -34,19 +38,21 @@ bool names_jpeg(const std::string& path);
 // One for each thread.
 class Worker {
 public:
-    Worker(const Settings& settings, FogPass& pass) : settings_(settings), pass_(pass) {}
+    explicit Worker(const Settings& settings) : settings_(settings) {}
 
     // Throws scene::Error for a fault of these files.
     Report run(const Files& files, const stage::Progress& progress = {});
 
 private:
-    // Returns the share that was missing.
-    double treat_holes(const Files& files, Plate& plate);
-    void write(const std::string& path, const scene::Image& image) const;
+    Report prepare_depth(const Files& files, const Camera& camera, Plate& plate);
+    void fit_to_pixels(FogImage fog, const Plate& plate, Refine refined,
+                       bool is_premultiplied) const;
+    void write(const std::string& path, const scene::Image& image, const Picture& source,
+               const scene::ImageTags& tags) const;
 
     const Settings& settings_;
-    FogPass& pass_;
-    HoleFiller filler_;
+    DepthRefiner refiner_;
+    std::vector<glm::vec4> even_fog_;
 };
 
 } // namespace brume::apply

@@ -1,38 +1,10 @@
 // `brume apply` as its users run it, against closed forms and against `brume render`.
-#include "apply/pictures.hpp"
+#include "apply/command.hpp"
 
-#include <sys/wait.h>
-
-#include <cmath>
 #include <map>
 
 namespace brume::apply {
 namespace {
-
-// Worked out apart from the product's, in doubles.
-double decode_srgb(double encoded) {
-    return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
-}
-double encode_srgb(double linear) {
-    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
-}
-
-class Apply : public Pictures {
-protected:
-    // Runs in the scratch folder, and leaves all that was printed in `printed_`.
-    int brume(const std::string& arguments) {
-        const std::string line = "cd '" + path("") + "' && BRUME_VALIDATE=1 '" BRUME_COMMAND "' " +
-                                 arguments + " >log 2>&1";
-        const int status = std::system(line.c_str());
-        printed_ = scene::read_file(path("log"));
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    }
-    [[nodiscard]] Image open(const std::string& name) const {
-        return scene::read_image(path(name));
-    }
-
-    std::string printed_;
-};
 
 TEST_F(Apply, VisibilityIsTheClosedFormAtEveryPixelAndDistance) {
     constexpr int width = 67;

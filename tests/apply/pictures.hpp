@@ -46,6 +46,13 @@ inline double chance(int x, int y, int salt = 0) {
     return (bits ^ bits >> 16) / 4294967296.0;
 }
 
+inline std::string with_orientation(const std::string& jpeg, char exif_code) {
+    const std::string start("\xFF\xE1\0\x22"
+                            "Exif\0\0MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0",
+                            29);
+    return jpeg.substr(0, 2) + start + exif_code + std::string(6, '\0') + jpeg.substr(2);
+}
+
 class Pictures : public scene::SceneFiles {
 protected:
     std::string save(const std::string& name, const Image& image) {

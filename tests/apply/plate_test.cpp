@@ -1,9 +1,9 @@
 // What happens before the fog: reading plates, filling holes and pairing files.
-#include "apply/camera.hpp"
-#include "apply/color.hpp"
-#include "apply/holes.hpp"
+#include "apply/depth/holes.hpp"
 #include "apply/pairing.hpp"
 #include "apply/pictures.hpp"
+#include "apply/plate/color.hpp"
+#include "apply/plate/plate.hpp"
 #include "scene/images/codecs.hpp"
 
 #include <ImfChannelList.h>
@@ -21,6 +21,10 @@ namespace {
 using testing::Each;
 using testing::FloatNear;
 using testing::IsNan;
+
+std::vector<float> listed(const cv::Mat1f& depth) {
+    return {depth.begin(), depth.end()};
+}
 
 class Plates : public Pictures {
 protected:
@@ -76,9 +80,9 @@ protected:
     // For a picture of 3x2 pixels.
     std::vector<float> depth(const std::string& file, const PlateFormat& format = {},
                              std::optional<double> focal_baseline = {}) {
-        return read_plate(save("c.png", flat(3, 2, 3, SampleType::uint8, 9)), file, format,
-                          focal_baseline)
-            .depth;
+        return listed(read_plate(save("c.png", flat(3, 2, 3, SampleType::uint8, 9)), file, format,
+                                 Calibration{.baseline = focal_baseline})
+                          .depth);
     }
     std::string depth_refusal(const std::string& file, const PlateFormat& format = {}) {
         return refusal_of([&] { depth(file, format); });
@@ -86,8 +90,7 @@ protected:
 };
 
 TEST_F(Plates, BlendersPassesAreFoundInEveryCompressionInOnePartOrMany) {
-    const std::vector<Part> parts{color("Composite.Combined", 9),
-                                  color("View Layer.AO", 8),
+    const std::vector<Part> parts{color("View Layer.AO", 8),
                                   color("View Layer.Combined", 0.25F),
                                   {"n", {{"View Layer.Normal.X", 1}, {"View Layer.Normal.Z", 1}}},
                                   {"z", {{"View Layer.Depth.Z", 12}}}};
@@ -99,10 +102,10 @@ TEST_F(Plates, BlendersPassesAreFoundInEveryCompressionInOnePartOrMany) {
         for (const std::vector<Part>& layout : {parts, {merged}}) {
             const Plate plate =
                 read_plate(write_exr(layout, static_cast<Imf::Compression>(method)), "", {}, {});
-            ASSERT_EQ(plate.color.channels, 4);
-            EXPECT_NEAR(plate.color.sample(0), 0.25, 0.005) << "compression " << method;
-            EXPECT_EQ(plate.color.sample(3), 0.5);
-            EXPECT_THAT(plate.depth, Each(12));
+            ASSERT_EQ(plate.picture.image.channels, 4);
+            EXPECT_NEAR(plate.picture.image.sample(0), 0.25, 0.005) << "compression " << method;
+            EXPECT_EQ(plate.picture.image.sample(3), 0.5);
+            EXPECT_THAT(listed(plate.depth), Each(12));
         }
     }
 }
@@ -113,15 +116,27 @@ TEST_F(Plates, LayerChoosesAndAmbiguityIsRefused) {
                                         color("Near.Combined", 2),
                                         color("Near.Emit", 3),
                                         {"b", {{"Near.Depth.Z", 5}}}});
-    EXPECT_THAT(read_plate(file, "", {"Far"}, {}).depth, Each(sky_depth));
-    EXPECT_EQ(read_plate(file, "", {"Near"}, {}).color.sample(0), 2);
+    EXPECT_THAT(listed(read_plate(file, "", {"Far"}, {}).depth), Each(sky_depth));
+    EXPECT_EQ(read_plate(file, "", {"Near"}, {}).picture.image.sample(0), 2);
     const Plate pass = read_plate(file, "", {"Near.Emit"}, {});
-    EXPECT_EQ(pass.color.sample(0), 3);
-    EXPECT_THAT(pass.depth, Each(5));
+    EXPECT_EQ(pass.picture.image.sample(0), 3);
+    EXPECT_THAT(listed(pass.depth), Each(5));
     EXPECT_THAT(refusal_of([&] { read_plate(file, "", {}, {}); }),
                 AllOf(HasSubstr("a.exr"), HasSubstr("--layer"), HasSubstr("Near.Combined")));
     EXPECT_THAT(refusal_of([&] { read_plate(file, "", {"Mid"}, {}); }),
                 HasSubstr("no colour layer \"Mid\""));
+}
+
+TEST_F(Plates, TheCompositorsResultIsALayerToChoose) {
+    const std::string file = write_exr({color("Composite.Combined", 9),
+                                        color("ViewLayer.Combined", 1),
+                                        {"z", {{"ViewLayer.Depth.Z", 5}}}});
+    EXPECT_THAT(
+        refusal_of([&] { read_plate(file, "", {}, {}); }),
+        AllOf(HasSubstr("--layer"), HasSubstr("Composite.Combined"), HasSubstr("ViewLayer")));
+    const Plate plate = read_plate(file, "", {"Composite"}, {});
+    EXPECT_EQ(plate.picture.image.sample(0), 9);
+    EXPECT_THAT(listed(plate.depth), Each(5));
 }
 
 TEST_F(Plates, PartsMayNameTheLayersAndACropLiesInItsFrame) {
@@ -129,7 +144,9 @@ TEST_F(Plates, PartsMayNameTheLayersAndACropLiesInItsFrame) {
         write_exr({{"depth", {{"Z", 7}}}, {"rgba", {{"R", 1}, {"G", 1}, {"B", 1}}}},
                   Imf::PIZ_COMPRESSION, {{2, -1}, {5, 0}});
     constexpr float sky = sky_depth;
-    EXPECT_THAT(read_plate(file, "", {}, {}).depth,
+    const Plate plate = read_plate(file, "", {}, {});
+    EXPECT_EQ(plate.depth.size(), cv::Size(6, 3));
+    EXPECT_THAT(listed(plate.depth(plate.picture.frame())),
                 ElementsAre(sky, sky, 7, 7, sky, sky, sky, sky));
     EXPECT_THAT(refusal_of([&] { read_plate(write_exr({color("A.Combined", 1)}), "", {}, {}); }),
                 HasSubstr("Z pass"));
@@ -145,7 +162,7 @@ TEST_F(Plates, NpyIsReadInAnyOrderAndWidth) {
                           raw_bytes<std::uint16_t>({0x3C, 0x40, 0x42, 0x44, 0x45, 0x46}))),
                 counted);
     EXPECT_THAT(depth(npy("<i4", "False", "2, 3", raw_bytes<int>({10, 20, 30, 40, 50, 60})),
-                      {.units_per_metre = 10}),
+                      {.depth_scale = 10}),
                 counted);
 
     EXPECT_THAT(depth_refusal(npy("<f4", "False", "2, 3", "short")), HasSubstr("cut short"));
@@ -159,12 +176,12 @@ TEST_F(Plates, SixteenBitsAreScaledDepthOrDisparity) {
     const std::string file =
         save("d.png", paint(3, 2, 1, SampleType::uint16,
                             [&](int x, int y, int) { return levels[3 * y + x]; }));
-    EXPECT_THAT(depth(file, {.units_per_metre = 256}),
+    EXPECT_THAT(depth(file, {.depth_scale = 256}),
                 ElementsAre(IsNan(), 1 / 256.0, 257 / 256.0, 513 / 256.0, 10, 255.875));
     EXPECT_THAT(depth(file, {}, 10), ElementsAre(IsNan(), sky_depth, 10, 5, FloatNear(1, 1e-3F),
                                                  FloatNear(0.039F, 1e-3F)));
     EXPECT_THAT(depth_refusal(file), AllOf(HasSubstr("--depth-scale"), HasSubstr("--camera")));
-    EXPECT_THAT(depth_refusal(file, {.units_per_metre = 1 / 256.0}), HasSubstr("did you mean 256"));
+    EXPECT_THAT(depth_refusal(file, {.depth_scale = 1 / 256.0}), HasSubstr("did you mean 256"));
 }
 
 TEST_F(Plates, WrongDepthIsRefusedByItsCause) {
@@ -176,7 +193,7 @@ TEST_F(Plates, WrongDepthIsRefusedByItsCause) {
                 HasSubstr("colour picture"));
     const std::string negative = save("d.exr", flat(3, 2, 4, SampleType::float32, -4));
     EXPECT_THAT(depth_refusal(negative), HasSubstr("negative"));
-    EXPECT_THAT(depth(negative, {.units_per_metre = -1}), Each(4));
+    EXPECT_THAT(depth(negative, {.depth_scale = -1}), Each(4));
     EXPECT_THAT(depth_refusal(""), HasSubstr("--depth"));
 }
 
@@ -188,14 +205,11 @@ TEST_F(Plates, AJpegIsTurnedUpright) {
     // Exif's codes 5 to 8 show the first stored pixel top left, top right, bottom right, bottom
     // left.
     for (const auto& [code, corner] : std::map<char, int>{{5, 0}, {6, 15}, {7, 511}, {8, 496}}) {
-        const std::string exif = std::string("\xFF\xE1\0\x22"
-                                             "Exif\0\0MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1\0",
-                                             29) +
-                                 code + std::string(6, '\0');
         const Plate plate =
-            read_plate(write("c.JPG", jpeg.substr(0, 2) + exif + jpeg.substr(2)), upright, {}, {});
+            read_plate(write("c.JPG", with_orientation(jpeg, code)), upright, {}, {});
         for (const int pixel : {0, 15, 511, 496}) {
-            EXPECT_NEAR(plate.color.sample(3 * pixel), pixel == corner ? 1 : 0, 0.02) << int{code};
+            EXPECT_NEAR(plate.picture.image.sample(3 * pixel), pixel == corner ? 1 : 0, 0.02)
+                << int{code};
         }
     }
 }
@@ -241,7 +255,10 @@ struct Street {
                 metres != sky_depth && is_measured(i % width, i / width) ? metres : missing_depth);
         }
         const std::vector<float> given = depth;
-        HoleFiller().fill(Guide(color), depth);
+        HoleFiller().fill(Guide(as_matrix(color)), depth,
+                          static_cast<double>(
+                              std::ranges::count_if(depth, [](float z) { return std::isnan(z); })) /
+                              (width * height));
         for (int i = 0; i < width * height; ++i) {
             const float metres = truth(i % width, i / width).first;
             const bool is_right =
@@ -281,7 +298,7 @@ TEST(Holes, ASparselyMeasuredWhiteRoomHasNoSky) {
     for (int i = 0; i < 20000; ++i) {
         depth[i] = chance(i, 0) < 0.01 ? 3 : missing_depth;
     }
-    HoleFiller().fill(Guide(wall), depth);
+    HoleFiller().fill(Guide(as_matrix(wall)), depth, 0.99);
     EXPECT_THAT(depth, Each(FloatNear(3, 1e-3F)));
 }
 
@@ -290,9 +307,9 @@ TEST(Airlight, IsTheSkyAndNotALampOrAWhiteWall) {
         return y < 32 ? 0.5 + 0.1 * channel : x < 40 ? 0.95 : x == 100 && y == 50 ? 900 : 0.1;
     });
     std::vector<float> depth(192 * 96, 10);
-    EXPECT_TRUE(scene::is_near(estimate_airlight(picture, depth, Curve::srgb), glm::dvec3(0.95)));
+    EXPECT_TRUE(scene::is_near(estimate_airlight({picture}, depth), glm::dvec3(0.95)));
     std::fill_n(depth.begin(), 192 * 32, sky_depth);
-    EXPECT_TRUE(scene::is_near(estimate_airlight(picture, depth, Curve::srgb), {0.5, 0.6, 0.7}));
+    EXPECT_TRUE(scene::is_near(estimate_airlight({picture}, depth), {0.5, 0.6, 0.7}));
 }
 
 using Pairing = Pictures;
