@@ -41,8 +41,8 @@ TEST_F(Renders, EachSurfaceInAPixelGetsItsOwnFog) {
     // A disc at 4 m before a wall at 30 m. A pixel is the mean of 64 rays, and its depth is one's.
     for (const auto& [blur, disc, wall, most_error] :
          {std::array{1.0, 0.05, 3.0, 0.003}, {1.0, 2.0, 0.1, 0.006}, {10.0, 0.05, 3.0, 0.008}}) {
-        const auto hits = [blur = blur](int x, int y, int ray) {
-            const double spread = ray == 0 && blur == 1 ? 0 : blur;
+        const auto hits = [side = blur](int x, int y, int ray) {
+            const double spread = ray == 0 && side == 1 ? 0 : side;
             return std::hypot(x - 48 + spread * (chance(x, y, 2 * ray) - 0.5),
                               y - 48 + spread * (chance(x, y, 2 * ray + 1) - 0.5)) < 30;
         };
@@ -87,6 +87,23 @@ TEST_F(Renders, AlphaIsPremultipliedInExrAndStraightInPng) {
     EXPECT_NEAR(open("a.png").sample(3), 0.5, 0.003);
     run("in/half_white.png --depth in/near.npy" + fog + "a.exr");
     EXPECT_THAT(open("a.exr").samples<float>().first(4), testing::Each(FloatNear(0.502F, 5e-4F)));
+}
+
+TEST_F(Renders, AnEdgeOverNothingGetsOnlyItsOwnFogInAPng) {
+    const auto cover = [](int x, int y) { return std::clamp(0.3 * y + 10 - x, 0.0, 1.0); };
+    save("c.exr", paint(32, 64, 4, SampleType::float32,
+                        [&](int x, int y, int c) { return cover(x, y) * (c == 3 ? 1 : 0.1); }));
+    save("z.exr", paint(32, 64, 1, SampleType::float32,
+                        [&](int x, int y, int) { return cover(x, y) > 0.5 ? 5 : 1e10; }));
+    run("c.exr --depth z.exr --fov 1 --visibility 50 --airlight 0.8,0.8,0.8 -o o.png");
+    const Image out = open("o.png");
+    for (int i = 0; i < 32 * 64; ++i) {
+        if (cover(i % 32, i / 32) > 0.01) {
+            ASSERT_NEAR(decode_srgb(out.sample(4 * i)), std::lerp(0.8, 0.1, std::pow(0.05, 0.1)),
+                        0.002)
+                << i;
+        }
+    }
 }
 
 TEST_F(Renders, AnExrKeepsItsAttributesAndOverscan) {

@@ -143,7 +143,7 @@ std::vector<std::string> doubts_about(const Plate& plate, const PlateFormat& for
             "nothing is farther than {:.3g} m, so there is almost no fog; if the depth is scaled "
             "to 0..1, give --depth-range NEAR,FAR in metres",
             metres.back()));
-    } else if (near > 50 && near > fog_metres / 2 && kind != DepthKind::disparity) {
+    } else if (near > 50 && near > 0.8 * fog_metres && kind != DepthKind::disparity) {
         doubts.push_back(fmt::format(
             "nearly everything is farther than {:.0f} m, so the fog hides it; {}", near,
             format.depth_scale ? "check --depth-scale, which is the stored value at one metre"

@@ -54,9 +54,7 @@ Mixture Unmixer::mixture_at(cv::Point centre, const Blur& blur) const {
     const auto width_squared = static_cast<float>(blur.radius * blur.radius);
     pixels_.for_window(centre, blur.radius, [&](cv::Point pixel, float distance_squared) {
         const float closeness = 1 - distance_squared / (3.2F * width_squared);
-        // Colour that is not premultiplied holds nothing of what is transparent.
-        const float presence = is_straight_ ? pixels_.color_at(pixel).a + 1e-6F : 1;
-        const float weight = closeness * closeness * closeness * presence;
+        const float weight = closeness * closeness * closeness;
         SurfaceLayer& layer =
             layers[layering.layer_of(pixels_.through(pixel), pixels_.is_sky(pixel))];
         layer.coverage += weight;
@@ -73,6 +71,14 @@ Mixture Unmixer::mixture_at(cv::Point centre, const Blur& blur) const {
     }
     if (!blur.is_dithered || layering.high - std::min(layering.low, sky_through) > mild_fog_gap) {
         find_layer_colors(pixels_, centre, blur, layering, layers);
+        // Colour that is not premultiplied holds nothing of a transparent background.
+        SurfaceLayer& sky = layers[0];
+        if (is_straight_ && sky.color.a < 0.5F && sky.coverage > 0 && sky.coverage < 0.9999F) {
+            const float rest = 1 - std::exchange(sky.coverage, 0);
+            for (SurfaceLayer& layer : layers) {
+                layer.coverage /= rest;
+            }
+        }
     }
     return {layers, blur.coverage_doubt()};
 }
