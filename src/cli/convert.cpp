@@ -1,6 +1,7 @@
 #include "cli/common.hpp"
 #include "scene/base/files.hpp"
 #include "scene/toml/writer.hpp"
+#include "stage/fog_scene.hpp"
 
 #include <cstdio>
 
@@ -13,13 +14,25 @@ struct ConvertArguments {
     bool force = false;
 };
 
+// A scene with more items than fog takes is converted all the same, so that some can be taken out.
+stage::ShaderPack prepare_to_convert(scene::Scene& scene) {
+    stage::ShaderPack pack = stage::check_shaders(scene);
+    try {
+        stage::check_counts(scene, pack);
+    } catch (const scene::Error& error) {
+        pack.warnings +=
+            error.what() + std::string("; the scene will not draw until it has fewer\n");
+        return pack;
+    }
+    return stage::compile_shaders(scene);
+}
+
 int convert(const ConvertArguments& arguments) {
     if (scene::file_ending(arguments.output) != ".toml") {
         throw UsageError(arguments.output + ": a scene file's name must end in .toml");
     }
     // Only the compiled shaders can tell which of Godot's uniform values still apply.
-    const OpenScene open(arguments.scene.path, arguments.scene.all_overrides(),
-                         stage::check_shaders);
+    const OpenScene open(arguments.scene.path, arguments.scene.all_overrides(), prepare_to_convert);
     const auto existing = arguments.force ? scene::Existing::replace : scene::Existing::refuse;
     for (const std::string& file : scene::write_scene(open.scene, arguments.output, existing)) {
         std::puts(file.c_str());

@@ -134,6 +134,13 @@ void add_stand_in_noise(Scene& scene, Volume& volume, const Declared& declared) 
     }
 }
 
+// A keyed value comes from the keyframes, whatever else is written.
+template <typename Item>
+Location place_of(const Item& item, std::string_view key) {
+    const bool is_keyed = std::ranges::count(all_tracks(item.motion), key, &ValueTrack::key) > 0;
+    return item.source.of(is_keyed && item.source.has("keyframes") ? "keyframes" : key);
+}
+
 Scene finish_loading(Loading& loading, const Value& document,
                      const std::function<void(Scene&)>& check) {
     read_document(loading, document);
@@ -229,16 +236,17 @@ Location locate(const Scene& scene, std::string_view field, int index) {
     const std::string_view key = field.substr(std::min(group.size() + 1, field.size()));
     const auto item = static_cast<std::size_t>(index);
     if (group == "fog") {
-        return scene.fog.source.of(key);
+        return place_of(scene.fog, key);
     }
     if (group == "lights" && item < scene.lights.size()) {
-        return scene.lights[item].source.of(key);
+        return place_of(scene.lights[item], key);
     }
     if (group == "volumes" && item < scene.volumes.size()) {
-        return scene.volumes[item].source.of(key == "world_from_local" ? "scale" : key);
+        return place_of(scene.volumes[item], key == "world_from_local" ? "scale" : key);
     }
     if (group == "globals") {
-        return scene.globals_source.of(key);
+        return scene.globals_source.has(key) ? scene.globals_source.of(key)
+                                             : place_of(scene.fog, field);
     }
     if (group == "camera") {
         return scene.camera.source.of(key);

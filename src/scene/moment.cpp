@@ -54,6 +54,20 @@ void play_mesh(Mesh& mesh, double time) {
 
 } // namespace
 
+void play_keyframes(Scene& scene, double time) {
+    play_tracks(scene.fog, time, &scene.globals);
+    play_tracks(scene.background, time);
+    for (Light& light : scene.lights) {
+        play_light(light, time);
+    }
+    for (Volume& volume : scene.volumes) {
+        play_tracks(volume, time, &volume.uniforms);
+    }
+    for (Mesh& mesh : scene.meshes) {
+        play_mesh(mesh, time);
+    }
+}
+
 Moment::Moment(const Scene& scene, double time) : given_(scene) {
     const auto has_tracks = [](const auto& item) { return !item.motion.value_tracks.empty(); };
     if (!has_tracks(scene.fog) && !has_tracks(scene.background) &&
@@ -62,18 +76,7 @@ Moment::Moment(const Scene& scene, double time) : given_(scene) {
         std::ranges::none_of(scene.meshes, has_tracks)) {
         return;
     }
-    Scene& played = played_.emplace(scene);
-    play_tracks(played.fog, time, &played.globals);
-    play_tracks(played.background, time);
-    for (Light& light : played.lights) {
-        play_light(light, time);
-    }
-    for (Volume& volume : played.volumes) {
-        play_tracks(volume, time, &volume.uniforms);
-    }
-    for (Mesh& mesh : played.meshes) {
-        play_mesh(mesh, time);
-    }
+    play_keyframes(played_.emplace(scene), time);
 }
 
 } // namespace brume::scene

@@ -6,6 +6,9 @@
 
 namespace brume::scene {
 
+// Writes those values over the scene's own.
+void play_keyframes(Scene& scene, double time);
+
 // It refers to the scene, and makes a copy only if there are value tracks.
 class Moment {
 public:

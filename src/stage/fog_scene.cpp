@@ -5,6 +5,7 @@
 
 #include <glm/trigonometric.hpp>
 
+#include <bit>
 #include <set>
 
 namespace brume::stage {
@@ -38,7 +39,8 @@ Reading reading_of(const std::string& name, Shaders shaders) {
     return reading.srgb ? reading : Reading();
 }
 
-brume_texture texture_of(const scene::TexturePtr& texture, Reading reading, Textures& textures) {
+brume_texture texture_of(const scene::TexturePtr& texture, Reading reading,
+                         const FogImages& textures) {
     if (!texture) {
         return {};
     }
@@ -52,7 +54,7 @@ constexpr std::uint32_t max_cookies = 12;
 constexpr Reading as_color{.plain = false, .srgb = true};
 
 void add_shaped_ambient(const scene::Scene& scene, const scene::Pose& pose,
-                        const glm::dvec3& origin, Textures& textures, brume_fog& fog) {
+                        const glm::dvec3& origin, const FogImages& textures, brume_fog& fog) {
     const scene::Fog& from = scene.fog;
     if (from.sky_ambient > 0) {
         const auto harmonics = from.godot_rules ? textures.sky_light.godot_harmonics(scene, pose)
@@ -168,8 +170,18 @@ brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pac
             .texture_cube = cube};
 }
 
+FogImages::FogImages(Textures& textures)
+    : view(std::bind_front(&Textures::view, &textures)), sky_light(textures.sky_light) {}
+
+FogImages::FogImages(SkyLight& sky)
+    : view([](const scene::TexturePtr& texture, bool srgb) {
+          return std::bit_cast<VkImageView>(
+              std::uint64_t{std::bit_cast<std::uintptr_t>(texture.get())} + (srgb ? 1 : 0));
+      }),
+      sky_light(sky) {}
+
 FogScene::FogScene(const scene::Scene& scene, double time, const scene::Pose& pose,
-                   const glm::dvec3& origin, const ShaderPack& pack, Textures& textures)
+                   const glm::dvec3& origin, const ShaderPack& pack, const FogImages& textures)
     : fog_(fog_of(scene.fog)), desc_(brume_default_scene()) {
     desc_.fog = &fog_;
     desc_.time = static_cast<float>(time);
@@ -184,7 +196,7 @@ FogScene::FogScene(const scene::Scene& scene, double time, const scene::Pose& po
 }
 
 void FogScene::add_lights(const scene::Scene& scene, const scene::Pose& pose,
-                          const glm::dvec3& origin, Textures& textures) {
+                          const glm::dvec3& origin, const FogImages& textures) {
     lights_.assign(scene.lights.size(), brume_default_light());
     for (std::size_t i = 0; i < lights_.size(); ++i) {
         const scene::Light& from = scene.lights[i];
@@ -211,7 +223,7 @@ void FogScene::add_lights(const scene::Scene& scene, const scene::Pose& pose,
 }
 
 void FogScene::add_volumes(const scene::Scene& scene, const scene::Pose& pose,
-                           const glm::dvec3& origin, Shaders shaders, Textures& textures) {
+                           const glm::dvec3& origin, Shaders shaders, const FogImages& textures) {
     for (std::size_t i = 0; i < scene.volumes.size(); ++i) {
         const scene::Volume& from = scene.volumes[i];
         if (!is_drawn(scene, from)) {
@@ -237,7 +249,7 @@ void FogScene::add_volumes(const scene::Scene& scene, const scene::Pose& pose,
 }
 
 const brume_uniform_value* FogScene::add_uniforms(const std::vector<scene::Uniform>& uniforms,
-                                                  Shaders shaders, Textures& textures) {
+                                                  Shaders shaders, const FogImages& textures) {
     if (uniforms.empty()) {
         return nullptr;
     }

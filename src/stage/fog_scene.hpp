@@ -6,6 +6,7 @@
 #include "stage/textures.hpp"
 
 #include <deque>
+#include <functional>
 #include <vector>
 
 namespace brume::stage {
@@ -29,12 +30,22 @@ void check_counts(const scene::Scene& scene, const ShaderPack& pack);
 // How many views of each type of texture FogScene will name. shadow_2d counts cookies.
 brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pack);
 
+// Where a FogScene gets its images from.
+struct FogImages {
+    FogImages(Textures& textures);
+    // With no GPU: views that only tell the textures apart, for a scene that will not be drawn.
+    explicit FogImages(SkyLight& sky);
+
+    std::function<VkImageView(const scene::TexturePtr&, bool srgb)> view;
+    SkyLight& sky_light;
+};
+
 // Owns all that its brume_scene points to, but for the names and numbers of the scene's uniforms.
 class FogScene {
 public:
     // Positions are measured from `origin`.
     FogScene(const scene::Scene& scene, double time, const scene::Pose& pose,
-             const glm::dvec3& origin, const ShaderPack& pack, Textures& textures);
+             const glm::dvec3& origin, const ShaderPack& pack, const FogImages& textures);
     FogScene(const FogScene&) = delete;
     FogScene& operator=(const FogScene&) = delete;
     ~FogScene() = default;
@@ -51,11 +62,11 @@ private:
     using Shaders = std::span<const brume_shader_info* const>;
 
     void add_lights(const scene::Scene& scene, const scene::Pose& pose, const glm::dvec3& origin,
-                    Textures& textures);
+                    const FogImages& textures);
     void add_volumes(const scene::Scene& scene, const scene::Pose& pose, const glm::dvec3& origin,
-                     Shaders shaders, Textures& textures);
+                     Shaders shaders, const FogImages& textures);
     const brume_uniform_value* add_uniforms(const std::vector<scene::Uniform>& uniforms,
-                                            Shaders shaders, Textures& textures);
+                                            Shaders shaders, const FogImages& textures);
 
     brume_fog fog_;
     brume_scene desc_;

@@ -3,6 +3,7 @@
 #include "scene/base/files.hpp"
 #include "scene/load.hpp"
 #include "stage/cache.hpp"
+#include "stage/check.hpp"
 #include "stage/fog_scene.hpp"
 
 #include <algorithm>
@@ -147,6 +148,19 @@ std::string cache_key(const scene::Scene& scene, const brume_compilation& compil
     return key;
 }
 
+void compile_pack(scene::Scene& scene, ShaderPack& pack) {
+    const std::string key = cache_key(scene, *pack.compilation);
+    pack.bytes = read_cache(key).value_or("");
+    if (pack.bytes.empty()) {
+        pack.compilation = compile(scene, false);
+        pack.bytes.assign(static_cast<const char*>(pack.compilation->pack_bytes),
+                          pack.compilation->pack_byte_count);
+        if (cache_key(scene, *pack.compilation) == key) { // No file was saved meanwhile.
+            write_cache(key, pack.bytes);
+        }
+    }
+}
+
 } // namespace
 
 ShaderPack check_shaders(scene::Scene& scene) {
@@ -164,19 +178,10 @@ ShaderPack compile_shaders(scene::Scene& scene) {
     // Checking is quick, and tells the shaders' uniforms and which files they include.
     ShaderPack pack = check_shaders(scene);
     check_counts(scene, pack);
-    if (!pack.compilation) {
-        return pack;
+    if (pack.compilation) {
+        compile_pack(scene, pack);
     }
-    const std::string key = cache_key(scene, *pack.compilation);
-    pack.bytes = read_cache(key).value_or("");
-    if (pack.bytes.empty()) {
-        pack.compilation = compile(scene, false);
-        pack.bytes.assign(static_cast<const char*>(pack.compilation->pack_bytes),
-                          pack.compilation->pack_byte_count);
-        if (cache_key(scene, *pack.compilation) == key) { // No file was saved meanwhile.
-            write_cache(key, pack.bytes);
-        }
-    }
+    check_scene(scene, pack);
     return pack;
 }
 

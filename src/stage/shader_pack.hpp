@@ -27,10 +27,10 @@ struct ShaderPack {
 
 // Compiles the scene's shaders, or finds their pack in the cache, and fits the scene's uniform
 // values to them. Every file that was looked for is added to scene.files, even on failure.
-// Throws scene::Error at the first mistake, or for more lights, volumes or textures than fog takes.
+// Throws scene::Error at the first mistake, or if the scene fails check_scene().
 ShaderPack compile_shaders(scene::Scene& scene);
 
-// The same without a pack's bytes, and for any number of items: enough to convert a scene.
+// The same without a pack's bytes and without that check.
 ShaderPack check_shaders(scene::Scene& scene);
 
 } // namespace brume::stage

@@ -84,7 +84,8 @@ class Calls(Command):
             with self.subTest(args):
                 self.brume("render", "scene.toml", *args.split(), status=2)
 
-    def test_bad_input_names_its_line_and_spares_the_old_output(self) -> None:
+    def test_bad_input_names_its_line_with_no_gpu_and_spares_the_old_output(self) -> None:
+        self.environment["VK_ICD_FILENAMES"] = self.environment["VK_DRIVER_FILES"] = "none.json"
         self.write("out.png", "precious")
         self.write("a.gdshader", SHADER.format("", "vec3(glow)"))
         self.write("b.gdshader", SHADER.format("uniform float glow;", "vec3(glow)"))
@@ -95,6 +96,11 @@ class Calls(Command):
             ("[[light]]\ntype = 'directional'\ndirection = 0\nshadows = true\n" + WALL, ":3: direc"),
             ("[[volume]]\nvisible = false\n[[volume]]\nsize = -1", "scene.toml:4: size"),
             ("[camera]\nposition = [1e30, 0, 0]", "scene.toml:2: the camera's position must"),
+            ("[render]\ngrid_rows = 1", "scene.toml:2: grid_rows"),
+            ("[fog]\ndensity = 1\nkeyframes = [{time = 0, density = -1}]", "scene.toml:3: density"),
+            ("[fog]\nloop = 2\nkeyframes = [{time = 0, density = 0}, {time = 2, density = -1}]", ":3: at time 2, density"),
+            ("[camera]\nkeyframes = [{time = 0, look_at = 1}, {time = 4, look_at = 0}]", "at time 4, .*look_at"),
+            (SHADED.replace("a.gd", "b.gd") + "keyframes = [{time = 0, uniforms.glo = 1}]", "scene.toml:4: glo"),
             (SHADED, "a.gdshader:3: error: .*glow"),
             (SHADED.replace("a.gd", "c.gd"), "scene.toml:3: .*c.gdshader"),
             (SHADED.replace("a.gd", "b.gd") + "uniforms.glo = 1", "scene.toml:4: glo"),
@@ -104,6 +110,8 @@ class Calls(Command):
                 done = self.brume("render", "scene.toml", "-o", "out.png", "--size", "9x9", status=1)
                 self.assertRegex(done.stderr, message)
                 self.assertEqual(self.read("out.png"), b"precious")
+                converting = self.brume("convert", "scene.toml", "-o", "out.toml", status=1)
+                self.assertEqual(converting.stderr, done.stderr)
 
     def test_devices_are_listed_picked_and_missed(self) -> None:
         name = self.brume("devices").stdout[:5]

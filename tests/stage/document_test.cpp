@@ -131,6 +131,31 @@ TEST_F(Documents, EditsOfEveryKindReadBackTheSame) {
                     HasSubstr("# The torch.")));
 }
 
+TEST_F(Documents, WhatWouldNotDrawIsNotSaved) {
+    const std::string godot =
+        write("a.tscn", "[gd_scene format=3]\n[node name=\"A\" type=\"SpotLight3D\"]\n");
+    using Edit = void (*)(scene::Scene&);
+    for (const auto& [edit, cause] : std::vector<std::pair<Edit, std::string>>{
+             {[](scene::Scene& scene) { scene.lights.back().inner_angle_degrees = 60; },
+              "_angle must"},
+             {[](scene::Scene& scene) { scene.fog.anisotropy = 5; }, "anisotropy must"},
+             {[](scene::Scene& scene) { scene.render.grid_rows = 1; }, "grid_rows must"},
+             {[](scene::Scene& scene) {
+                  scene::set_tracks(scene.lights.back().motion, {{"range", {{0, {1}}, {3, {-1}}}}});
+              },
+              "at time 3, range must"}}) {
+        for (const std::string& file : {write("scene.toml", two_lights), godot}) {
+            Document document(read(file));
+            edit(document.scene());
+            EXPECT_THAT(refusal_of([&] { document.save(); }),
+                        testing::AllOf(HasSubstr("not saved"), HasSubstr(cause)));
+            EXPECT_TRUE(document.has_edits());
+            EXPECT_EQ(on_disk(), two_lights);
+            EXPECT_FALSE(scene::name_is_taken(path("a.toml")));
+        }
+    }
+}
+
 TEST_F(Documents, AnEditorsChangesAreMergedWithThePanels) {
     Document document =
         open("[fog]\ndensity = 1\n[[light]]\ntype = 'point'\nposition = [1, 2, 3]\n");
