@@ -79,6 +79,24 @@ TEST_F(Godot, HintsInAModelsNamesAreReadAsTheImporterReadsThem) {
     EXPECT_THAT(meshes_with("A"), ElementsAre());
 }
 
+TEST_F(Godot, AModelsHiddenNodeHidesItsBranchUntilTheSceneShowsIt) {
+    write("m.bin", raw_bytes<float>({0, 0, 0, 1, 0, 0, 0, 1, 0}));
+    write("m.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 2]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"uri": "m.bin", "byteLength": 36}],
+        "nodes": [{"mesh": 0, "name": "Off", "children": [1],
+                   "extensions": {"KHR_node_visibility": {"visible": false}}},
+                  {"mesh": 0, "name": "Below"}, {"mesh": 0, "name": "On"}]})");
+    const auto meshes_with = [&](const std::string& edits) {
+        return names_of(load("a.tscn", tscn(external("m.gltf"), instance("M") + edits)).meshes);
+    };
+    EXPECT_THAT(meshes_with(""), ElementsAre("On"));
+    EXPECT_THAT(meshes_with("[node name=\"Off\" parent=\"M\"]\nvisible = true\n"),
+                ElementsAre("Off", "Below", "On"));
+}
+
 TEST_F(Godot, ValuesOfAnotherTypeAreConvertedAsGodotDoes) {
     struct Case {
         std::string value;

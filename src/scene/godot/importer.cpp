@@ -136,6 +136,9 @@ private:
         paths_.push_back(below != settings_by_path_.end() && below->first.starts_with(path) ? path
                                                                                             : "");
         result.properties.push_back(properties_from(settings));
+        if (!node.visible) {
+            result.properties.back().append({.kind = Value::Kind::boolean, .key = "visible"});
+        }
         result.nodes.push_back(std::move(node));
         return result.nodes.size() - 1;
     }
