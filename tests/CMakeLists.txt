@@ -43,5 +43,5 @@ add_test(NAME trails_with_history COMMAND Python3::Interpreter ${CMAKE_CURRENT_S
     $<TARGET_FILE:brume_cli> ${trail_cases} --method froxel --set render.temporal=true)
 add_subdirectory(fog)
 
-add_test(NAME bench_errors COMMAND Python3::Interpreter -B
-    ${brume_SOURCE_DIR}/bench/check_errors $<TARGET_FILE:brume_cli>)
+add_test(NAME bench_edges COMMAND Python3::Interpreter -B
+    ${brume_SOURCE_DIR}/bench/check_edges $<TARGET_FILE:brume_cli>)

@@ -1,1 +1,1 @@
-"""What bench/run, bench/report and bench/check_errors share. It needs only the standard library."""
+"""What the benchmark's scripts share. It needs only the standard library."""

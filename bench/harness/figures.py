@@ -1,94 +1,99 @@
-"""The benchmark's figures: brume's results, its targets and the peers' stated costs."""
+"""The benchmark's figures: brume's results, its targets and what its peers measured."""
 
 import csv
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent.parent
-SCENES = ("colonnade", "street", "marsh", "billow")
+RESULTS = BENCH / "results.json"
+SCENES = ("colonnade", "street", "marsh", "billow", "windows", "forest", "concert", "torch")
+QUALITIES = ("low", "medium", "high")
 
 
 @dataclass(frozen=True)
-class Target:
-    method: str
-    quality: str
-    scene: str
-    gpu_us: float
-    error: float
+class Stated:
+    """A row of a CSV file: a target, or a peer's figures."""
 
-
-@dataclass(frozen=True)
-class Peer:
-    name: str
     setting: str
     scene: str
     gpu_us: float
-    error: float
-    error_with_taa: float | None
-    memory_mb: float
+    rms: float
+    tile: float | None = None
+    rms_with_taa: float | None = None
 
 
 @dataclass
 class Result:
-    """One measurement. A figure that was not taken is None."""
+    """One measurement of brume. A figure that was not taken is None."""
 
     section: str
     scene: str
-    variant: str = ""
-    method: str = "froxel"
-    quality: str = "medium"
-    size: str = ""
+    variant: str
+    size: str
     device: str = ""
     gpu_us: float | None = None
+    saturated_us: float | None = None
     passes: dict[str, float] = field(default_factory=dict)
     cpu_us: float | None = None
     memory_mb: float | None = None
-    error: float | None = None
+    rms: float | None = None
+    tile: float | None = None
     flicker: float | None = None
-    command_ms: float | None = None
+    compile_ms: float | None = None
     failure: str = ""
 
 
-def read_rows(name: str) -> list[dict[str, str]]:
-    with (BENCH / name).open(newline="", encoding="utf-8") as file:
+def bench_scene(name: str) -> Path:
+    return BENCH / f"{name}.toml"
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 
-def read_targets() -> list[Target]:
+def write_rows(path: Path, rows: list[dict[str, str]]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def read_stated(name: str, setting: str) -> list[Stated]:
+    """`setting` names each row, with its columns in braces."""
+    figures = ("gpu_us", "rms", "tile", "rms_with_taa")
     return [
-        Target(
-            row["method"], row["quality"], row["scene"], float(row["gpu_us"]), float(row["error"])
+        Stated(
+            setting.format(**row),
+            row["scene"],
+            **{figure: float(row[figure]) for figure in figures if figure in row},
         )
-        for row in read_rows("targets.csv")
+        for row in read_rows(BENCH / name)
     ]
 
 
-def read_peers() -> list[Peer]:
-    return [
-        Peer(
-            name=row["peer"],
-            setting=row["setting"],
-            scene=row["scene"],
-            gpu_us=float(row["gpu_us"]),
-            error=float(row["error"]),
-            error_with_taa=float(row["error_with_taa"]) if row["error_with_taa"] else None,
-            memory_mb=float(row["memory_mb"]),
-        )
-        for row in read_rows("peers.csv")
-    ]
+def read_targets() -> list[Stated]:
+    return read_stated("targets.csv", "{quality}")
 
 
-def save_results(path: Path, results: list[Result]) -> None:
-    lines = ",\n".join(json.dumps(asdict(result)) for result in results)
-    path.write_text(f"[\n{lines}\n]\n", "utf-8")
+def read_godot() -> list[Stated]:
+    return read_stated("godot.csv", "Godot 4.6, {setting}")
 
 
-def load_results(paths: list[Path]) -> list[Result]:
-    """The files' results together. A later file's sections replace an earlier one's."""
-    results: list[Result] = []
-    for path in paths:
-        newer = [Result(**entry) for entry in json.loads(path.read_text("utf-8"))]
-        replaced = {result.section for result in newer}
-        results = [result for result in results if result.section not in replaced] + newer
-    return results
+def read_playcanvas() -> list[Stated]:
+    return read_stated("peers.csv", "{peer}, {setting}")
+
+
+def save_results(path: Path, results: Iterable[Result]) -> None:
+    """A result to a line, so that two runs compare well."""
+    taken = (
+        {key: value for key, value in asdict(result).items() if value or value == 0}
+        for result in results
+    )
+    path.write_text("[\n" + ",\n".join(map(json.dumps, taken)) + "\n]\n", "utf-8")
+
+
+def load_results(path: Path) -> list[Result]:
+    return [Result(**entry) for entry in json.loads(path.read_text("utf-8"))]

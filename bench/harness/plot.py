@@ -1,18 +1,19 @@
 """Error against time as an SVG, in mid tones that show on light and dark pages alike."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from .figures import SCENES, Result, read_peers, read_targets
+from .figures import SCENES, Result, Stated, read_godot, read_playcanvas, read_targets
 
 Point = tuple[float, float]
 
 INK = "#7d8590"
-PANEL_WIDTH, PANEL_HEIGHT = 370, 240
-LEFT, TOP, COLUMN_STEP, ROW_STEP = 56, 84, 420, 300
-WIDTH, HEIGHT = 870, 676
-TICKS = [step * 10.0**power for power in range(-2, 8) for step in (1, 2, 5)]
+COLUMNS = 4
+PANEL_WIDTH, PANEL_HEIGHT = 190, 220
+LEFT, TOP, COLUMN_STEP, ROW_STEP = 56, 62, 226, 276
+WIDTH, HEIGHT = 940, 606
+TICKS = [step * 10.0**power for power in range(-2, 8) for step in (1, 3)]
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,11 @@ class Style:
 CIRCLE = "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0z"
 SQUARE = "m-4-4h8v8h-8z"
 TRIANGLE = "m0-5.5l5 9h-10z"
-DIAMOND = "m0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z"
 CROSS = "m-4-4l8 8m0-8l-8 8"
 STYLES = {
-    "brume, froxel": Style("#1a9e6e", CIRCLE),
-    "brume, march": Style("#1a9e6e", DIAMOND),
-    "Godot 4": Style("#3f86d9", SQUARE),
+    "brume": Style("#1a9e6e", CIRCLE),
+    "Godot 4.6": Style("#3f86d9", SQUARE),
     "PlayCanvas 2.22": Style("#d9701e", TRIANGLE),
-    "PlayCanvas 2.22, perfect TAA": Style("#d9701e", TRIANGLE, filled=False),
     "brume's targets": Style(INK, CROSS, filled=False, joined=False),
 }
 
@@ -56,20 +54,14 @@ class LogAxis:
         return [tick for tick in TICKS if self.least <= tick <= self.most]
 
 
-def series_of(scene: str, results: list[Result]) -> dict[str, list[Point]]:
-    series: dict[str, list[Point]] = {name: [] for name in STYLES}
-    for result in results:
-        if (result.section, result.scene) == ("targets", scene) and result.gpu_us and result.error:
-            series[f"brume, {result.method}"].append((result.gpu_us, result.error))
-    for peer in read_peers():
-        if peer.scene == scene:
-            series[peer.name].append((peer.gpu_us, peer.error))
-            if peer.error_with_taa:
-                series[f"{peer.name}, perfect TAA"].append((peer.gpu_us, peer.error_with_taa))
-    series["brume's targets"] = [
-        (row.gpu_us, row.error) for row in read_targets() if row.scene == scene
-    ]
-    return series
+def series_of(scene: str, presets: list[Result]) -> dict[str, list[Point]]:
+    def points(rows: Sequence[Result | Stated]) -> list[Point]:
+        return [
+            (row.gpu_us, row.rms) for row in rows if row.scene == scene and row.gpu_us and row.rms
+        ]
+
+    stated = (read_godot(), read_playcanvas(), read_targets())
+    return dict(zip(STYLES, [points(presets), *map(points, stated)]))
 
 
 def text(x: float, y: float, words: str, anchor: str = "middle", extra: str = "") -> str:
@@ -80,8 +72,7 @@ def marks(style: Style, places: list[Point]) -> Iterator[str]:
     spots = [f"{x:.1f} {y:.1f}" for x, y in places]
     stroke = f'stroke="{style.color}" stroke-width="1.6"'
     if style.joined and len(spots) > 1:
-        dashes = "" if style.filled else ' stroke-dasharray="4 4"'
-        yield f'<path d="M{"L".join(spots)}" fill="none" {stroke}{dashes}/>'
+        yield f'<path d="M{"L".join(spots)}" fill="none" {stroke}/>'
     fill = style.color if style.filled else "none"
     for spot in spots:
         yield f'<path d="M{spot}{style.mark}" fill="{fill}" {stroke}/>'
@@ -103,13 +94,13 @@ def panel(title: str, series: dict[str, list[Point]], x: LogAxis, y: LogAxis) ->
 
 def legend() -> Iterator[str]:
     for index, (name, style) in enumerate(STYLES.items()):
-        x, y = LEFT + 6 + index % 3 * 260, 16 + index // 3 * 22
+        x, y = LEFT + 6 + index * COLUMN_STEP, 16
         yield from marks(style, [(x, y)])
         yield text(x + 13, y + 4, name, "start")
 
 
-def plot(results: list[Result]) -> str:
-    panels = {scene: series_of(scene, results) for scene in SCENES}
+def plot(presets: list[Result]) -> str:
+    panels = {scene: series_of(scene, presets) for scene in SCENES}
     points = [point for series in panels.values() for line in series.values() for point in line]
     x = LogAxis.around([time for time, _ in points], 0, PANEL_WIDTH)
     y = LogAxis.around([error for _, error in points], PANEL_HEIGHT, -PANEL_HEIGHT)
@@ -120,11 +111,11 @@ def plot(results: list[Result]) -> str:
         *legend(),
     ]
     for index, (scene, series) in enumerate(panels.items()):
-        corner = f"{LEFT + index % 2 * COLUMN_STEP} {TOP + index // 2 * ROW_STEP}"
+        corner = f"{LEFT + index % COLUMNS * COLUMN_STEP} {TOP + index // COLUMNS * ROW_STEP}"
         parts += [f'<g transform="translate({corner})">', *panel(scene, series, x, y), "</g>"]
     parts += [
         text(WIDTH / 2, HEIGHT - 10, "GPU time, µs (lower left is better)"),
-        text(-HEIGHT / 2, 16, "error, display levels", extra=' transform="rotate(-90)"'),
+        text(-HEIGHT / 2, 16, "RMS error, display levels", extra=' transform="rotate(-90)"'),
         "</svg>",
     ]
     return "\n".join(parts) + "\n"

@@ -1,28 +1,52 @@
-"""Runs the brume command and turns what it prints and draws into results."""
+"""Takes measurements: whatever is not a time side by side, and then the times one by one."""
 
+import hashlib
 import json
-import subprocess
+import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from .figures import BENCH, Result
-from .scenes import Scene, to_toml
-from .score import (
-    TRUTH_DIVISORS,
-    Samples,
-    Size,
-    error_of,
-    read_pixels,
-    scattered_pixels,
-    stored_truth,
-)
+from .command import LAST_FRAME, REFERENCE, Brume, CommandFailed, overrides
+from .figures import Result
+from .score import Size, error_of, read_pfm
 
 
-class CommandFailed(Exception):
-    pass
+@dataclass(frozen=True)
+class Job:
+    """A measurement to take."""
+
+    section: str
+    name: str
+    variant: str
+    scene: Path
+    size: Size
+    method: str = "froxel"
+    quality: str = "medium"
+    scene_settings: tuple[str, ...] = ()  # Overrides that the reference has too.
+    render_settings: tuple[str, ...] = ()
+    timed: bool = True
+    scored: bool = False
+    flicker: bool = False
+    saturated: bool = False
+    shaders_to_compile: tuple[str, ...] = ()
+
+    def reference_key(self) -> str:
+        return digest(self.scene, self.size, self.scene_settings)
+
+    def kernels_key(self) -> str:
+        """Jobs that share it need much the same pipelines."""
+        materials = re.findall(r"^(?:shader|cookie) = .*", self.scene.read_text("utf-8"), re.M)
+        settings = (self.scene_settings, self.render_settings)
+        return digest(sorted(set(materials)), self.size, self.method, self.quality, settings)
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
 
 
 @contextmanager
@@ -30,86 +54,75 @@ def noting_failure(result: Result) -> Iterator[None]:
     """One failed measurement leaves the others to be taken."""
     try:
         yield
-    except (CommandFailed, ValueError) as failure:
+    except (CommandFailed, OSError, ValueError) as failure:
         result.failure = str(failure)
 
 
-def bench_scene(name: str) -> Path:
-    return BENCH / f"{name}.toml"
-
-
-@dataclass
+@dataclass(frozen=True)
 class Runner:
-    brume: Path
+    brume: Brume
     scratch: Path
-    size: Size
-    device: str | None = None
-    seeds: tuple[int, ...] = ()
-    truths: dict[Path, Samples] = field(init=False, default_factory=dict)
 
-    def call(self, *arguments: str | Path) -> str:
-        done = subprocess.run(
-            [self.brume, *arguments], capture_output=True, encoding="utf-8", check=False
-        )
-        if done.returncode != 0:
-            last_line = done.stderr.strip().rpartition("\n")[2]
-            raise CommandFailed(f"status {done.returncode}: {last_line}")
-        return done.stdout
+    def measure(
+        self, jobs: list[Job], pool: Executor, tell: Callable[[str], None]
+    ) -> Iterator[Result]:
+        tell("drawing references and building pipelines")
+        pioneers = {job.kernels_key(): job for job in jobs}
+        references = {job.reference_key(): job for job in jobs if job.scored}
+        preparations = [pool.submit(self.build_pipelines, job) for job in pioneers.values()]
+        preparations += [pool.submit(self.draw_reference, job) for job in references.values()]
+        for preparation in preparations:
+            if failure := preparation.exception():
+                tell(str(failure))  # The jobs that needed it fail in their turn.
+        tell("scoring pictures")
+        results = list(pool.map(self.score, jobs))
+        for job, result in zip(jobs, results):
+            if job.timed:
+                tell(f"timing {job.section}: {job.name}, {job.variant}")
+                self.add_costs(job, result)
+            yield result
 
-    def write(self, name: str, text: str) -> Path:
-        path = self.scratch / name
-        path.write_text(text, "utf-8")
-        return path
+    def bench(self, job: Job, *options: str | Path) -> Any:
+        # A process saves its pipelines over those of any other that ran beside it, so each set
+        # of kernels has a cache of its own.
+        brume = replace(self.brume, cache=self.scratch / job.kernels_key())
+        choices = ["--method", job.method, "--quality", job.quality]
+        choices += overrides(job.scene_settings + job.render_settings)
+        return json.loads(brume.draw("bench", job.scene, job.size, "--json", *choices, *options))
 
-    def write_scene(self, name: str, scene: Scene) -> Path:
-        return self.write(f"{name}.toml", to_toml(scene))
+    def build_pipelines(self, job: Job) -> None:
+        self.bench(job)
 
-    def options(self, method: str, quality: str) -> list[str]:
-        device = ["--device", self.device] if self.device else []
-        return ["--size", str(self.size), "--method", method, "--quality", quality, *device]
+    def reference_path(self, job: Job) -> Path:
+        return self.scratch / f"{job.reference_key()}.pfm"
 
-    def last_frame(self, scene: Path, method: str, quality: str) -> Path:
-        """Draws the moment that `brume bench` ends on, without timing the frames before it."""
-        picture = self.scratch / "render.pfm"
-        self.call(
-            "render", scene, *self.options(method, quality), "--time", "1", "--play", "-o", picture
-        )
-        return picture
+    def draw_reference(self, job: Job) -> None:
+        options = [*LAST_FRAME, *REFERENCE, *overrides(job.scene_settings)]
+        self.brume.draw("render", job.scene, job.size, *options, "-o", self.reference_path(job))
 
-    def truth(self, scene: Path) -> Samples:
-        """The stored exact pixels where there are any, and else the reference method's."""
-        if scene not in self.truths:
-            if scene.parent == BENCH and self.size in TRUTH_DIVISORS:
-                self.truths[scene] = stored_truth(scene.stem, self.size)
-            else:
-                picture = self.last_frame(scene, "reference", "medium")
-                self.truths[scene] = read_pixels(picture, scattered_pixels(self.size))
-        return self.truths[scene]
+    def score(self, job: Job) -> Result:
+        result = Result(job.section, job.name, job.variant, str(job.size))
+        if job.scored:
+            with noting_failure(result):
+                picture = self.scratch / f"{digest(job)}.pfm"
+                report = self.bench(job, "-o", picture, *(["--flicker"] if job.flicker else []))
+                result.device = report["device"]
+                result.flicker = report.get("flicker")
+                error = error_of(read_pfm(picture), read_pfm(self.reference_path(job)))
+                result.rms, result.tile = round(error.rms, 3), round(error.tile, 2)
+                picture.unlink()
+        return result
 
-    def bench(self, result: Result, scene: Path, *extra: str, scored: bool = False) -> Result:
-        """Fills in the costs of `result`'s method and quality."""
-        picture = self.scratch / "bench.pfm"
-        options = self.options(result.method, result.quality) + (
-            ["-o", str(picture)] if scored else []
-        )
-        result.size = str(self.size)
+    def add_costs(self, job: Job, result: Result) -> None:
         with noting_failure(result):
-            report = json.loads(self.call("bench", scene, "--json", *options, *extra))
+            report = self.bench(job, *(["--saturated"] if job.saturated else []))
             result.device = report["device"]
             result.gpu_us = report["gpu_us"]
+            result.saturated_us = report.get("saturated_us")
             result.passes = report["passes"]
             result.cpu_us = report["cpu_us"]
-            result.memory_mb = report["memory_bytes"] / 1e6
-            result.flicker = report.get("flicker")
-            if scored:
-                result.error = error_of(picture, self.truth(scene))
-        return result
-
-    def time_command(self, result: Result, *arguments: str | Path) -> Result:
-        """Fills in the time of a whole process, on its second run, when caches are filled."""
-        with noting_failure(result):
-            self.call(*arguments)
-            start = time.perf_counter()
-            self.call(*arguments)
-            result.command_ms = 1000 * (time.perf_counter() - start)
-        return result
+            result.memory_mb = round(report["memory_bytes"] / 1e6, 2)
+            if job.shaders_to_compile:
+                start = time.perf_counter()
+                self.brume.call("compile", *job.shaders_to_compile, "-o", self.scratch / "pack")
+                result.compile_ms = round(1000 * (time.perf_counter() - start))

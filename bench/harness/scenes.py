@@ -1,8 +1,7 @@
-"""Seeded scenes: new ones of the benchmark's four kinds, and ones that stress a single cost."""
+"""Seeded scenes, each of which stresses a single cost."""
 
 import json
 import math
-from collections.abc import Callable
 from random import Random
 
 from .figures import BENCH
@@ -54,36 +53,17 @@ def enclosure(grey: float) -> list[Table]:
     ]
 
 
-def sun(rng: Random, towards_camera: float, intensity: float) -> Table:
+def sun(rng: Random) -> Table:
     return {
         "type": "directional",
-        "direction": [rng.uniform(0.45, 0.65), rng.uniform(-0.55, -0.4), towards_camera],
+        "direction": [rng.uniform(0.45, 0.65), rng.uniform(-0.55, -0.4), 0.7],
         "color": [1, 0.9, 0.75],
-        "intensity": intensity,
+        "intensity": 4,
         "shadows": True,
     }
 
 
-def colonnade(rng: Random) -> Scene:
-    meshes = enclosure(0.1)
-    for z in (5 - 3.5 * index for index in range(12)):
-        meshes.append(box([-5, 4, z], [0.8, 8, rng.uniform(1.4, 2.3)], 0.015))
-        meshes.append(box([5, 4, z], [0.8, 8, 0.8], 0.03))
-    for slat in range(18):
-        meshes.append(box([0, 8.2, 6 - 2.4 * slat], [11, 0.2, rng.uniform(1.2, 1.9)], 0.01))
-    meshes += (box([0.8 * bar - 3.6, 4, -12], [0.08, 8, 0.08], 0.005) for bar in range(10))
-    fog: Table = {
-        "density": 0.04,
-        "albedo": [0.9, 0.95, 1],
-        "anisotropy": 0.6,
-        "height_base": 2,
-        "height_falloff": 0.12,
-        "ambient": [0.01, 0.012, 0.016],
-    }
-    return {"camera": camera(rng), "fog": fog, "light": [sun(rng, 0.3, 14)], "mesh": meshes}
-
-
-def sign_lamp(rng: Random, x: float, z: float, brightness: float = 1) -> Table:
+def sign_lamp(rng: Random, x: float, z: float, brightness: float) -> Table:
     return {
         "type": "point",
         "position": [x, rng.uniform(2, 9), z],
@@ -93,54 +73,9 @@ def sign_lamp(rng: Random, x: float, z: float, brightness: float = 1) -> Table:
     }
 
 
-def street_lamp(rng: Random, side: int, z: float, shadows: bool) -> Table:
-    return {
-        "type": "spot",
-        "position": [3.375 * side, 5.5, z],
-        "direction": [-0.135 * side, -1, 0],
-        "color": [1, 0.75, 0.45],
-        "intensity": 220,
-        "outer_angle": rng.uniform(25, 40),
-        "shadows": shadows,
-    }
-
-
-def headlamp(x: float) -> Table:
-    return {
-        "type": "spot",
-        "position": [x, 0.7, -22],
-        "direction": [-0.12, 0.03, 1],
-        "color": [0.85, 0.92, 1],
-        "intensity": 260,
-        "range": 24,
-        "outer_angle": 16,
-        "shadows": True,
-        "velocity": [0, 0, 8],
-    }
-
-
-def night(rng: Random, lights: list[Table], meshes: list[Table]) -> Scene:
+def night(rng: Random, lights: list[Table]) -> Scene:
     fog: Table = {"density": 0.035, "anisotropy": 0.4, "ambient": [0.002, 0.003, 0.005]}
-    return {"camera": camera(rng), "fog": fog, "light": lights, "mesh": enclosure(0.002) + meshes}
-
-
-def street(rng: Random) -> Scene:
-    lights = [headlamp(-2.2), headlamp(-0.9)]
-    meshes = [box([-2.4, 0.9, -8], [0.5, 1.8, 0.3], 0.003)]
-    for index in range(14):
-        side, z, shadows = 1 if index % 2 else -1, -1 - 2.8 * index, index < 6
-        lights.append(street_lamp(rng, side, z, shadows))
-        meshes.append(box([4.5 * side, 2.9, z], [0.15, 5.8, 0.15], 0.004))
-        if shadows:
-            meshes.append(box([side * rng.uniform(3, 3.7), 4.3, z], [0.3, 0.1, 2], 0.004))
-    for house in range(12):
-        height = rng.uniform(9, 16)
-        position = [12 if house % 2 else -12, height / 2, 2 - 7.5 * (house // 2)]
-        meshes.append(box(position, [8, height, 6.5], 0.006))
-    while len(lights) < STREET_LAMPS:
-        x = rng.choice((-1, 1)) * rng.uniform(5.5, 7.5)
-        lights.append(sign_lamp(rng, x, rng.uniform(-38, 0)))
-    return night(rng, lights, meshes)
+    return {"camera": camera(rng), "fog": fog, "light": lights, "mesh": enclosure(0.002)}
 
 
 def wood(rng: Random, density: float, anisotropy: float, volumes: list[Table]) -> Scene:
@@ -152,7 +87,7 @@ def wood(rng: Random, density: float, anisotropy: float, volumes: list[Table]) -
     return {
         "camera": camera(rng),
         "fog": {"density": density, "anisotropy": anisotropy, "ambient": [0.03, 0.035, 0.045]},
-        "light": [sun(rng, 0.7, 4)],
+        "light": [sun(rng)],
         "volume": volumes,
         "mesh": meshes,
     }
@@ -181,19 +116,6 @@ def puff(rng: Random, index: int, spread: float = 1, thickness: float = 1) -> Ta
     return volume
 
 
-def marsh(rng: Random) -> Scene:
-    return wood(rng, 0.004, 0.3, [puff(rng, index) for index in range(MARSH_VOLUMES)])
-
-
-def billow(rng: Random) -> Scene:
-    return wood(rng, 0.003, 0.5, [{"shape": "world", "shader": str(BENCH / "billow.gdshader")}])
-
-
-KINDS: dict[str, Callable[[Random], Scene]] = {
-    kind.__name__: kind for kind in (colonnade, street, marsh, billow)
-}
-
-
 def many_lamps(count: int, packed: bool) -> Scene:
     """Dimmer lamps packed into one view, or a street's worth on each plot of a larger area."""
     rng = Random(0)
@@ -205,7 +127,7 @@ def many_lamps(count: int, packed: bool) -> Scene:
         )
         for _ in range(count)
     ]
-    return night(Random(0), lights, [])
+    return night(Random(0), lights)
 
 
 def many_volumes(count: int, packed: bool) -> Scene:
@@ -231,16 +153,6 @@ def inside_volumes(count: int) -> Scene:
     return wood(rng, 0.004, 0.3, volumes)
 
 
-def no_fog_in_view() -> Scene:
-    """A marsh with no global fog, wholly behind the camera."""
-    rng = Random(0)
-    volumes = [
-        puff(rng, index) | {"position": [rng.uniform(-24, 24), 2, rng.uniform(20, 56)]}
-        for index in range(MARSH_VOLUMES)
-    ]
-    return wood(rng, 0, 0.3, volumes)
-
-
 def shader_boxes(shaders: list[str]) -> Scene:
     """The same 32 boxes, however many shaders they share out."""
     volumes: list[Table] = [
@@ -260,13 +172,3 @@ def billow_variant(index: int) -> str:
     constant = 2246822519
     text = (BENCH / "billow.gdshader").read_text("utf-8")
     return text.replace(str(constant), str(constant + 2 * index))
-
-
-def long_shader(lines: int) -> str:
-    """billow's shader, with a texture and more of its noise functions."""
-    text = billow_variant(0)
-    noise = text[text.index("float lattice") : text.index("void fog")]
-    text += "uniform sampler3D wisps;\nfloat wisp(vec3 p) { return texture(wisps, p).r; }\n"
-    while (count := text.count("\n")) < lines:
-        text += noise.replace("lattice", f"lattice{count}").replace("value_", f"value{count}_")
-    return text

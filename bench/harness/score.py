@@ -1,16 +1,14 @@
-"""How far a picture is from the truth, in 8-bit display levels."""
+"""How far a picture is from the reference, in 8-bit display levels."""
 
 import math
-import random
-import struct
-from collections.abc import Iterable
+import sys
+from array import array
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .figures import read_rows
-
-Pixel = tuple[int, int]
-Samples = dict[Pixel, tuple[float, ...]]
+TILE_PIXELS = 32
+CHANNELS = 3
 
 
 class Size(NamedTuple):
@@ -20,57 +18,59 @@ class Size(NamedTuple):
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"
 
+    @staticmethod
+    def parse(text: str) -> "Size":
+        width, height = text.split("x")
+        return Size(int(width), int(height))
+
     def scaled(self, factor: float) -> "Size":
         return Size(round(self.width * factor), round(self.height * factor))
 
 
 FULL_SIZE = Size(1920, 1080)
-# A picture smaller by an odd factor shares pixel centres with the full one. Past 5, too few.
-TRUTH_DIVISORS = {FULL_SIZE.scaled(1 / divisor): divisor for divisor in (1, 3, 5)}
-SAMPLE_COUNT = 32768
+# Rows from the top, each with the linear red, green and blue of its pixels in turn.
+Picture = Sequence[Sequence[float]]
 
 
-def stored_truth(scene: str, size: Size) -> Samples:
-    """The exact pixels of a bench scene at one of the sizes in TRUTH_DIVISORS."""
-    divisor = TRUTH_DIVISORS[size]
-    truth: Samples = {}
-    for row in read_rows(f"{scene}.truth.csv"):
-        x, y, *color = row.values()
-        if int(x) % divisor == int(y) % divisor == divisor // 2:
-            truth[int(x) // divisor, int(y) // divisor] = tuple(map(float, color))
-    return truth
+class Error(NamedTuple):
+    rms: float  # Over all pixels and channels.
+    tile: float  # The RMS of the worst whole tile.
 
 
-def scattered_pixels(size: Size) -> list[Pixel]:
-    count = size.width * size.height
-    chosen = random.Random(0).sample(range(count), min(SAMPLE_COUNT, count))
-    return [(index % size.width, index // size.width) for index in chosen]
+def split_rows(values: Sequence[float], width: int) -> Picture:
+    length = CHANNELS * width
+    return [values[start : start + length] for start in range(0, len(values), length)]
 
 
-def read_pixels(pfm: Path, pixels: Iterable[Pixel]) -> Samples:
-    with pfm.open("rb") as file:
-        _, size, scale = (file.readline() for _ in range(3))
-        data = file.read()
-    width, height = map(int, size.split())
-    color = struct.Struct("<3f" if float(scale) < 0 else ">3f")
-    return {
-        (x, y): color.unpack_from(data, color.size * ((height - 1 - y) * width + x))
-        for x, y in pixels
-    }
+def read_pfm(path: Path) -> Picture:
+    _, size, scale, data = path.read_bytes().split(b"\n", 3)
+    values = array("f", data)
+    if (float(scale) < 0) != (sys.byteorder == "little"):
+        values.byteswap()
+    return split_rows(values, int(size.split()[0]))[::-1]
 
 
-def display_level(value: float) -> float:
-    if not 0 <= value < math.inf:
-        raise ValueError(f"the picture holds {value}")
-    return 255 * math.pow(value / (1 + value), 1 / 2.2)
+def display_levels(row: Sequence[float]) -> list[float]:
+    return [0 if value < 0 else 255 * (value / (1 + value)) ** (1 / 2.2) for value in row]
 
 
-def error_of(pfm: Path, truth: Samples) -> float:
-    """The root mean square over the truth's pixels and channels."""
-    picture = read_pixels(pfm, truth)
-    squares = [
-        (display_level(ours) - display_level(exact)) ** 2
-        for pixel, color in truth.items()
-        for ours, exact in zip(picture[pixel], color)
-    ]
-    return math.sqrt(sum(squares) / len(squares))
+def error_of(picture: Picture, reference: Picture) -> Error:
+    height, length = len(reference), len(reference[0])
+    tile_length = CHANNELS * TILE_PIXELS
+    if height < TILE_PIXELS or length < tile_length:
+        raise ValueError(f"a picture must be at least {TILE_PIXELS} pixels each way to be scored")
+    squares = 0.0
+    tile_squares = [[0.0] * (length // tile_length) for _ in range(0, height, TILE_PIXELS)]
+    for y, rows in enumerate(zip(picture, reference, strict=True)):
+        ours, exact = map(display_levels, rows)
+        squares += math.dist(ours, exact) ** 2
+        tiles = tile_squares[y // TILE_PIXELS]
+        for x in range(len(tiles)):
+            span = slice(x * tile_length, (x + 1) * tile_length)
+            tiles[x] += math.dist(ours[span], exact[span]) ** 2
+    if not math.isfinite(squares):
+        raise ValueError("the picture holds a NaN or an infinity")
+    worst = max(max(tiles) for tiles in tile_squares[: height // TILE_PIXELS])
+    return Error(
+        math.sqrt(squares / (height * length)), math.sqrt(worst / (TILE_PIXELS * tile_length))
+    )

@@ -1,96 +1,100 @@
-"""What the benchmark measures, a section at a time."""
+"""What the benchmark measures, a section at a time and the most important first."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from random import Random
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from . import scenes
-from .figures import BENCH, SCENES, Result, read_targets
-from .runner import Runner, bench_scene
+from .figures import QUALITIES, SCENES, bench_scene
+from .runner import Job
 from .score import Size
 
-LAVAPIPE = "llvmpipe"
-LAVAPIPE_SIZE = Size(384, 216)
+PATHOLOGICAL_SCENES = ("lattice", "smoke")
+# Nothing but the camera moves in these, so under a still one any flicker is the method's own.
+STATIC_SCENES = ("windows", "concert")
+STILL_CAMERA = ("camera.velocity=0", "camera.spin=0")
 
 
-def targets(runner: Runner) -> Iterator[Result]:
-    for row in read_targets():
-        result = Result("targets", row.scene, method=row.method, quality=row.quality)
-        flicker = ["--flicker"] if (row.method, row.quality) == ("froxel", "medium") else []
-        yield runner.bench(result, bench_scene(row.scene), *flicker, scored=True)
+@dataclass(frozen=True)
+class Section:
+    name: str
+    size: Size
+    scratch: Path
+
+    def job(self, scene: str, variant: str) -> Job:
+        return Job(self.name, scene, variant, bench_scene(scene), self.size)
+
+    def write(self, name: str, text: str) -> Path:
+        path = self.scratch / name
+        path.write_text(text, "utf-8")
+        return path
+
+    def generated(self, name: str, variant: str, scene: scenes.Scene) -> Job:
+        path = self.write(f"{name} {variant}.toml", scenes.to_toml(scene))
+        return Job(self.name, name, variant, path, self.size)
 
 
-def seeds(runner: Runner) -> Iterator[Result]:
-    for number in runner.seeds:
-        paths = {
-            kind: runner.write_scene(f"{kind}-{number}", generate(Random(f"{kind} {number}")))
-            for kind, generate in scenes.KINDS.items()
-        }
-        for row in read_targets():
-            result = Result("seeds", row.scene, str(number), row.method, row.quality)
-            yield runner.bench(result, paths[row.scene], scored=True)
+def presets(section: Section) -> Iterator[Job]:
+    for quality in QUALITIES:
+        in_depth = quality == "medium"
+        for scene in SCENES:
+            job = section.job(scene, quality)
+            yield replace(job, quality=quality, scored=True, flicker=in_depth, saturated=in_depth)
 
 
-def wide(runner: Runner) -> Iterator[Result]:
-    # From 1080p, these are 720p and 4K.
-    for factor in (2 / 3, 2):
-        resized = replace(runner, size=runner.size.scaled(factor))
-        for name in SCENES:
-            yield resized.bench(Result("wide", name), bench_scene(name))
-
-    def generated(name: str, scene: scenes.Scene) -> Result:
-        return runner.bench(Result("wide", name), runner.write_scene("wide", scene))
-
-    for layout, packed in (("spread out", False), ("packed into the view", True)):
-        for count in (1000, 10000):
-            yield generated(f"{count:,} lamps, {layout}", scenes.many_lamps(count, packed))
-        for count in (2500, 25000):
-            yield generated(f"{count:,} volumes, {layout}", scenes.many_volumes(count, packed))
-    yield generated("inside 50 volumes", scenes.inside_volumes(50))
-    yield generated("no fog in view", scenes.no_fog_in_view())
-    yield runner.bench(
-        Result("wide", "glTF hall (examples/demo.toml)"), BENCH.parent / "examples/demo.toml"
-    )
+def march(section: Section) -> Iterator[Job]:
+    for scene in SCENES:
+        yield replace(section.job(scene, "medium"), method="march", scored=True)
 
 
-def temporal(runner: Runner) -> Iterator[Result]:
-    for name in SCENES:
-        for variant, value in (("off", "false"), ("on", "true")):
-            result = Result("temporal", name, variant, quality="low")
-            yield runner.bench(
-                result, bench_scene(name), "--set", f"render.temporal={value}", scored=True
-            )
+def pathological(section: Section) -> Iterator[Job]:
+    for scene in PATHOLOGICAL_SCENES:
+        for variant, settings in (("refined", ()), ("unrefined", ("render.refine=false",))):
+            yield replace(section.job(scene, variant), render_settings=settings, scored=True)
 
 
-def render(runner: Runner) -> Iterator[Result]:
-    options = [*runner.options("froxel", "medium"), "-o", str(runner.scratch / "render.png")]
-    for name in SCENES:
-        result = Result("render", name, size=str(runner.size))
-        yield runner.time_command(result, "render", bench_scene(name), *options)
+def temporal(section: Section) -> Iterator[Job]:
+    for scene in SCENES:
+        off = replace(section.job(scene, "off"), scene_settings=STILL_CAMERA, scored=True)
+        yield replace(off, timed=False)
+        on = replace(off, variant="on", render_settings=("render.temporal=true",))
+        yield replace(on, flicker=scene in STATIC_SCENES)
 
 
-def shaders(runner: Runner) -> Iterator[Result]:
-    long_shader = runner.write("long.gdshader", scenes.long_shader(200))
-    yield runner.time_command(Result("shaders", "check, 200 lines"), "check", long_shader)
-    for count in (1, 8, 32):
+def loads(section: Section) -> Iterator[Job]:
+    for factor in (2 / 3, 2):  # From 1080p, these are 720p and 4K.
+        size = section.size.scaled(factor)
+        yield replace(section.job("windows", f"at {size}"), size=size)
+    for layout, packed, plots in (("spread out", False, 100), ("packed into the view", True, 10)):
+        lamps, volumes = 100 * plots, 250 * plots
+        yield section.generated(f"{lamps:,} lamps", layout, scenes.many_lamps(lamps, packed))
+        yield section.generated(
+            f"{volumes:,} volumes", layout, scenes.many_volumes(volumes, packed)
+        )
+    yield section.generated("50 volumes", "around the camera", scenes.inside_volumes(50))
+
+
+def light(section: Section) -> Iterator[Job]:
+    for scene in ("marsh", "billow"):
+        job = section.job(scene, "with self-shadowing")
+        yield replace(job, scene_settings=("fog.self_shadow=true",), scored=True)
+    street = bench_scene("street").read_text("utf-8")
+    spot, cookie = 'type = "spot"\n', 'cookie = { noise = "perlin", size = [128, 128] }\n'
+    path = section.write("cookies.toml", street.replace(spot, spot + cookie))
+    yield replace(section.job("street", "with a cookie on every spot"), scene=path, scored=True)
+
+
+def shaders(section: Section) -> Iterator[Job]:
+    for count in (1, 32):
         paths = [
-            str(runner.write(f"{index}.gdshader", scenes.billow_variant(index)))
+            str(section.write(f"{index}.gdshader", scenes.billow_variant(index)))
             for index in range(count)
         ]
-        result = Result("shaders", f"compile and draw {count}")
-        runner.time_command(result, "compile", *paths, "-o", runner.scratch / "fog.pack")
-        yield runner.bench(result, runner.write_scene("shaders", scenes.shader_boxes(paths)))
+        job = section.generated("32 boxes", str(count), scenes.shader_boxes(paths))
+        yield replace(job, shaders_to_compile=tuple(paths))
 
 
-def lavapipe(runner: Runner) -> Iterator[Result]:
-    """Nothing where lavapipe is not installed."""
-    if LAVAPIPE in runner.call("devices"):
-        on_cpu = replace(runner, size=LAVAPIPE_SIZE, device=LAVAPIPE)
-        for name in SCENES:
-            yield on_cpu.bench(Result("lavapipe", name), bench_scene(name))
-
-
-SECTIONS: dict[str, Callable[[Runner], Iterator[Result]]] = {
-    section.__name__: section
-    for section in (targets, seeds, wide, temporal, render, shaders, lavapipe)
+SECTIONS: dict[str, Callable[[Section], Iterator[Job]]] = {
+    jobs_of.__name__: jobs_of
+    for jobs_of in (presets, march, pathological, temporal, loads, light, shaders)
 }

@@ -1,99 +1,156 @@
 """Results as Markdown tables, aligned so that they also read well in a terminal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from .figures import SCENES, Peer, Result, Target, read_peers, read_targets
+from .figures import SCENES, Result, Stated, read_godot, read_playcanvas, read_targets
 
 Rows = list[list[str]]
+Figures = Result | Stated
 
-# What is aimed for beside targets.csv.
-SEED_ALLOWANCE = 1.3
-FLICKER_SHARE_OF_ERROR = 0.5
-CPU_US = {"street": 100, "marsh": 100}
-MEMORY_MB = 10
-RENDER_MS = 1000
-
-
-def number(value: float | None, decimals: int) -> str:
-    return "" if value is None else f"{value:,.{decimals}f}"
+# What medium aims for beside targets.csv.
+FLICKER_LEVELS = 0.6
+CPU_US = 100
+MEMORY_MB = 32
+TIMES_UNREFINED = 3
 
 
-def against(value: float | None, limit: float | None, decimals: int) -> list[str]:
-    """A figure, in bold if it is over its limit, and the limit."""
-    missed = value is not None and limit is not None and value > limit
-    text = number(value, decimals)
-    return [f"**{text}**" if missed else text, "" if limit is None else f"{limit:g}"]
+def number(value: float | None, decimals: int, limit: float | None = None) -> str:
+    """In bold if it is over its limit."""
+    if value is None:
+        return ""
+    text = f"{value:,.{decimals}f}"
+    return f"**{text}**" if limit is not None and value > limit else text
 
 
-def target_of(result: Result) -> Target:
-    key = (result.method, result.quality, result.scene)
-    return next(row for row in read_targets() if (row.method, row.quality, row.scene) == key)
+def ratio(value: float | None, base: float | None) -> float | None:
+    return value / base if value and base else None
 
 
-def setting_of(result: Result) -> str:
-    return f"{result.method} {result.quality}"
+def time_and_errors(figures: Figures) -> list[str]:
+    return [number(figures.gpu_us, 0), number(figures.rms, 2), number(figures.tile, 1)]
 
 
-def time_and_error(result: Result, allowance: float = 1) -> list[str]:
-    target = target_of(result)
-    time = against(result.gpu_us, allowance * target.gpu_us, 1)
-    return time + against(result.error, allowance * target.error, 2)
+def pairs(results: list[Result], first: str, second: str) -> Iterable[tuple[Result, Result]]:
+    """Each scene's results in two variants."""
+    firsts, seconds = ([row for row in results if row.variant == name] for name in (first, second))
+    return zip(firsts, seconds)
 
 
-def targets_table(results: list[Result]) -> Rows:
-    def passes(result: Result) -> str:
-        return ", ".join(f"{name} {gpu_us:.1f}" for name, gpu_us in result.passes.items())
+def by_setting(presets: list[Result], peers: list[Stated]) -> dict[str, dict[str, Figures]]:
+    """For each setting of each renderer, its figures by scene."""
+    settings: dict[str, dict[str, Figures]] = {}
+    for result in presets:
+        settings.setdefault(f"brume, {result.variant}", {})[result.scene] = result
+    for peer in peers:
+        settings.setdefault(peer.setting, {})[peer.scene] = peer
+    return settings
 
-    return [["setting", "scene", "GPU µs", "target", "error", "target", "passes, µs"]] + [
-        [setting_of(result), result.scene, *time_and_error(result), passes(result)]
-        for result in results
+
+def comparison(presets: list[Result], peers: list[Stated], figure_count: int) -> Rows:
+    def cell(figures: Figures | None) -> str:
+        return " / ".join(time_and_errors(figures)[:figure_count]) if figures else ""
+
+    settings = by_setting(presets, peers)
+    return [["scene", *settings]] + [
+        [scene, *(cell(figures.get(scene)) for figures in settings.values())] for scene in SCENES
     ]
 
 
-def peers_table(results: list[Result]) -> Rows:
-    def cell(figures: Result | Peer) -> str:
-        return f"{number(figures.gpu_us, 0)} / {number(figures.error, 2)}"
+def godot_table(results: list[Result]) -> Rows:
+    return comparison(results, read_godot(), 3)
 
-    rows: dict[str, dict[str, str]] = {f"brume, {setting_of(result)}": {} for result in results}
-    # The scene that takes the most memory comes last, and sets the row's.
-    for result in sorted(results, key=lambda result: result.memory_mb or 0):
-        row = rows[f"brume, {setting_of(result)}"]
-        row |= {result.scene: cell(result), "MB": number(result.memory_mb, 1)}
-    for peer in read_peers():
-        with_taa = f" ({peer.error_with_taa:.2f})" if peer.error_with_taa else ""
-        row = rows.setdefault(f"{peer.name}, {peer.setting}", {})
-        row |= {peer.scene: cell(peer) + with_taa, "MB": f"{peer.memory_mb:g}"}
-    columns = [*SCENES, "MB"]
-    return [["µs / error", *columns]] + [
-        [name, *(row.get(column, "") for column in columns)] for name, row in rows.items()
+
+def headline_table(presets: list[Result]) -> str:
+    return markdown(comparison(presets, read_godot(), 2))
+
+
+def playcanvas_table(results: list[Result]) -> Rows:
+    peers = read_playcanvas()
+    rows = [["scene", "setting", "GPU µs", "RMS", "RMS with a perfect TAA"]]
+    for scene in dict.fromkeys(peer.scene for peer in peers):
+        for setting, by_scene in by_setting(results, peers).items():
+            if figures := by_scene.get(scene):
+                with_taa = figures.rms_with_taa if isinstance(figures, Stated) else None
+                rows.append([scene, setting, *time_and_errors(figures)[:2], number(with_taa, 2)])
+    return rows
+
+
+def targets_table(results: list[Result]) -> Rows:
+    def row(result: Result, target: Stated) -> list[str]:
+        return [
+            result.variant,
+            result.scene,
+            f"{number(result.gpu_us, 1, target.gpu_us)} ({target.gpu_us:g})",
+            f"{number(result.rms, 2, target.rms)} ({target.rms:g})",
+            f"{number(result.tile, 1, target.tile)} ({target.tile:g})",
+            number(result.cpu_us, 0),
+            number(result.memory_mb, 1),
+            ", ".join(f"{name} {gpu_us:.1f}" for name, gpu_us in result.passes.items()),
+        ]
+
+    targets = {(target.setting, target.scene): target for target in read_targets()}
+    return [["quality", "scene", "GPU µs", "RMS", "worst tile", "CPU µs", "MB", "passes, µs"]] + [
+        row(result, targets[result.variant, result.scene]) for result in results
     ]
 
 
 def medium_table(results: list[Result]) -> Rows:
-    return [["scene", "flicker", "target", "CPU µs", "target", "GPU MB", "target"]] + [
+    limited = [f"flicker ({FLICKER_LEVELS})", f"CPU µs ({CPU_US})", f"MB ({MEMORY_MB})"]
+    return [["scene", "GPU µs", "saturated µs", *limited]] + [
         [
             result.scene,
-            *against(result.flicker, FLICKER_SHARE_OF_ERROR * target_of(result).error, 2),
-            *against(result.cpu_us, CPU_US.get(result.scene), 0),
-            *against(result.memory_mb, MEMORY_MB, 1),
+            number(result.gpu_us, 1),
+            number(result.saturated_us, 1),
+            number(result.flicker, 2, FLICKER_LEVELS),
+            number(result.cpu_us, 0, CPU_US),
+            number(result.memory_mb, 1, MEMORY_MB),
         ]
         for result in results
-        if result.flicker is not None
+        if result.variant == "medium"
     ]
 
 
-def seeds_table(results: list[Result]) -> Rows:
-    return [["setting", "kind", "seed", "GPU µs", "allowed", "error", "allowed"]] + [
-        [setting_of(result), result.scene, result.variant, *time_and_error(result, SEED_ALLOWANCE)]
+def scored_table(results: list[Result]) -> Rows:
+    return [["scene", "GPU µs", "RMS", "worst tile", "MB"]] + [
+        [f"{result.scene}, {result.variant}", *time_and_errors(result), number(result.memory_mb, 1)]
         for result in results
     ]
 
 
-def costs_table(results: list[Result]) -> Rows:
-    return [["scene", "size", "GPU µs", "CPU µs", "GPU MB"]] + [
+def pathological_table(results: list[Result]) -> Rows:
+    costs = ["unrefined µs / RMS / tile", "refined µs / RMS / tile"]
+    return [["scene", *costs, f"times as long ({TIMES_UNREFINED})"]] + [
         [
-            result.scene,
-            result.size,
+            refined.scene,
+            " / ".join(filter(None, time_and_errors(unrefined))),
+            " / ".join(filter(None, time_and_errors(refined))),
+            number(ratio(refined.gpu_us, unrefined.gpu_us), 2, TIMES_UNREFINED),
+        ]
+        for unrefined, refined in pairs(results, "unrefined", "refined")
+    ]
+
+
+def temporal_table(results: list[Result]) -> Rows:
+    errors = ["RMS, off", "RMS, on", "worst tile, off", "worst tile, on"]
+    return [["scene", *errors, "flicker, on", "GPU µs, on", "MB, on"]] + [
+        [
+            on.scene,
+            number(off.rms, 2),
+            number(on.rms, 2, off.rms),
+            number(off.tile, 1),
+            number(on.tile, 1, off.tile),
+            number(on.flicker, 2),
+            number(on.gpu_us, 0),
+            number(on.memory_mb, 1),
+        ]
+        for off, on in pairs(results, "off", "on")
+    ]
+
+
+def loads_table(results: list[Result]) -> Rows:
+    return [["scene", "GPU µs", "CPU µs", "MB"]] + [
+        [
+            f"{result.scene} {result.variant}",
             number(result.gpu_us, 0),
             number(result.cpu_us, 0),
             number(result.memory_mb, 1),
@@ -102,42 +159,25 @@ def costs_table(results: list[Result]) -> Rows:
     ]
 
 
-def temporal_table(results: list[Result]) -> Rows:
-    return [["scene", "temporal", "GPU µs", "error", "GPU MB"]] + [
-        [
-            result.scene,
-            result.variant,
-            number(result.gpu_us, 1),
-            number(result.error, 2),
-            number(result.memory_mb, 1),
-        ]
-        for result in results
-    ]
-
-
-def render_table(results: list[Result]) -> Rows:
-    return [["scene", "whole command, ms", "target"]] + [
-        [result.scene, *against(result.command_ms, RENDER_MS, 0)] for result in results
-    ]
-
-
 def shaders_table(results: list[Result]) -> Rows:
-    return [["shaders", "whole command, ms", "GPU µs"]] + [
-        [result.scene, number(result.command_ms, 0), number(result.gpu_us, 0)] for result in results
+    return [["shaders", "`brume compile`, ms", "GPU µs"]] + [
+        [result.variant, number(result.compile_ms, 0), number(result.gpu_us, 0)]
+        for result in results
     ]
 
 
 # Each table's name, the section that it shows, and its rows.
 TABLES: dict[str, tuple[str, Callable[[list[Result]], Rows]]] = {
-    "peers": ("targets", peers_table),
-    "targets": ("targets", targets_table),
-    "medium": ("targets", medium_table),
-    "seeds": ("seeds", seeds_table),
-    "wide": ("wide", costs_table),
+    "godot": ("presets", godot_table),
+    "playcanvas": ("presets", playcanvas_table),
+    "targets": ("presets", targets_table),
+    "medium": ("presets", medium_table),
+    "pathological": ("pathological", pathological_table),
     "temporal": ("temporal", temporal_table),
-    "render": ("render", render_table),
+    "march": ("march", scored_table),
+    "loads": ("loads", loads_table),
+    "light": ("light", scored_table),
     "shaders": ("shaders", shaders_table),
-    "lavapipe": ("lavapipe", costs_table),
 }
 
 
@@ -148,9 +188,9 @@ def markdown(rows: Rows) -> str:
 
 
 def conditions(results: list[Result]) -> str:
-    devices = sorted({result.device for result in results} - {""})
-    sizes = {result.size for result in results} - {""}
-    return ", ".join(devices + (list(sizes) if len(sizes) == 1 else [])) + "."
+    devices = " and ".join(sorted({result.device for result in results} - {""}))
+    sizes = [result.size for result in results]
+    return f"brume was measured at {max(sizes, key=sizes.count)} on {devices or 'no device'}."
 
 
 def tables_of(results: list[Result]) -> dict[str, str]:
@@ -159,9 +199,7 @@ def tables_of(results: list[Result]) -> dict[str, str]:
     for name, (section, rows_of) in TABLES.items():
         if own := [result for result in results if result.section == section]:
             failures = [
-                f"Failed: {row.scene}, {setting_of(row)}: {row.failure}"
-                for row in own
-                if row.failure
+                f"Failed: {row.scene}, {row.variant}: {row.failure}" for row in own if row.failure
             ]
             tables[name] = "\n\n".join([markdown(rows_of(own)), conditions(own), *failures])
     return tables
