@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Sourced by the scripts beside it.
 set -euo pipefail
 
@@ -37,6 +38,18 @@ configure() {
         first_time=(-G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)")
     fi
     cmake -S "$root" -B "$build" --log-level=WARNING "${first_time[@]}" "$@"
+}
+
+# sources EXTENSIONS [INTERPRETER] lists the project's files in one language, from its root. They
+# have one of the extensions, a regular expression, or a first line that names the interpreter.
+sources() {
+    local folders=(.ci bench examples include scripts src tests)
+    {
+        find "${folders[@]}" -type f -regextype posix-extended -regex ".*\.($1)"
+        if (($# > 1)); then
+            grep -rlIx "#!/usr/bin/env $2" "${folders[@]}" --exclude='*.*'
+        fi
+    } | sort
 }
 
 # build [CMAKE --build OPTION...]

@@ -214,10 +214,11 @@ class Model:
         vertices: dict[tuple[float, ...], int] = {}
         indices = []
         for corners in faces:
+            exact: Sequence[tuple[float, ...]] = corners
             if material.texture:
                 uvs = projected_uvs(corners, material.texture_metres)
-                corners = [corner + uv for corner, uv in zip(corners, uvs)]
-            rounded = (tuple(round(x, 4) for x in corner) for corner in corners)
+                exact = [corner + uv for corner, uv in zip(corners, uvs)]
+            rounded = (tuple(round(x, 4) for x in vertex) for vertex in exact)
             first, *fan = (vertices.setdefault(vertex, len(vertices)) for vertex in rounded)
             for second, third in pairwise(fan):
                 indices += [(first,), (second,), (third,)]

@@ -227,8 +227,8 @@ def valley() -> Model:
 
     model = Model()
     model.place(land)
-    for x in range(-140, 183, 14):
-        model.place(arch, (x, 0, -170))
+    for arch_x in range(-140, 183, 14):
+        model.place(arch, (arch_x, 0, -170))
     for i in range(5000):
         x, y, z = spot(chance(i, 1), 0.82 * chance(i, 2) ** 0.55)
         if noise(x / 45, z / 45) > 0.36 and y > 6 and z < -25:
