@@ -13,7 +13,9 @@ ROOT = Path(__file__).resolve().parents[2]
 def run(*command):
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
-        sys.exit(f"failed: {' '.join(map(str, command))}\n{done.stdout[-2000:]}{done.stderr[-4000:]}")
+        sys.exit(
+            f"failed: {' '.join(map(str, command))}\n{done.stdout[-2000:]}{done.stderr[-4000:]}"
+        )
     return done.stdout
 
 
@@ -30,7 +32,14 @@ def as_wgsl(kernel):
     run(*tint, "--format", "wgsl", "-o", text.with_suffix(".again.wgsl"), text)
     source = text.read_text()
     assert "@compute" in source, kernel
-    for optional in ("enable ", "override ", "binding_array", "read_write>;", "var<immediate>", "derivative_uniformity"):
+    for optional in (
+        "enable ",
+        "override ",
+        "binding_array",
+        "read_write>;",
+        "var<immediate>",
+        "derivative_uniformity",
+    ):
         assert optional not in source, f"{kernel.name} holds '{optional}'"
 
 
@@ -39,9 +48,16 @@ def as_metal(kernel):
 
 
 def main(language, write_kernels, brume):
-    shaders = [*sorted(ROOT.glob("examples/**/*.gdshader")), Path(__file__).with_name("awkward.gdshader")]
+    shaders = [
+        *sorted(ROOT.glob("examples/**/*.gdshader")),
+        Path(__file__).with_name("awkward.gdshader"),
+    ]
     with tempfile.TemporaryDirectory() as work:
-        built_in, packed, pack = Path(work, "built_in"), Path(work, "packed"), Path(work, "fog.pack")
+        built_in, packed, pack = (
+            Path(work, "built_in"),
+            Path(work, "packed"),
+            Path(work, "fog.pack"),
+        )
         built_in.mkdir()
         packed.mkdir()
         run(brume, "compile", *shaders, "-o", pack)

@@ -37,11 +37,15 @@ def rms_levels(ours: Sequence[float], truth: Sequence[float]) -> float:
 
 def grey_png(rows: list[list[int]]) -> bytes:
     def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
 
     header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 0, 0, 0, 0)
     data = zlib.compress(b"".join(bytes([0, *row]) for row in rows))
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", data) + chunk(b"IEND", b"")
+    return (
+        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", data) + chunk(b"IEND", b"")
+    )
 
 
 def triangle_gltf(material: dict[str, object]) -> str:
@@ -92,22 +96,39 @@ class Calls(Command):
         for scene, message in (
             ("[fog]\ndensty = 1", "scene.toml:2: .*density"),
             ("[fog]\n\nanisotropy = 1", "scene.toml:3: anisotropy must"),
-            ("[[light]]\ntype = 'spot'\nshadows = true\nrange = -2\n" + WALL, "scene.toml:4: range"),
-            ("[[light]]\ntype = 'directional'\ndirection = 0\nshadows = true\n" + WALL, ":3: direc"),
+            (
+                "[[light]]\ntype = 'spot'\nshadows = true\nrange = -2\n" + WALL,
+                "scene.toml:4: range",
+            ),
+            (
+                "[[light]]\ntype = 'directional'\ndirection = 0\nshadows = true\n" + WALL,
+                ":3: direc",
+            ),
             ("[[volume]]\nvisible = false\n[[volume]]\nsize = -1", "scene.toml:4: size"),
             ("[camera]\nposition = [1e30, 0, 0]", "scene.toml:2: the camera's position must"),
             ("[render]\ngrid_rows = 1", "scene.toml:2: grid_rows"),
             ("[fog]\ndensity = 1\nkeyframes = [{time = 0, density = -1}]", "scene.toml:3: density"),
-            ("[fog]\nloop = 2\nkeyframes = [{time = 0, density = 0}, {time = 2, density = -1}]", ":3: at time 2, density"),
-            ("[camera]\nkeyframes = [{time = 0, look_at = 1}, {time = 4, look_at = 0}]", "at time 4, .*look_at"),
-            (SHADED.replace("a.gd", "b.gd") + "keyframes = [{time = 0, uniforms.glo = 1}]", "scene.toml:4: glo"),
+            (
+                "[fog]\nloop = 2\nkeyframes = [{time = 0, density = 0}, {time = 2, density = -1}]",
+                ":3: at time 2, density",
+            ),
+            (
+                "[camera]\nkeyframes = [{time = 0, look_at = 1}, {time = 4, look_at = 0}]",
+                "at time 4, .*look_at",
+            ),
+            (
+                SHADED.replace("a.gd", "b.gd") + "keyframes = [{time = 0, uniforms.glo = 1}]",
+                "scene.toml:4: glo",
+            ),
             (SHADED, "a.gdshader:3: error: .*glow"),
             (SHADED.replace("a.gd", "c.gd"), "scene.toml:3: .*c.gdshader"),
             (SHADED.replace("a.gd", "b.gd") + "uniforms.glo = 1", "scene.toml:4: glo"),
         ):
             with self.subTest(message):
                 self.write("scene.toml", scene)
-                done = self.brume("render", "scene.toml", "-o", "out.png", "--size", "9x9", status=1)
+                done = self.brume(
+                    "render", "scene.toml", "-o", "out.png", "--size", "9x9", status=1
+                )
                 self.assertRegex(done.stderr, message)
                 self.assertEqual(self.read("out.png"), b"precious")
                 converting = self.brume("convert", "scene.toml", "-o", "out.toml", status=1)
@@ -151,8 +172,12 @@ class Calls(Command):
     def test_convert_and_compile_spare_what_is_there(self) -> None:
         self.write("a.gdshader", SHADER.format("", "vec3(1.0)"))
         self.write("mine.toml", "# mine")
-        self.assertIn("--force", self.brume("convert", "a.gdshader", "-o", "mine.toml", status=1).stderr)
-        self.assertIn("no pack", self.brume("compile", "a.gdshader", "-o", "mine.toml", status=1).stderr)
+        self.assertIn(
+            "--force", self.brume("convert", "a.gdshader", "-o", "mine.toml", status=1).stderr
+        )
+        self.assertIn(
+            "no pack", self.brume("compile", "a.gdshader", "-o", "mine.toml", status=1).stderr
+        )
         self.assertEqual(self.read("mine.toml"), b"# mine")
         self.brume("convert", "a.gdshader", "-o", "mine.toml", "--force")
         self.assertIn(b'shader = "a.gdshader"', self.read("mine.toml"))
@@ -210,7 +235,9 @@ class Surfaces(Command):
         self.assertTrue(0 < self.pixels("a.pfm")[40] < 1)
 
     def test_glass_has_only_the_fog_in_front_of_it(self) -> None:
-        glass = "[[mesh]]\nshape = 'plane'\nposition = [0, 0, -4]\nrotation = [90, 0, 0]\nsize = 20\n"
+        glass = (
+            "[[mesh]]\nshape = 'plane'\nposition = [0, 0, -4]\nrotation = [90, 0, 0]\nsize = 20\n"
+        )
         scene = f"{GLOW}{WALL}color = 0\n{glass}color = 0\nopacity = 0.5"
         wanted = 1 - (math.exp(-0.4) + math.exp(-1)) / 2
         for method in ("froxel", "march", "reference"):
@@ -234,14 +261,18 @@ class Fog(Command):
 
     def test_a_sequence_follows_keyed_density_and_intensity(self) -> None:
         keys = "keyframes = [{{ time = 0, {0} = 0 }}, {{ time = 2, {0} = {1} }}]\n"
-        sun = "[[light]]\ntype = 'directional'\nfog_intensity = 0\n" + keys.format("intensity", 2 * math.pi)
+        sun = "[[light]]\ntype = 'directional'\nfog_intensity = 0\n" + keys.format(
+            "intensity", 2 * math.pi
+        )
         self.write("scene.toml", FLOOR + sun + "[fog]\n" + keys.format("density", 0.2))
         self.brume("render", "scene.toml", "--size=9x9", "--frames=0:2", "--fps=1", "-o", "a#.pfm")
         for second in range(3):
             self.assert_near(self.pixels(f"a{second}.pfm")[40], 0.5 * second * math.exp(-second))
 
     def test_uniforms_take_hex_colours_and_keyframes(self) -> None:
-        uniforms = "uniform vec3 a : source_color; uniform int n; global uniform vec4 g : source_color;"
+        uniforms = (
+            "uniform vec3 a : source_color; uniform int n; global uniform vec4 g : source_color;"
+        )
         self.write("a.gdshader", SHADER.format(uniforms, "a * float(n) + g.rgb * g.a"))
         scene = SHADED + (
             "keyframes = [{ time = 0, uniforms = { a = '#808080', n = 2 } },"
@@ -250,7 +281,9 @@ class Fog(Command):
         self.assert_near(self.probe(scene, "--time", "1"), 2 * (0.21586 + 1) / 2 + 1)
         self.write("scene.toml", scene.replace("[1, 0, 0]", "1"))
         done = self.brume("render", "scene.toml", "-o", "a.png", status=1)
-        self.assertIn("scene.toml:4: uniforms.a has 3 numbers at time 0, but 1 at time 2", done.stderr)
+        self.assertIn(
+            "scene.toml:4: uniforms.a has 3 numbers at time 0, but 1 at time 2", done.stderr
+        )
 
     def test_views_and_legacy_blending(self) -> None:
         scene, clear = f"{GLOW}{WALL}unlit = true\ncolor = 3", math.exp(-1)
@@ -331,7 +364,9 @@ class Post(Command):
         def mean_level(wanted: float) -> float:
             """Writes an even grey as a PNG, and reads that back as the sky."""
             color = ((wanted / 255 + 0.055) / 1.055) ** 2.4
-            self.write("scene.toml", f"[background]\ncolor = {color}\n[post]\ntone_mapper = 'linear'")
+            self.write(
+                "scene.toml", f"[background]\ncolor = {color}\n[post]\ntone_mapper = 'linear'"
+            )
             self.brume("render", "scene.toml", "--size", "64x64", "-o", "a.png")
             self.write("scene.toml", "[background]\npanorama = 'a.png'\n[camera]\nfov = 120")
             self.brume("render", "scene.toml", "--size", "64x64", "-o", "b.pfm")

@@ -15,9 +15,15 @@ RENDER = ("render", "scene.toml", "--size", "64x64")
 class Limits(Scratch):
     def test_one_too_many_is_refused_at_its_line(self) -> None:
         shader = "[[volume]]\nshader_code = 'shader_type fog; void fog() {{ DENSITY = {}.0; }}'\n"
-        texture = "[[volume]]\ndensity_texture = {{ noise = 'value', size = [2, 2, 2], seed = {} }}\n"
+        texture = (
+            "[[volume]]\ndensity_texture = {{ noise = 'value', size = [2, 2, 2], seed = {} }}\n"
+        )
         for item, limit, message in (
-            ("[[light]]\ntype = 'point'\n", 65536, ":131073: this passes the limit of 65536 lights"),
+            (
+                "[[light]]\ntype = 'point'\n",
+                65536,
+                ":131073: this passes the limit of 65536 lights",
+            ),
             ("[[volume]]\n", 131072, ":131073: this passes the limit of 131072 volumes"),
             ("[[ volume ]]\n", 131072, ":131073: this passes the limit of 131072 volumes"),
             (shader, 256, ":514: the number of different shaders is 257, past the limit of 256"),
@@ -47,7 +53,9 @@ class Faults(Scratch):
         self.assertEqual(done.returncode, 1)
         self.assertIn("a.pfm: cannot write", done.stderr)
         self.assertEqual(self.read("a.pfm"), b"precious")
-        self.assertCountEqual([path.name for path in self.folder.iterdir()], ["a.pfm", "scene.toml"])
+        self.assertCountEqual(
+            [path.name for path in self.folder.iterdir()], ["a.pfm", "scene.toml"]
+        )
 
     def test_ctrl_c_leaves_only_whole_frames(self) -> None:
         command = [BRUME, *RENDER, "--frames", "0:9999", "-o", "a_#.pfm"]
@@ -62,7 +70,7 @@ class Faults(Scratch):
         self.assertEqual({path.read_bytes() for path in written}, {self.read("a_0.pfm")})
 
     def fail_in_driver(self, call: str, after: int, *args: str) -> tuple[str, list[str]]:
-        """Runs a command under fault_layer.cpp, and gives its message and the files that it made."""
+        """Runs a command under fault_layer.cpp, and gives its message and the files it made."""
         before = set(self.folder.iterdir())
         self.environment |= {
             "VK_ADD_LAYER_PATH": str(Path(BRUME).parent / "test_layers"),

@@ -21,7 +21,9 @@ IDLE_LAMP = '[[light]]\ntype = "point"\nintensity = 0\n'
 IDLE_TEXTURE = f"ambient_texture = {WHITE}\nambient_position = [0, 99, 0]\n"
 
 
-def integral(function: Callable[[float], float], start: float, end: float, steps: int = 400) -> float:
+def integral(
+    function: Callable[[float], float], start: float, end: float, steps: int = 400
+) -> float:
     width = (end - start) / steps
     return width * sum(function(start + (i + 0.5) * width) for i in range(steps))
 
@@ -42,7 +44,9 @@ class Light(Scratch):
 
 class SelfShadow(Light):
     def test_sun_and_lamp_are_dimmed_by_height_fog_a_bank_and_a_hole_out_of_view(self) -> None:
-        scene = CAMERA + """
+        scene = (
+            CAMERA
+            + """
             [fog]
             density = 0.1
             height_falloff = 0.2
@@ -67,6 +71,7 @@ class SelfShadow(Light):
             density = -5
             edge_fade = 0
             """
+        )
 
         def depth_up_to(height: float) -> float:
             def density(y: float) -> float:
@@ -82,7 +87,9 @@ class SelfShadow(Light):
             return 0.1 * math.exp(-0.1 * s) * EVEN_PHASE * (math.exp(-to_sun) + lamp)
 
         for method in METHODS:
-            self.assert_near(self.render(scene, method)(0), integral(scattered, 0, 12), 0.02, method)
+            self.assert_near(
+                self.render(scene, method)(0), integral(scattered, 0, 12), 0.02, method
+            )
 
     WALL = f"""
         [fog]
@@ -100,17 +107,25 @@ class SelfShadow(Light):
         """
 
     def test_fog_out_of_view_shades_a_wall_from_no_farther_than_max_distance(self) -> None:
-        scene = CAMERA + self.WALL + """
+        scene = (
+            CAMERA
+            + self.WALL
+            + """
             position = [0, 9, 0]
             size = [40, 8, 40]
             density = 0.2
             edge_fade = 0
             """
+        )
         in_bank = 12 - 5 * math.sqrt(2)
-        self.assert_near(self.render(scene)(0), math.sqrt(0.5) / math.pi * math.exp(-0.2 * in_bank), 0.01)
+        self.assert_near(
+            self.render(scene)(0), math.sqrt(0.5) / math.pi * math.exp(-0.2 * in_bank), 0.01
+        )
 
     def test_shade_stays_put_as_the_camera_moves(self) -> None:
-        scene = self.WALL + "position = [0.3, 3, -3]\nsize = [1, 1, 1]\nedge_fade = 1\ndensity = 3\n"
+        scene = (
+            self.WALL + "position = [0.3, 3, -3]\nsize = [1, 1, 1]\nedge_fade = 1\ndensity = 3\n"
+        )
         # From 7 m the wall is all in one of the nested maps; nearer, two would be cross-fading.
         here = self.render(CAMERA + "position = [0, 0, 1]\n" + scene)
         there = self.render(CAMERA + "position = [0.25, 0, 1]\n" + scene)
@@ -160,13 +175,18 @@ class Ambient(Light):
             return (1 - 0.3**2) / (2 * (1 + 0.3**2 - 2 * 0.3 * cosine) ** 1.5)
 
         # Unturned, the bright half is that towards +X. Turned by 90 degrees, it is straight ahead.
-        fog = self.FOG.replace("0.6", "0.3") + f"sky_ambient = 1\n[background]\npanorama = {DARK_LEFT}\n"
+        fog = (
+            self.FOG.replace("0.6", "0.3")
+            + f"sky_ambient = 1\n[background]\npanorama = {DARK_LEFT}\n"
+        )
         self.assert_near(self.render(fog + "rotation = 90")(0), integral(phase, 0, 1), 0.025)
         sideways = fog.replace("[fog]", "look_at = [-1, 0, 0]\n[fog]")
         self.assert_near(self.render(sideways)(0), integral(phase, -1, 0), 0.05)
 
     def test_a_texture_takes_the_place_of_the_open_air_inside_its_box(self) -> None:
-        scene = CAMERA + """
+        scene = (
+            CAMERA
+            + """
             [fog]
             density = 0.1
             max_distance = 12
@@ -176,6 +196,7 @@ class Ambient(Light):
             ambient_size = [4, 4, 10]
             ambient_intensity = 0.2
             """
+        )
         for method in METHODS:
             picture = self.render(scene, method)
             for right, texel in ((-4, 0.25), (4, 0.75)):

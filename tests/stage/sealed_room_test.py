@@ -15,11 +15,12 @@ WALLS = [  # Position, rotation, width and length.
     ([0, 1.5, -3], [90, 0, 0], 5, 3),
     ([0, 1.5, 3], [90, 0, 0], 5, 3),
 ]
-LAMP = '[[light]]\ntype = "point"\nposition = [-4, 4, -5]\nintensity = 600\nrange = 30\nshadows = true\n'
+LIGHT = "[[light]]\nshadows = true\n"
+LAMP = LIGHT + 'type = "point"\nposition = [-4, 4, -5]\nintensity = 600\nrange = 30\n'
 
 
 def sun(direction: list[float]) -> str:
-    return f'[[light]]\ntype = "directional"\ndirection = {direction}\nintensity = 20\nshadows = true\n'
+    return LIGHT + f'type = "directional"\ndirection = {direction}\nintensity = 20\n'
 
 
 def room(shape: str, color: float) -> str:
@@ -38,9 +39,17 @@ class SealedRoom(Scratch):
 
     def test_its_surfaces_are_black(self) -> None:
         # Each would light a wall to about 4. Two are edge-on to walls, or nearly so.
-        lights = sun([0.4, -0.5, 1]) + sun([0, -1, 1]) + sun([0.1, -1, 0.15]) + sun([-0.6, -0.3, -1]) + LAMP
+        lights = (
+            sun([0.4, -0.5, 1])
+            + sun([0, -1, 1])
+            + sun([0.1, -1, 0.15])
+            + sun([-0.6, -0.3, -1])
+            + LAMP
+        )
         for shape in ("plane", "box"):
-            picture = self.render(INSIDE + "[fog]\ndensity = 0\n" + lights + GROUND + room(shape, 0.8))
+            picture = self.render(
+                INSIDE + "[fog]\ndensity = 0\n" + lights + GROUND + room(shape, 0.8)
+            )
             self.assertLess(max(picture), 1e-3, shape)
 
     def test_its_fog_is_black(self) -> None:
@@ -57,8 +66,12 @@ class SealedRoom(Scratch):
 
     def test_its_outside_is_lit_right_into_the_corner(self) -> None:
         # The ground and the wall behind it face the sun alike, and fill the picture.
-        camera = "[camera]\nposition = [0, 2, 5]\nlook_at = [0, 0, 3]\nfov = 30\n[fog]\ndensity = 0\n"
-        picture = self.render(camera + sun([0, -1, -1]) + room("plane", 0.8) + GROUND + "color = 0.8\n")
+        camera = (
+            "[camera]\nposition = [0, 2, 5]\nlook_at = [0, 0, 3]\nfov = 30\n[fog]\ndensity = 0\n"
+        )
+        picture = self.render(
+            camera + sun([0, -1, -1]) + room("plane", 0.8) + GROUND + "color = 0.8\n"
+        )
         self.assertAlmostEqual(min(picture), 0.8 * 20 * math.sqrt(0.5) / math.pi, delta=0.02)
 
 

@@ -35,7 +35,12 @@ ALBEDO_SWATCH = (33, 105)
 class Window(Scratch):
     def start(self, *command: str, **options: object) -> "subprocess.Popen[str]":
         process = subprocess.Popen(
-            command, cwd=self.folder, env=self.environment, text=True, stdout=subprocess.PIPE, **options
+            command,
+            cwd=self.folder,
+            env=self.environment,
+            text=True,
+            stdout=subprocess.PIPE,
+            **options,
         )
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.terminate)
@@ -47,8 +52,8 @@ class Window(Scratch):
         self.write("glow.gdshader", SHADER.format("1.0"))
         self.environment["XDG_STATE_HOME"] = str(self.folder / "state")
         server = self.start(
-            "Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp", "-fbdir", ".",
-            "-noreset",
+            "Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-nolisten", "tcp",
+            "-fbdir", ".", "-noreset",
         )  # fmt: skip
         assert server.stdout
         self.environment["DISPLAY"] = ":" + server.stdout.readline().strip()
@@ -90,7 +95,17 @@ class Window(Scratch):
         return "*" in self.xdotool("getwindowname", self.window)
 
     def click_to_edit(self, place: tuple[str, str] = DENSITY_SLIDER) -> None:
-        self.until(self.has_edits, "mousemove", "--window", self.window, *place, "sleep", "0.1", "click", "1")
+        self.until(
+            self.has_edits,
+            "mousemove",
+            "--window",
+            self.window,
+            *place,
+            "sleep",
+            "0.1",
+            "click",
+            "1",
+        )
 
     def press(self, keys: str, leaves_edits: bool) -> None:
         self.xdotool("key", keys)
@@ -136,7 +151,9 @@ class Window(Scratch):
         self.write("glow.gdshader", SHADER.format("2.0, 0.0, 0.0"))
         self.expect("loaded scene.toml")
 
-        self.xdotool("windowminimize", self.window, "windowunmap", "--sync", self.window, "sleep", "0.3")
+        self.xdotool(
+            "windowminimize", self.window, "windowunmap", "--sync", self.window, "sleep", "0.3"
+        )
         self.xdotool("windowmap", "--sync", self.window, "windowfocus", "--sync", self.window)
         self.xdotool("windowsize", "--sync", self.window, "700", "300", "sleep", "0.3")
 
@@ -172,7 +189,9 @@ class Window(Scratch):
         os.replace(self.folder / "theirs.toml", self.folder / "scene.toml")
         self.expect("loaded scene.toml")
         keyframes = "keyframes = [\n    { time = 0, density = 0.01 },\n]\n"
-        self.assertEqual(self.save(), SCENE.replace("\n[[volume]]", keyframes + "\n[[volume]]") + "# Theirs.\n")
+        self.assertEqual(
+            self.save(), SCENE.replace("\n[[volume]]", keyframes + "\n[[volume]]") + "# Theirs.\n"
+        )
 
         # Ctrl+click turns the slider into a field, which selects its text at the left end.
         self.xdotool("mousemove", "--window", self.window, *DENSITY_SLIDER, "keydown", "ctrl")

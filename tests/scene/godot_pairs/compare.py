@@ -19,7 +19,9 @@ HERE = Path(__file__).resolve().parent
 WIDTH, HEIGHT, BLOCK = 160, 90, 10
 MEAN_LEVELS = 4  # The most that a scene's blocks may differ by, on average,
 WORST_LEVELS = 24  # and the most for any one of them.
-PACKAGES = "godot mesa-vulkan-drivers libx11-6 libxcursor1 libxinerama1 libxi6 libxrandr2 libxkbcommon0"
+PACKAGES = (
+    "godot mesa-vulkan-drivers libx11-6 libxcursor1 libxinerama1 libxi6 libxrandr2 libxkbcommon0"
+)
 
 
 def run(*command):
@@ -37,9 +39,24 @@ def find_godot():
 
 def draw_in_godot(godot, project, names):
     run(*godot, "--headless", "--import", "--path", project)
-    run("xvfb-run", "-a", *godot, "--audio-driver", "Dummy", "--resolution", "64x64",
-        "--path", project, "--script", HERE / "capture.gd", "--",
-        project, WIDTH, HEIGHT, *(f"{name}.tscn" for name in names))
+    run(
+        "xvfb-run",
+        "-a",
+        *godot,
+        "--audio-driver",
+        "Dummy",
+        "--resolution",
+        "64x64",
+        "--path",
+        project,
+        "--script",
+        HERE / "capture.gd",
+        "--",
+        project,
+        WIDTH,
+        HEIGHT,
+        *(f"{name}.tscn" for name in names),
+    )
 
 
 def draw_in_brume(brume, scene):
@@ -47,7 +64,8 @@ def draw_in_brume(brume, scene):
     run(brume, "render", scene, "--size", f"{WIDTH}x{HEIGHT}", "--post", "-o", image)
     linear = array.array("f", image.read_bytes().split(b"\n", 3)[3])
     levels = [
-        255 * (12.92 * x if x < 0.0031308 else 1.055 * min(x, 1) ** (1 / 2.4) - 0.055) for x in linear
+        255 * (12.92 * x if x < 0.0031308 else 1.055 * min(x, 1) ** (1 / 2.4) - 0.055)
+        for x in linear
     ]
     row = 3 * WIDTH
     return [level for y in reversed(range(HEIGHT)) for level in levels[y * row : (y + 1) * row]]
@@ -55,7 +73,10 @@ def draw_in_brume(brume, scene):
 
 def blocks(levels):
     return [
-        sum(sum(levels[3 * (y * WIDTH + left) + channel : 3 * (y * WIDTH + left + BLOCK) : 3]) for y in range(top, top + BLOCK))
+        sum(
+            sum(levels[3 * (y * WIDTH + left) + channel : 3 * (y * WIDTH + left + BLOCK) : 3])
+            for y in range(top, top + BLOCK)
+        )
         / BLOCK**2
         for top in range(0, HEIGHT, BLOCK)
         for left in range(0, WIDTH, BLOCK)
@@ -75,7 +96,9 @@ def count_failures(brume, godot, project, files, texts):
         errors = [abs(a - b) for a, b in zip(theirs, ours, strict=True)]
         mean, worst = sum(errors) / len(errors), max(errors)
         fails = mean > MEAN_LEVELS or worst > WORST_LEVELS
-        print(f"{name:20} mean {mean:5.1f}  worst {worst:5.1f}{'  FAIL' if fails else ''}", flush=True)
+        print(
+            f"{name:20} mean {mean:5.1f}  worst {worst:5.1f}{'  FAIL' if fails else ''}", flush=True
+        )
         failures += fails
     return failures
 

@@ -24,7 +24,9 @@ def use(name):
 
 def at(x, y, z, pitch=0, scale=1):
     c, s = (scale * f(math.radians(pitch)) for f in (math.cos, math.sin))
-    return f"transform = Transform3D({scale}, 0, 0, 0, {c:f}, {-s:f}, 0, {s:f}, {c:f}, {x}, {y}, {z})"
+    return (
+        f"transform = Transform3D({scale}, 0, 0, 0, {c:f}, {-s:f}, 0, {s:f}, {c:f}, {x}, {y}, {z})"
+    )
 
 
 def environment(properties, name="e"):
@@ -109,28 +111,47 @@ def model(name, *nodes):
             made[-1]["children"] = [len(made)]
             made.append({"name": names[1], "mesh": 0, "translation": [0.4, 0, 0]})
     position = {"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3"}
-    FILES[f"{name}.gltf"] = json.dumps({
-        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": roots}], "nodes": made,
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}}],
-        "accessors": [position | {"min": [-0.3, -4, 0], "max": [0.3, 4, 0]}],
-        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-        "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64,"
-                     + base64.b64encode(data).decode()}],
-    })
+    FILES[f"{name}.gltf"] = json.dumps(
+        {
+            "asset": {"version": "2.0"},
+            "scene": 0,
+            "scenes": [{"nodes": roots}],
+            "nodes": made,
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+            "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}}],
+            "accessors": [position | {"min": [-0.3, -4, 0], "max": [0.3, 4, 0]}],
+            "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+            "buffers": [
+                {
+                    "byteLength": len(data),
+                    "uri": "data:application/octet-stream;base64,"
+                    + base64.b64encode(data).decode(),
+                }
+            ],
+        }
+    )
     return instance(name)
 
 
 def model_spot(name):
     spot = {"innerConeAngle": 0.3, "outerConeAngle": 0.5}
     light = {"type": "spot", "intensity": 300, "color": [1, 0.5, 0.2], "spot": spot}
-    FILES[f"{name}.gltf"] = json.dumps({
-        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
-        "nodes": [{"translation": [0, 8, 0], "rotation": [-0.7071068, 0, 0, 0.7071068],
-                   "extensions": {"KHR_lights_punctual": {"light": 0}}}],
-        "extensionsUsed": ["KHR_lights_punctual"],
-        "extensions": {"KHR_lights_punctual": {"lights": [light]}},
-    })
+    FILES[f"{name}.gltf"] = json.dumps(
+        {
+            "asset": {"version": "2.0"},
+            "scene": 0,
+            "scenes": [{"nodes": [0]}],
+            "nodes": [
+                {
+                    "translation": [0, 8, 0],
+                    "rotation": [-0.7071068, 0, 0, 0.7071068],
+                    "extensions": {"KHR_lights_punctual": {"light": 0}},
+                }
+            ],
+            "extensionsUsed": ["KHR_lights_punctual"],
+            "extensions": {"KHR_lights_punctual": {"lights": [light]}},
+        }
+    )
     return instance(name)
 
 
@@ -215,17 +236,22 @@ SCENES = {
     # Lights and masks
     "lamps": scene(
         lamp(f"{at(-3, 0, 0)}; light_color = Color(1, 0.5, 0.2, 1)"),
-        node("SpotLight3D", "Spot", f"{at(2, 5, 0, -90)}; light_energy = 60.0; spot_range = 12.0; "
-             "spot_angle = 25.0; spot_angle_attenuation = 0.5"),
+        node(
+            "SpotLight3D",
+            "Spot",
+            f"{at(2, 5, 0, -90)}; light_energy = 60.0; spot_range = 12.0; "
+            "spot_angle = 25.0; spot_angle_attenuation = 0.5",
+        ),
         fog=HAZE,
     ),
     "light_layers": scene(
-        sun("layers = 2"), lamp("layers = 2"), lamp(at(3, 0, 0), "Seen"),
-        fog=HAZE, camera="cull_mask = 1",
+        sun("layers = 2"),
+        lamp("layers = 2"),
+        lamp(at(3, 0, 0), "Seen"),
+        fog=HAZE,
+        camera="cull_mask = 1",
     ),
-    "fog_only_light": scene(
-        wall(at(0, 0, -4)), sun("light_cull_mask = 2", pitch=-20), fog=HAZE
-    ),
+    "fog_only_light": scene(wall(at(0, 0, -4)), sun("light_cull_mask = 2", pitch=-20), fog=HAZE),
     "distance_fade": scene(
         lamp("distance_fade_enabled = true; distance_fade_begin = 9.0"), fog=HAZE
     ),
@@ -235,7 +261,8 @@ SCENES = {
         fog=HAZE,
     ),
     "exposure": scene(
-        resource("CameraAttributesPractical", "lens", "exposure_multiplier = 3.0"), sun(),
+        resource("CameraAttributesPractical", "lens", "exposure_multiplier = 3.0"),
+        sun(),
         fog=f"{HAZE}; volumetric_fog_emission = Color(0.4, 0, 0, 1)",
         camera=f"attributes = {use('lens')}",
     ),
@@ -243,23 +270,28 @@ SCENES = {
         wall(f"{at(-3, 0, 0)}; visibility_range_end = 10.0", "Near"),
         wall("visibility_range_begin = 10.0", "Far"),
         wall(f"{at(3, 0, 0)}; layers = 2", "Masked"),
-        fog=WHITE, camera="cull_mask = 1",
+        fog=WHITE,
+        camera="cull_mask = 1",
     ),
     # Shadows
     "roof": scene(sun(SHADOWS), roof(), sun("light_energy = 0.3", name="Fill"), fog=HAZE),
     "caster_masks": scene(
         sun(f"{SHADOWS}; light_color = Color(1, 0, 0, 1); shadow_caster_mask = 1"),
         sun(f"{SHADOWS}; light_color = Color(0, 1, 0, 1); shadow_caster_mask = 2", name="Green"),
-        roof("layers = 2"), fog=HAZE,
+        roof("layers = 2"),
+        fog=HAZE,
     ),
     "unseen_roof": scene(sun(SHADOWS), roof("layers = 2"), fog=HAZE, camera="cull_mask = 1"),
     "glass_roof": scene(
-        sun(SHADOWS), roof(material="transparency = 1; albedo_color = Color(1, 1, 1, 0.8)"), fog=HAZE
+        sun(SHADOWS),
+        roof(material="transparency = 1; albedo_color = Color(1, 1, 1, 0.8)"),
+        fog=HAZE,
     ),
     "one_sided_roof": scene(
         sun(f"{SHADOWS}; light_color = Color(1, 0, 0, 1)"),
         node("SpotLight3D", "Below", f"{at(0, 7, 0, -90)}; light_energy = 10.0; spot_range = 20.0"),
-        roof(**CARD), fog=HAZE,
+        roof(**CARD),
+        fog=HAZE,
     ),
     "ceiling": scene(sun(SHADOWS), roof(at(0, 8, 0, 180), **CARD), fog=HAZE),
     "two_sided_ceiling": scene(
@@ -267,9 +299,12 @@ SCENES = {
     ),
     "lamp_in_a_bulb": scene(
         lamp(f"shadow_enabled = true; {at(0, 4, 0)}"),
-        roof(at(0, 4, 0), shape="size = Vector3(1, 1, 1)"), fog=HAZE,
+        roof(at(0, 4, 0), shape="size = Vector3(1, 1, 1)"),
+        fog=HAZE,
     ),
-    "short_shadows": scene(sun(f"{SHADOWS}; directional_shadow_max_distance = 16.0"), roof(), fog=HAZE),
+    "short_shadows": scene(
+        sun(f"{SHADOWS}; directional_shadow_max_distance = 16.0"), roof(), fog=HAZE
+    ),
     # Viewports
     "other_world": scene(
         node("SubViewport", "Preview", "own_world_3d = true"),
@@ -281,9 +316,22 @@ SCENES = {
     ),
     # Models
     "hints": scene(
-        model("hints", "A-colonly", "B_ConvColOnly.001", "C$navmesh x", ["D-noimp", "E"],
-              ["F-colonly", "G"], "H-col", ["I-occonly", "J"], "K_convcol2", "L-rigid", "Mcolonly"),
-        hide("H"), hide("L-rigid/L-rigid"), fog=WHITE,
+        model(
+            "hints",
+            "A-colonly",
+            "B_ConvColOnly.001",
+            "C$navmesh x",
+            ["D-noimp", "E"],
+            ["F-colonly", "G"],
+            "H-col",
+            ["I-occonly", "J"],
+            "K_convcol2",
+            "L-rigid",
+            "Mcolonly",
+        ),
+        hide("H"),
+        hide("L-rigid/L-rigid"),
+        fog=WHITE,
     ),
     "settings": scene(
         model("settings", ["A", "B"], ["C", "D"], "E", "F"), fog=WHITE, camera="cull_mask = 1"
@@ -291,40 +339,50 @@ SCENES = {
     "no_hints": scene(model("no_hints", "A-colonly", "B-noimp", "C-navmesh"), fog=WHITE),
     "model_spot": scene(model_spot("model_spot"), fog=HAZE),
     # Parameters
-    "colors": scene(shaded(
-        "uniform vec4 plain;uniform vec3 vector : source_color;global uniform vec4 tint : source_color;"
-        "uniform vec3 kept : source_color, color_conversion_disabled",
-        "vec3(UVW.y < 0.5 ? plain.r : vector.r, UVW.x < 0.5 ? kept.g : tint.g, 0.0)",
-        "shader_parameter/plain = Color(0.5, 0, 0, 1); shader_parameter/vector = Vector3(0.5, 0, 0); "
-        "shader_parameter/kept = Color(0, 0.3, 0, 1)",
-    )),
-    "types": scene(shaded(
-        "uniform bvec3 bits;uniform vec3 short = vec3(1.0);uniform vec3 number = vec3(1.0);"
-        "uniform float vector = 1.0;uniform int whole;uniform uint wrapped",
-        "0.1 + 0.5 * (UVW.x < 0.33 ? vec3(bits) : UVW.x < 0.66 ? short + number "
-        ": vec3(vector, float(whole) / 2.0, float(wrapped > 9u)))",
-        "shader_parameter/bits = 5; shader_parameter/short = Vector2(0.2, 0.6); "
-        "shader_parameter/number = 0.5; shader_parameter/vector = Vector2(1, 1); "
-        "shader_parameter/whole = 1.9; shader_parameter/wrapped = -1",
-    )),
+    "colors": scene(
+        shaded(
+            "uniform vec4 plain;uniform vec3 vector : source_color;"
+            "global uniform vec4 tint : source_color;"
+            "uniform vec3 kept : source_color, color_conversion_disabled",
+            "vec3(UVW.y < 0.5 ? plain.r : vector.r, UVW.x < 0.5 ? kept.g : tint.g, 0.0)",
+            "shader_parameter/plain = Color(0.5, 0, 0, 1); "
+            "shader_parameter/vector = Vector3(0.5, 0, 0); "
+            "shader_parameter/kept = Color(0, 0.3, 0, 1)",
+        )
+    ),
+    "types": scene(
+        shaded(
+            "uniform bvec3 bits;uniform vec3 short = vec3(1.0);uniform vec3 number = vec3(1.0);"
+            "uniform float vector = 1.0;uniform int whole;uniform uint wrapped",
+            "0.1 + 0.5 * (UVW.x < 0.33 ? vec3(bits) : UVW.x < 0.66 ? short + number "
+            ": vec3(vector, float(whole) / 2.0, float(wrapped > 9u)))",
+            "shader_parameter/bits = 5; shader_parameter/short = Vector2(0.2, 0.6); "
+            "shader_parameter/number = 0.5; shader_parameter/vector = Vector2(1, 1); "
+            "shader_parameter/whole = 1.9; shader_parameter/wrapped = -1",
+        )
+    ),
     # Skies
     "procedural": scene(
         sky("ProceduralSkyMaterial", SUNSET), sun(pitch=-175), fog=SKY, camera="fov = 75.0"
     ),
     "tilted_cover": scene(
-        BANDS, sky("ProceduralSkyMaterial", f"sky_cover = {use('bands')}"), sun(pitch=-165),
-        fog=f"{SKY}; sky_rotation = Vector3(0.2, 0.5, 0.3)", camera="fov = 75.0",
+        BANDS,
+        sky("ProceduralSkyMaterial", f"sky_cover = {use('bands')}"),
+        sun(pitch=-165),
+        fog=f"{SKY}; sky_rotation = Vector3(0.2, 0.5, 0.3)",
+        camera="fov = 75.0",
     ),
     "panorama": scene(
-        BANDS, sky("PanoramaSkyMaterial", f"panorama = {use('bands')}"),
+        BANDS,
+        sky("PanoramaSkyMaterial", f"panorama = {use('bands')}"),
         fog=f"{SKY}; {HAZE}; sky_rotation = Vector3(0, 1.5, 0); volumetric_fog_anisotropy = 0.6",
     ),
     "physical": scene(sky("PhysicalSkyMaterial"), sun(pitch=-160), fog=SKY, camera="fov = 75.0"),
-    "physical_night": scene(sky("PhysicalSkyMaterial", "use_debanding = false"), fog=f"{SKY}; {HAZE}"),
-    "no_sky": scene(fog=f"background_mode = 2; volumetric_fog_ambient_inject = 1.0; {HAZE}"),
-    "sky_in_haze": scene(
-        sky("ProceduralSkyMaterial"), fog=f"{SKY}; volumetric_fog_density = 0.09"
+    "physical_night": scene(
+        sky("PhysicalSkyMaterial", "use_debanding = false"), fog=f"{SKY}; {HAZE}"
     ),
+    "no_sky": scene(fog=f"background_mode = 2; volumetric_fog_ambient_inject = 1.0; {HAZE}"),
+    "sky_in_haze": scene(sky("ProceduralSkyMaterial"), fog=f"{SKY}; volumetric_fog_density = 0.09"),
     "sky_forward": scene(
         sky("ProceduralSkyMaterial", SUNSET),
         fog=f"{SKY}; volumetric_fog_density = 0.2; volumetric_fog_anisotropy = 0.8; "
@@ -338,7 +396,8 @@ SCENES = {
         camera=at(0, 0, 16, 30),
     ),
     "unseen_sky": scene(
-        sky("ProceduralSkyMaterial"), fog=f"{SKY}; background_mode = 1; volumetric_fog_density = 1.0"
+        sky("ProceduralSkyMaterial"),
+        fog=f"{SKY}; background_mode = 1; volumetric_fog_density = 1.0",
     ),
     "flat_background": scene(
         fog="volumetric_fog_enabled = false; background_color = Color(0.2, 0.3, 0.4, 1); "
@@ -360,15 +419,25 @@ PHYSICAL_SETTINGS = "[rendering]\nlights_and_shadows/use_physical_light_units=tr
 PHYSICAL_SCENES = {
     "lux": scene(
         resource("CameraAttributesPractical", "lens", "exposure_sensitivity = 200.0"),
-        sky("ProceduralSkyMaterial"), sun("light_temperature = 3000.0"),
-        fog=f"{SKY}; {HAZE}; background_intensity = 10000.0", camera=f"attributes = {use('lens')}",
+        sky("ProceduralSkyMaterial"),
+        sun("light_temperature = 3000.0"),
+        fog=f"{SKY}; {HAZE}; background_intensity = 10000.0",
+        camera=f"attributes = {use('lens')}",
     ),
     "lumens": scene(
-        resource("CameraAttributesPhysical", "lens", "exposure_aperture = 1.0; "
-                 "exposure_shutter_speed = 30.0; frustum_focal_length = 70.0"),
+        resource(
+            "CameraAttributesPhysical",
+            "lens",
+            "exposure_aperture = 1.0; "
+            "exposure_shutter_speed = 30.0; frustum_focal_length = 70.0",
+        ),
         lamp(at(-3, 4, 0)),
-        node("SpotLight3D", "Spot", f"{at(2, 8, 0, -90)}; light_intensity_lumens = 20000.0; "
-             "spot_range = 15.0"),
-        fog=HAZE, camera=f"attributes = {use('lens')}",
+        node(
+            "SpotLight3D",
+            "Spot",
+            f"{at(2, 8, 0, -90)}; light_intensity_lumens = 20000.0; " "spot_range = 15.0",
+        ),
+        fog=HAZE,
+        camera=f"attributes = {use('lens')}",
     ),
 }
