@@ -22,6 +22,7 @@ class Stated:
     rms: float
     tile: float | None = None
     rms_with_taa: float | None = None
+    memory_mb: float | None = None
 
 
 @dataclass
@@ -63,7 +64,7 @@ def write_rows(path: Path, rows: list[dict[str, str]]) -> None:
 
 def read_stated(name: str, setting: str) -> list[Stated]:
     """`setting` names each row, with its columns in braces."""
-    figures = ("gpu_us", "rms", "tile", "rms_with_taa")
+    figures = ("gpu_us", "rms", "tile", "rms_with_taa", "memory_mb")
     return [
         Stated(
             setting.format(**row),

@@ -12,7 +12,7 @@ INK = "#7d8590"
 COLUMNS = 4
 PANEL_WIDTH, PANEL_HEIGHT = 190, 220
 LEFT, TOP, COLUMN_STEP, ROW_STEP = 56, 62, 226, 276
-WIDTH, HEIGHT = 940, 606
+WIDTH, HEIGHT = 950, 606
 TICKS = [step * 10.0**power for power in range(-2, 8) for step in (1, 3)]
 
 

@@ -65,7 +65,8 @@ class Runner:
 
     def measure(
         self, jobs: list[Job], pool: Executor, tell: Callable[[str], None]
-    ) -> Iterator[Result]:
+    ) -> Iterator[list[Result]]:
+        """Gives all the results again each time that they gain a figure."""
         tell("drawing references and building pipelines")
         pioneers = {job.kernels_key(): job for job in jobs}
         references = {job.reference_key(): job for job in jobs if job.scored}
@@ -76,11 +77,12 @@ class Runner:
                 tell(str(failure))  # The jobs that needed it fail in their turn.
         tell("scoring pictures")
         results = list(pool.map(self.score, jobs))
+        yield results
         for job, result in zip(jobs, results):
             if job.timed:
                 tell(f"timing {job.section}: {job.name}, {job.variant}")
                 self.add_costs(job, result)
-            yield result
+                yield results
 
     def bench(self, job: Job, *options: str | Path) -> Any:
         # A process saves its pipelines over those of any other that ran beside it, so each set

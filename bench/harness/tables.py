@@ -66,12 +66,13 @@ def headline_table(presets: list[Result]) -> str:
 
 def playcanvas_table(results: list[Result]) -> Rows:
     peers = read_playcanvas()
-    rows = [["scene", "setting", "GPU µs", "RMS", "RMS with a perfect TAA"]]
+    rows = [["scene", "setting", "MB", "GPU µs", "RMS", "RMS with a perfect TAA"]]
     for scene in dict.fromkeys(peer.scene for peer in peers):
         for setting, by_scene in by_setting(results, peers).items():
             if figures := by_scene.get(scene):
                 with_taa = figures.rms_with_taa if isinstance(figures, Stated) else None
-                rows.append([scene, setting, *time_and_errors(figures)[:2], number(with_taa, 2)])
+                cells = [number(figures.memory_mb, 1), *time_and_errors(figures)[:2]]
+                rows.append([scene, setting, *cells, number(with_taa, 2)])
     return rows
 
 
