@@ -62,9 +62,12 @@ typedef struct brume_view_desc {
     /* R16G16B16A16_SFLOAT (default), R32G32B32A32_SFLOAT or, to COMPOSITE, B10G11R11_UFLOAT. */
     brume_format target_format;
     brume_sample_count depth_samples; /* Default 1. With more, a pixel takes its nearest. */
-    brume_bool lookup;   /* MARCH and REFERENCE also build a grid for the lookup set. Default no. */
-    brume_bool temporal; /* FROXEL jitters its samples and blends in earlier frames. Default no. */
-    brume_bool timings;  /* Write timestamps for brume_get_view_stats. Default no. */
+    brume_bool lookup; /* MARCH and REFERENCE also build a grid for the lookup set. Default no. */
+    /* While nothing changes, FROXEL traces every pixel in turn, over 64 frames. Default no. */
+    brume_bool temporal;
+    brume_bool timings; /* Write timestamps for brume_get_view_stats. Default no. */
+    /* FROXEL traces more rays where its grid is too coarse. Default yes. */
+    brume_bool refine;
 } brume_view_desc;
 
 /* An orthographic matrix with reversed depth equals one of the other handedness, so its order is
@@ -112,7 +115,7 @@ typedef struct brume_frame {
     brume_depth depth;
     brume_image target; /* 2D, STORAGE usage, GENERAL layout. Default none: only build the grid. */
     float pre_exposure; /* The host's colours are radiance times this; so is the fog. Default 1. */
-    /* Picks MARCH's dither and `temporal`'s jitter. Count frames here for either. Default 0. */
+    /* Picks MARCH's dither. Count frames here for TAA to average it. Default 0. */
     uint32_t sample_index;
     brume_bool cut; /* `temporal` forgets earlier frames. Default no. */
     /* REFERENCE draws only `row_count` rows of the viewport from `first_row`, so that a host can

@@ -95,7 +95,7 @@ Linker::Linker(std::span<const LinkedShader> shaders, const std::string* visibil
       has_extensions_(visibility != nullptr && visibility->find("extension") != std::string::npos) {
     files_[kernel_path("check.comp")] = "#version 450\n"
                                         "#extension GL_EXT_shader_integer_mix : enable\n"
-                                        "#include \"kernel.glsl\"\n"
+                                        "#include \"base/kernel.glsl\"\n"
                                         "#include \"materials/materials.glsl\"\n"
                                         "void main() {}\n";
     if (!shaders.empty()) {

@@ -96,6 +96,7 @@ brume_view_desc view_desc_of(const scene::RenderSettings& settings, VkExtent2D e
     desc.grid_slices = settings.grid_slices;
     desc.march_scale = settings.march_scale;
     desc.march_steps = settings.march_steps;
+    desc.refine = settings.refine ? VK_TRUE : VK_FALSE;
     desc.temporal =
         settings.temporal && settings.method == scene::Method::froxel ? VK_TRUE : VK_FALSE;
     return desc;

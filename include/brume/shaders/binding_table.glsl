@@ -12,12 +12,14 @@ BRUME_UPLOADED_BUFFER(1, brume_rows, uvec4)
 // bound bin i's list.
 BRUME_UPLOADED_BUFFER(2, brume_words, uint)
 BRUME_WORKING_BUFFER(3, brume_columns, BrumeColumn)
-// For each slice boundary and column, the light and transmittance so far, as four halves. The
-// temporal option's nodes follow.
+// For each slice boundary and column, the light and transmittance so far, as four halves.
 BRUME_WORKING_BUFFER(4, brume_grid, uvec2)
 // For each slice and column, the mean of transmittance times scattering, for lamp cores.
 BRUME_WORKING_BUFFER(5, brume_scattering, uint)
-// The planner gives 6 to a kernel's constants, where they cannot be pushed.
+// For each node of each lattice, the fog up to its surface; see detail.glsl.
+BRUME_WORKING_BUFFER(6, brume_details, uvec2)
+
+// The planner gives 22 to a kernel's constants, where they cannot be pushed.
 
 // A sampler's name ends in its mode, whose bits are linear (1), mipmaps (2) and repeat (4).
 BRUME_COMPARE_SAMPLER(7, brume_compare_sampler)
@@ -42,6 +44,9 @@ BRUME_SAMPLER(15, brume_sampler_7, 7)
 
 BRUME_WORKING_BUFFER(17, brume_core_pixels, uint)
 BRUME_WORKING_BUFFER(18, brume_band, vec4)
+// The blocks that are worth tracing, to read and to write; see queue.glsl.
+BRUME_WORKING_BUFFER(19, brume_queue, uint)
+BRUME_WORKING_BUFFER(20, brume_queue_out, uint)
 
 BRUME_IMAGE(23, brume_scene_depth, UNFILTERED, texture2D, Texture2D<float>)
 BRUME_IMAGE(24, brume_depth_samples, MULTISAMPLED, texture2DMS, Texture2DMS<float>)

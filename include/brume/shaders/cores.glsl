@@ -41,17 +41,17 @@ vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
     rule.part = BRUME_CORE_ONLY;
     rule.panel_width = brume_frame.core_panel_width;
     rule.nodes = BRUME_GAUSS_NODES;
+    rule.detail_pixels = 1.5;
     rule.in_global_fog = !BRUME_HAS_VOLUMES || brume_frame.volume_count == 0u;
     vec3 light = vec3(0.0, 0.0, 0.0);
     uvec2 cores = brume_cores_near(uvec2(pixel + 0.5));
     for (uint entry = cores.x; entry < cores.y; ++entry) {
-        BrumeLight lamp = brume_load_lamp(brume_words[entry]);
-        vec2 integral = brume_integrate_lamp(lamp, ray, span, rule);
+        vec4 integral = brume_integrate_lamp(brume_words[entry], ray, span, rule);
         vec3 scattering = brume_frame.albedo;
-        if (BRUME_HAS_VOLUMES && !rule.in_global_fog && integral.x > 0.0) {
-            scattering = brume_scattering_in_grid(pixel, integral.y, span.y);
+        if (BRUME_HAS_VOLUMES && !rule.in_global_fog && integral.w > 0.0) {
+            scattering = brume_scattering_in_grid(pixel, integral.w, span.y);
         }
-        light += lamp.color * integral.x * scattering;
+        light += integral.rgb * scattering;
     }
     return light;
 }

@@ -176,19 +176,26 @@ float brume_halo_gain(BrumeCell cell, vec2 pixel) {
                      (brume_sun_phase(brume_ray_through(pixel)) / blended_phase - 1.0);
 }
 
-bool brume_refines_pixels() {
-    return (brume_frame.first_node | brume_frame.has_sharp_phase) != 0u;
-}
-
-// Adds to the blended fog what is finer than a cell, other than lamp cores.
-vec4 brume_refined(vec4 fog, vec2 pixel, float nearness) {
-    if (brume_frame.first_node != 0u) {
-        fog = brume_with_detail(fog, brume_detail_at(pixel, nearness));
-    }
+// Adds to the blended fog what is finer than a cell: a sun's halo, and each lattice whose bit is
+// set.
+vec4 brume_refined(vec4 fog, vec2 pixel, float nearness, uint lattices) {
     if (brume_frame.has_sharp_phase != 0u) {
         fog.rgb *= brume_halo_gain(brume_cell_at(pixel), pixel);
     }
+    int mark = brume_mark_of(nearness);
+    BRUME_LOOP for (uint i = 0u; (lattices >> i) != 0u; ++i) {
+        if (((lattices >> i) & 1u) != 0u) {
+            fog = brume_with_detail(fog, brume_frame.lattices[i], pixel, mark);
+        }
+    }
     return fog;
+}
+
+// The fog in front of a point, without lamp cores, for a thread that works alone.
+vec4 brume_grid_fog(vec2 pixel, float nearness) {
+    BrumeCell cell = brume_cell_at(pixel);
+    return brume_refined(brume_blend(brume_read_corners(cell, pixel, nearness), cell, pixel), pixel,
+                         nearness, (1u << brume_frame.lattice_count) - 1u);
 }
 
 #endif

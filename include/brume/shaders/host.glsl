@@ -20,9 +20,7 @@ vec4 brume_fog_at(vec3 position) {
     float nearness = max(1.0 / (depth + brume_frame.nearness_bias), brume_frame.least_nearness);
     pixel = clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel));
 
-    BrumeCell cell = brume_cell_at(pixel);
-    vec4 fog = brume_blend(brume_read_corners(cell, pixel, nearness), cell, pixel);
-    fog = brume_refined(fog, pixel, nearness);
+    vec4 fog = brume_grid_fog(pixel, nearness);
     if (brume_frame.core_count > 0u) {
         fog.rgb += brume_core_light(brume_ray_through(pixel), pixel, nearness);
     }

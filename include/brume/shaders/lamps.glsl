@@ -16,10 +16,11 @@
 #define BRUME_GAUSS_NODES vec2(0.2113249, 0.7886751)
 
 struct BrumeLampRule {
-    int part;           // BRUME_WHOLE_LAMP, BRUME_OUTSIDE_CORE or BRUME_CORE_ONLY.
-    float panel_width;  // A pair of samples spans at most this times its distance from the lamp.
-    vec2 nodes;         // Where in its panel each of the pair lies.
-    bool in_global_fog; // Weigh each sample by brume_global_weight.
+    int part;            // BRUME_WHOLE_LAMP, BRUME_OUTSIDE_CORE or BRUME_CORE_ONLY.
+    float panel_width;   // A pair of samples spans at most this times its distance from the lamp.
+    vec2 nodes;          // Where in its panel each of the pair lies.
+    float detail_pixels; // Shadows' edges may move by this much.
+    bool in_global_fog;  // Weigh each sample by brume_global_weight.
 };
 
 // A ray as a lamp sees it: x metres past the closest approach it is at offset + x * direction.
@@ -71,12 +72,13 @@ vec2 brume_cone_falloff(BrumeLight lamp, vec2 cos_from_axis) {
     return inside;
 }
 
-// The share of a lamp's light that is outside its core. A point's is as flat as it can be; a spot's
-// vanishes faster, since the grid would blur the tip of its cone.
+// The share of a lamp's light that is outside its core. A point's is as flat as it can be. A spot's
+// is 0 through the inner half, since the grid would blur its cone there.
 vec2 brume_share_outside_core(BrumeLight lamp, vec2 distance_squared) {
     vec2 q = clamp(distance_squared / (lamp.core_radius * lamp.core_radius + 1e-20), 0.0, 1.0);
+    vec2 outer = max(q - 0.25, 0.0) / 0.75;
     bool is_even = lamp.cos_outer < -1.0 && lamp.half_decay <= 1.0;
-    return is_even ? q * (2.0 - q) : q * q * q * (4.0 - 3.0 * q);
+    return is_even ? q * (2.0 - q) : outer * outer * (3.0 - 2.0 * outer);
 }
 
 bool brume_is_shadowed(BrumeLight lamp) {
@@ -85,13 +87,16 @@ bool brume_is_shadowed(BrumeLight lamp) {
 
 // At two places `x` along a flyby, each for its half of `panel`.
 vec2 brume_lamp_visibility(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, vec2 panel,
-                           int part) {
+                           BrumeLampRule rule) {
     float middle = 0.5 * (panel.x + panel.y);
     float pixel_m = dot(brume_frame.pixel_footprint, vec2(1.0, flyby.closest_m + middle));
-    float detail_pixels = part == BRUME_OUTSIDE_CORE ? 0.35 * brume_frame.cell_pixels.y : 1.5;
-    vec2 lit = brume_lamp_lit(lamp, flyby.offset + ray.direction * middle,
-                              ray.direction * (panel.y - panel.x), part != BRUME_WHOLE_LAMP,
-                              detail_pixels * pixel_m);
+    vec3 from_lamp = flyby.offset + ray.direction * middle;
+    uint map = brume_map_holding(lamp, from_lamp);
+    vec2 lit = vec2(1.0, 1.0);
+    if (map != BRUME_NONE) {
+        lit = brume_lamp_lit(lamp, map, from_lamp, ray.direction * (panel.y - panel.x),
+                             rule.part != BRUME_WHOLE_LAMP, rule.detail_pixels * pixel_m);
+    }
 #ifdef BRUME_IN_PACK
     BRUME_LOOP for (int i = 0; HAS_HOST_VISIBILITY && lamp.visibility_id != BRUME_NONE && i < 2;
                     ++i, x = x.yx) {
@@ -99,10 +104,10 @@ vec2 brume_lamp_visibility(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2
         lit = vec2(lit.y, host_visibility(lamp.visibility_id, brume_frame.eye + position));
     }
 #endif
-    return 1.0 + (lit - 1.0) * lamp.shadow_strength;
+    return lit;
 }
 
-// Falloff times phase, at two places `x` along a flyby.
+// Falloff with distance times phase, at two places `x` along a flyby.
 vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, int part) {
     vec2 distance_squared = x * x + (flyby.miss_squared + 1e-12);
     vec2 inverse_distance = inversesqrt(distance_squared);
@@ -112,10 +117,6 @@ vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, i
     if (part != BRUME_WHOLE_LAMP) {
         vec2 outside = brume_share_outside_core(lamp, distance_squared);
         light *= part == BRUME_OUTSIDE_CORE ? outside : 1.0 - outside;
-    }
-    if (lamp.cos_outer >= -1.0) {
-        vec2 axial = dot(lamp.direction, flyby.offset) + dot(lamp.direction, ray.direction) * x;
-        light *= brume_cone_falloff(lamp, axial * inverse_distance);
     }
     if (brume_shadows_itself()) {
         vec2 distance_m = distance_squared * inverse_distance;
@@ -131,9 +132,58 @@ float brume_asinh(float x) {
     return x < 0.0 ? -magnitude : magnitude;
 }
 
-// The integral over `span` of brume_lamp_light times visibility, and the distance of its centroid.
-// A cookie's mean colour there is multiplied into the lamp's.
-vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeLampRule rule) {
+// Places along a flyby are taken at x = scale * sinh(u), which spaces them in proportion to their
+// distance from the lamp and leaves a smooth integrand for any decay. A slice outside the core is
+// too short to need that, and has x = scale * u.
+struct BrumeSpacing {
+    float scale;
+    bool is_even;
+};
+
+vec2 brume_u_of(BrumeSpacing spacing, vec2 x) {
+    vec2 u = x / spacing.scale;
+    return spacing.is_even ? u : vec2(brume_asinh(u.x), brume_asinh(u.y));
+}
+
+// Two places, and then dx / du at each.
+vec4 brume_x_of(BrumeSpacing spacing, vec2 u) {
+    if (spacing.is_even) {
+        return spacing.scale * vec4(u, 1.0, 1.0);
+    }
+    vec2 growth = 0.5 * exp(u);
+    vec2 shrink = 0.25 / growth;
+    return spacing.scale * vec4(growth - shrink, growth + shrink);
+}
+
+// A spot's falloff with angle, at two places `x` along a flyby.
+vec2 brume_cone_at(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x) {
+    vec2 axial = dot(lamp.direction, flyby.offset) + dot(lamp.direction, ray.direction) * x;
+    return brume_cone_falloff(lamp, axial * inversesqrt(x * x + (flyby.miss_squared + 1e-12)));
+}
+
+// Two samples would miss a thin penumbra. So the cone is integrated alone over a `panel` of u, in
+// which it is 1 between the `kinks`. Returns that integral, and the middle and the length of the
+// even stretch that has its moments. The smooth factors are sampled in that stretch.
+vec3 brume_cone_moments(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, BrumeSpacing spacing,
+                        vec2 panel, vec2 kinks) {
+    vec2 ends = clamp(kinks, panel.xx, panel.yy) - panel.x;
+    vec3 moments = (ends.y - ends.x) *
+                   vec3(1.0, 0.5 * (ends.x + ends.y), (dot(ends, ends) + ends.x * ends.y) / 3.0);
+    BRUME_UNROLL for (int i = 0; i < 2; ++i) {
+        vec2 side = i == 0 ? vec2(0.0, ends.x) : vec2(ends.y, panel.y - panel.x);
+        vec2 at = side.x + BRUME_GAUSS_NODES * (side.y - side.x);
+        vec2 cone = 0.5 * (side.y - side.x) *
+                    brume_cone_at(lamp, ray, flyby, brume_x_of(spacing, panel.x + at).xy);
+        moments += vec3(cone.x + cone.y, dot(cone, at), dot(cone, at * at));
+    }
+    vec2 means = moments.yz / max(moments.x, 1e-30);
+    return vec3(moments.x, panel.x + means.x, sqrt(12.0 * max(means.y - means.x * means.x, 0.0)));
+}
+
+// The integral over `span` of a lamp's colour, brume_lamp_light, visibility and cookie; and last,
+// the distance of its centroid.
+vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rule) {
+    BrumeLight lamp = brume_load_lamp(index);
     BrumeFlyby flyby = brume_flyby(ray, lamp.position);
     float reach = rule.part == BRUME_CORE_ONLY ? min(lamp.core_radius, lamp.range) : lamp.range;
     vec2 lit = brume_overlap(span - flyby.closest_m, brume_span_in_ball(flyby, reach));
@@ -142,74 +192,88 @@ vec2 brume_integrate_lamp(inout BrumeLight lamp, BrumeRay ray, vec2 span, BrumeL
             lit, brume_span_in_cone(flyby, ray.direction, lamp.direction, lamp.cos_outer));
     }
     if (!(lit.x < lit.y)) {
-        return vec2(0.0, 0.0);
+        return vec4(0.0, 0.0, 0.0, 0.0);
     }
 
-    // Substituting x = scale * sinh(u) spaces samples in proportion to their distance from the
-    // lamp, which leaves a smooth integrand for any decay. A slice outside the core is too short to
-    // need it.
-    bool is_even = rule.part == BRUME_OUTSIDE_CORE;
-    float nearest_x = is_even ? clamp(0.0, lit.x, lit.y) : 0.0;
-    float softening = is_even ? 0.25 * lamp.core_radius * lamp.core_radius : 0.0;
-    float scale_squared =
-        max(flyby.miss_squared + nearest_x * nearest_x + softening, lamp.radius_squared);
-    float inverse_scale = inversesqrt(scale_squared);
-    float scale = scale_squared * inverse_scale;
-    vec2 u = lit * inverse_scale;
-    if (!is_even) {
-        u = vec2(brume_asinh(u.x), brume_asinh(u.y));
+    BrumeSpacing spacing;
+    spacing.is_even = rule.part == BRUME_OUTSIDE_CORE;
+    float nearest_x = spacing.is_even ? clamp(0.0, lit.x, lit.y) : 0.0;
+    float softening = spacing.is_even ? 0.25 * lamp.core_radius * lamp.core_radius : 0.0;
+    spacing.scale =
+        sqrt(max(flyby.miss_squared + nearest_x * nearest_x + softening, lamp.radius_squared));
+    vec2 u = brume_u_of(spacing, lit);
+    // A spot's light has a kink where the ray meets its inner cone.
+    const float THIN_PENUMBRA = 0.4; // The inner cone's share of the solid angle.
+    vec2 kinks = vec2(BRUME_FAR, BRUME_FAR);
+    float cos_inner = lamp.cos_outer + 1.0 / lamp.cone_scale;
+    if (lamp.cos_outer >= -1.0 && cos_inner > 0.0 &&
+        1.0 - cos_inner > THIN_PENUMBRA * (1.0 - lamp.cos_outer)) {
+        vec2 inner =
+            brume_overlap(lit, brume_span_in_cone(flyby, ray.direction, lamp.direction, cos_inner));
+        kinks = inner.x < inner.y ? brume_u_of(spacing, inner) : kinks;
     }
     // Shadows and cookies have edges that the smooth factors do not.
     bool has_cookie = BRUME_COOKIES && lamp.cookie != BRUME_NONE;
     float panel_width = rule.panel_width;
     if (has_cookie) {
-        panel_width *= is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.4 : 0.2;
+        // Pixels must show each ray of a gobo, and those are finer in a narrower cone.
+        float across = lamp.cos_outer > 0.0 ? sqrt(1.0 - lamp.cos_outer * lamp.cos_outer) : 1.0;
+        panel_width *= spacing.is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.06 * across : 0.2;
     } else if (brume_is_shadowed(lamp)) {
         panel_width *= 0.5;
     }
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
     // A panel is sought in one map, so it must be shorter where it may cross from face to face.
-    panels *= lamp.shadow_map_count > 1u ? 2.0 : 1.0;
+    if (lamp.shadow_map_count > 1u &&
+        (lamp.first_faces == 0u ||
+         brume_likely_face(lamp, flyby.offset + ray.direction * lit.x) !=
+             brume_likely_face(lamp, flyby.offset + ray.direction * lit.y))) {
+        panels *= 2.0;
+    }
     float panel_u = (u.y - u.x) / panels;
 
     float sum = 0.0;
     float moment = 0.0;
     vec3 tinted = vec3(0.0, 0.0, 0.0);
     BRUME_LOOP for (float panel = 0.0; panel < panels; ++panel) {
-        vec2 at = u.x + (panel + rule.nodes) * panel_u;
-        vec2 x = scale * at;
-        vec2 weight = vec2(1.0, 1.0);
-        if (!is_even) {
-            vec2 growth = 0.5 * exp(at);
-            vec2 shrink = 0.25 / growth;
-            x = scale * (growth - shrink);
-            weight = growth + shrink;
-        }
-        float panel_m = 0.5 * scale * panel_u * (weight.x + weight.y);
-        if (rule.in_global_fog) {
-            weight *= vec2(brume_global_weight(ray, flyby.closest_m + x.x),
-                           brume_global_weight(ray, flyby.closest_m + x.y));
-        }
-        vec2 light = weight * brume_lamp_light(lamp, ray, flyby, x, rule.part);
+        vec2 piece = u.xx + (panel + vec2(0.0, 1.0)) * panel_u;
+        vec2 visibility = vec2(1.0, 1.0); // In each half of the panel.
         if (brume_is_shadowed(lamp)) {
-            float middle = x.x + (x.y - x.x) * (0.5 - rule.nodes.x) / (rule.nodes.y - rule.nodes.x);
-            light *= brume_lamp_visibility(lamp, ray, flyby, x, middle + panel_m * vec2(-0.5, 0.5),
-                                           rule.part);
+            visibility = brume_lamp_visibility(
+                lamp, ray, flyby, brume_x_of(spacing, piece.x + rule.nodes * panel_u).xy,
+                brume_x_of(spacing, piece).xy, rule);
+        }
+        BrumeLight again = brume_load_lamp(index);
+        lamp.cone_falloff = again.cone_falloff;
+        lamp.half_decay = again.half_decay;
+        lamp.fog_map = again.fog_map;
+        visibility = 1.0 + (visibility - 1.0) * again.shadow_strength;
+        vec3 stretch = vec3(panel_u, 0.5 * (piece.x + piece.y), panel_u);
+        if (kinks.x < kinks.y) {
+            stretch = brume_cone_moments(lamp, ray, flyby, spacing, piece, kinks);
+        }
+        vec4 x = brume_x_of(spacing, stretch.y + (rule.nodes - 0.5) * stretch.z);
+        vec2 light = 0.5 * stretch.x * x.zw * visibility *
+                     brume_lamp_light(lamp, ray, flyby, x.xy, rule.part);
+        if (lamp.cos_outer >= -1.0 && !(kinks.x < kinks.y)) {
+            light *= brume_cone_at(lamp, ray, flyby, x.xy);
+        }
+        if (rule.in_global_fog) {
+            light *= vec2(brume_global_weight(ray, flyby.closest_m + x.x),
+                          brume_global_weight(ray, flyby.closest_m + x.y));
         }
         sum += light.x + light.y;
-        moment += dot(light, x);
+        moment += dot(light, x.xy);
         if (BRUME_COOKIES && has_cookie) {
+            BrumeCookie cookie = brume_load_cookie(lamp.cookie);
             vec3 closest = lamp.position + flyby.offset;
-            tinted += light.x * brume_cookie_color(brume_load_cookie(lamp.cookie),
-                                                   closest + ray.direction * x.x, false) +
-                      light.y * brume_cookie_color(brume_load_cookie(lamp.cookie),
-                                                   closest + ray.direction * x.y, false);
+            tinted += light.x * brume_cookie_color(cookie, closest + ray.direction * x.x, false) +
+                      light.y * brume_cookie_color(cookie, closest + ray.direction * x.y, false);
         }
     }
-    if (has_cookie) {
-        lamp.color *= tinted / max(sum, 1e-30);
-    }
-    return vec2(0.5 * sum * scale * panel_u, flyby.closest_m + moment / max(sum, 1e-30));
+    vec3 light = brume_load_lamp(index).color;
+    return vec4(has_cookie ? light * tinted : light * sum,
+                flyby.closest_m + moment / max(sum, 1e-30));
 }
 
 #endif

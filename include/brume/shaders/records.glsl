@@ -2,6 +2,8 @@
 //
 // Drivers load and bounds-check each member of a struct on its own, which costs a lamp's inner loop
 // a fifth of its instructions. So records are loaded as whole rows, in the order of types.glsl.
+// Rows that go unused are dropped, so loading a record again where it is needed keeps it out of
+// registers.
 #ifndef BRUME_RECORDS_GLSL
 #define BRUME_RECORDS_GLSL
 
@@ -13,20 +15,21 @@ BrumeLight brume_load_lamp(uint index) {
     BrumeLight lamp;
     lamp.position = uintBitsToFloat(rows[0].xyz);
     lamp.range = uintBitsToFloat(rows[0].w);
-    lamp.color = uintBitsToFloat(rows[1].xyz);
-    lamp.radius_squared = uintBitsToFloat(rows[1].w);
-    lamp.direction = uintBitsToFloat(rows[2].xyz);
-    lamp.cos_outer = uintBitsToFloat(rows[2].w);
-    lamp.cone_scale = uintBitsToFloat(rows[3].x);
-    lamp.cone_falloff = uintBitsToFloat(rows[3].y);
-    lamp.half_decay = uintBitsToFloat(rows[3].z);
-    lamp.core_radius = uintBitsToFloat(rows[3].w);
-    lamp.first_shadow_map = rows[4].x;
-    lamp.shadow_map_count = rows[4].y;
+    lamp.direction = uintBitsToFloat(rows[1].xyz);
+    lamp.cos_outer = uintBitsToFloat(rows[1].w);
+    lamp.cone_scale = uintBitsToFloat(rows[2].x);
+    lamp.core_radius = uintBitsToFloat(rows[2].y);
+    lamp.radius_squared = uintBitsToFloat(rows[2].z);
+    lamp.cookie = rows[2].w;
+    lamp.first_shadow_map = rows[3].x;
+    lamp.shadow_map_count = rows[3].y;
+    lamp.first_faces = rows[3].z;
+    lamp.visibility_id = rows[3].w;
+    lamp.cone_falloff = uintBitsToFloat(rows[4].x);
+    lamp.half_decay = uintBitsToFloat(rows[4].y);
     lamp.shadow_strength = uintBitsToFloat(rows[4].z);
-    lamp.visibility_id = rows[4].w;
-    lamp.cookie = rows[5].x;
-    lamp.fog_map = rows[5].y;
+    lamp.fog_map = rows[4].w;
+    lamp.color = uintBitsToFloat(rows[5].xyz);
     return lamp;
 }
 

@@ -169,40 +169,69 @@ BrumeTapRuns brume_spread_taps(BrumeShadowMap map, vec3 middle, vec3 extent, boo
     return runs;
 }
 
-// The share that a lamp reaches of each half of a segment, which is `extent` long and centred
-// `from_lamp` away from it. All of it is sought in the map that holds its middle. With `snaps`,
-// detail finer than `detail_m` may be lost.
-vec2 brume_lamp_lit(BrumeLight lamp, vec3 from_lamp, vec3 extent, bool snaps, float detail_m) {
-    float inverse_distance = inversesqrt(dot(from_lamp, from_lamp) + 1e-12);
+// Which of a lamp's maps to try first.
+uint brume_likely_face(BrumeLight lamp, vec3 from_lamp) {
+    vec3 size = abs(from_lamp);
+    uint side = size.x >= max(size.y, size.z) ? uint(from_lamp.x > 0.0)
+                : size.y >= size.z            ? 2u + uint(from_lamp.y > 0.0)
+                                              : 4u + uint(from_lamp.z > 0.0);
+    return (lamp.first_faces >> (3u * side)) & 7u;
+}
+
+// Where a point is tested: `bias` nearer the lamp.
+vec4 brume_biased_point(BrumeLight lamp, BrumeShadowMap map, vec3 from_lamp) {
+    return vec4(lamp.position +
+                    from_lamp *
+                        max(1.0 - map.bias * inversesqrt(dot(from_lamp, from_lamp) + 1e-12), 1e-3),
+                1.0);
+}
+
+// The lamp's map that holds a point, or BRUME_NONE.
+uint brume_map_holding(BrumeLight lamp, vec3 from_lamp) {
+    uint face = brume_likely_face(lamp, from_lamp);
     BRUME_LOOP for (uint i = 0u; i < lamp.shadow_map_count; ++i) {
-        BrumeShadowMap map = brume_load_shadow_map(lamp.first_shadow_map + i);
-        float biased = max(1.0 - map.bias * inverse_distance, 1e-3);
-        vec4 point_h = vec4(lamp.position + from_lamp * biased, 1.0);
+        BrumeShadowMap map = brume_load_shadow_map(lamp.first_shadow_map + face);
+        vec4 point_h = vec4(lamp.position + from_lamp, 1.0);
         float w = dot(map.w_row, point_h);
         vec2 uv = vec2(dot(map.u_row, point_h), dot(map.v_row, point_h)) / w;
-        vec3 at = vec3(clamp(uv, map.low.xy, map.high.xy), dot(map.depth_row, point_h));
-        vec2 texels_outside = abs(uv - at.xy) * map.image.texels;
+        vec2 texels_outside = abs(uv - clamp(uv, map.low.xy, map.high.xy)) * map.image.texels;
         if (w > 0.0 && max(texels_outside.x, texels_outside.y) < 0.6) {
-            vec3 rise = vec3(dot(map.u_row.xyz, extent), dot(map.v_row.xyz, extent),
-                             dot(map.depth_row.xyz, extent));
-            vec3 across = (rise - vec3(uv, at.z / w) * dot(map.w_row.xyz, extent)) / w;
-            if (map.encoding == BRUME_ENCODING_PROJECTED) {
-                at.z /= w;
-            } else if (map.encoding == BRUME_ENCODING_LINEAR) {
-                across.z = rise.z;
-            } else {
-                at.z = map.depth_row.x * biased / inverse_distance + map.depth_row.w;
-                across.z = map.depth_row.x * dot(from_lamp, extent) * inverse_distance;
-            }
-            float texels_per_m =
-                length(map.u_row.xyz - uv.x * map.w_row.xyz) / w * map.image.texels.x;
-            BrumeTapRuns runs =
-                brume_spread_taps(map, at, across * biased, snaps, detail_m * texels_per_m);
-            return brume_tap_map(map.image, runs, BRUME_LAMP_TAPS).lit *
-                   (2.0 / float(BRUME_LAMP_TAPS));
+            return lamp.first_shadow_map + face;
         }
+        face = face + 1u < lamp.shadow_map_count ? face + 1u : 0u;
     }
-    return vec2(1.0, 1.0);
+    return BRUME_NONE;
+}
+
+// The share that a lamp reaches of each half of a segment, which is `extent` long and centred
+// `from_lamp` away from it. All of it is sought in the one map. With `snaps`, detail finer than
+// `detail_m` may be lost.
+vec2 brume_lamp_lit(BrumeLight lamp, uint map_index, vec3 from_lamp, vec3 extent, bool snaps,
+                    float detail_m) {
+    BrumeShadowMap map = brume_load_shadow_map(map_index);
+    vec4 point_h = brume_biased_point(lamp, map, from_lamp);
+    vec4 at = vec4(dot(map.u_row, point_h), dot(map.v_row, point_h), dot(map.depth_row, point_h),
+                   dot(map.w_row, point_h));
+    vec4 rise = 0.5 * vec4(dot(map.u_row.xyz, extent), dot(map.v_row.xyz, extent),
+                           dot(map.depth_row.xyz, extent), dot(map.w_row.xyz, extent));
+    // The taps lie between the segment's own ends, or the last could pass through a wall.
+    rise *= min(0.75 * at.w / (abs(rise.w) + 1e-20), 1.0);
+    vec3 first = (at.xyz - rise.xyz) / (at.w - rise.w);
+    vec3 last = (at.xyz + rise.xyz) / (at.w + rise.w);
+    vec3 middle = 0.5 * (first + last);
+    vec3 across = last - first;
+    if (map.encoding == BRUME_ENCODING_LINEAR) {
+        middle.z = at.z;
+        across.z = 2.0 * rise.z;
+    } else if (map.encoding == BRUME_ENCODING_RADIAL) {
+        float distance_m = length(from_lamp) + 1e-12;
+        middle.z = map.depth_row.x * (distance_m - map.bias) + map.depth_row.w;
+        across.z = map.depth_row.x * dot(from_lamp, extent) / distance_m;
+    }
+    float texels_per_m =
+        length(map.u_row.xyz - middle.x * map.w_row.xyz) / at.w * map.image.texels.x;
+    BrumeTapRuns runs = brume_spread_taps(map, middle, across, snaps, detail_m * texels_per_m);
+    return brume_tap_map(map.image, runs, BRUME_LAMP_TAPS).lit * (2.0 / float(BRUME_LAMP_TAPS));
 }
 
 #endif

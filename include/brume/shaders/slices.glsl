@@ -9,11 +9,11 @@ struct BrumeCell {
 };
 
 BrumeCell brume_cell_at(vec2 pixel) {
-    vec2 index = floor((pixel + brume_frame.grid_offset + 0.01) * brume_frame.cells_per_pixel);
-    vec2 corner = index * brume_frame.cell_pixels - brume_frame.grid_offset;
+    vec2 index = floor((pixel + 0.01) * brume_frame.cells_per_pixel);
+    vec2 corner = index * brume_frame.cell_pixels;
     BrumeCell cell;
     cell.first_column = uint(index.y) * brume_frame.column_count.x + uint(index.x);
-    cell.corner = max(corner, 0.0);
+    cell.corner = corner;
     cell.size =
         max(min(corner + brume_frame.cell_pixels, vec2(brume_frame.last_pixel)) - cell.corner, 1.0);
     return cell;
@@ -63,6 +63,16 @@ uint brume_pack_rgb(vec3 value) {
         clamp(floor(log2(max(max(max(value.r, value.g), value.b), 1e-30))) + 25.0, 0.0, 31.0);
     uvec3 mantissas = uvec3(clamp(value * exp2(33.0 - exponent) + 0.5, 0.0, 511.0));
     return mantissas.r | (mantissas.g << 9) | (mantissas.b << 18) | (uint(exponent) << 27);
+}
+
+// Light is kept as square roots, or the faint channels of a deep colour would show bands. It must
+// be from 0 to the largest half.
+uint brume_pack_roots(vec3 light) {
+    return brume_pack_rgb(0.5 * sqrt(light));
+}
+
+vec3 brume_unpack_roots(uint bits) {
+    return 2.0 * brume_unpack_rgb(bits);
 }
 
 #endif

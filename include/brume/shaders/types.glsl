@@ -15,11 +15,15 @@
 // Lamp cores are listed for squares of this many pixels.
 #define BRUME_CORE_BIN_PIXELS 32
 
-// A node's entries in brume_grid, each of four halves.
-#define BRUME_NODE_FOG 0
-#define BRUME_NODE_DETAIL 1
-#define BRUME_NODE_LEVEL 2
-#define BRUME_NODE_ENTRIES 3
+// The lattices of rays that refine the grid, each finer than the one before. The last is the
+// temporal option's, and has a node at every pixel.
+#define BRUME_SPATIAL_LATTICES 2
+#define BRUME_SETTLED_LATTICE 2
+#define BRUME_LATTICES 3
+// A lattice's nodes are traced, or left out, in blocks of this many each way.
+#define BRUME_BLOCK_NODES 4u
+// The temporal option takes the blocks of a square of this many each way in turn.
+#define BRUME_SETTLING_PERIOD 8u
 
 // The samplers that have a fixed use.
 #define brume_nearest_sampler brume_sampler_0
@@ -48,6 +52,15 @@ struct BrumeSun {
     uint first_fog_map; // Or BRUME_NONE.
     uint padding;
     uint shadow_map_count;
+};
+
+// Node (x, y) is at pixel (x, y) * spacing, or else at the viewport's edge.
+struct BrumeLattice {
+    vec2 spacing;
+    vec2 nodes_per_pixel;
+    uvec2 block_count; // 0 if the frame does not use it.
+    uint first_node;   // In brume_details.
+    uint nodes_per_row;
 };
 
 struct BrumeFrame {
@@ -96,10 +109,10 @@ struct BrumeFrame {
 
     // Two surfaces are one if they differ by under dot(tolerance, (nearness, nearness squared)).
     vec2 nearness_tolerance;
-    // Column i is at pixel i * cell_pixels - grid_offset, or else at the viewport's edge.
+    // Column i is at pixel i * cell_pixels, or else at the viewport's edge.
     vec2 cell_pixels;
     vec2 cells_per_pixel;
-    vec2 grid_offset;
+    uvec2 settled_blocks; // A bit for each block of a square that has been taken, row by row.
 
     // Slices are even in log2(1 + (distance - start_distance) / slice_knee).
     float slice_knee;
@@ -113,7 +126,7 @@ struct BrumeFrame {
     uint volume_count; // In view.
 
     ivec2 last_depth_texel;
-    uint first_node;        // Where brume_grid has the temporal option's nodes, or 0.
+    uint lattice_count;     // Of the spatial ones.
     uint light_needs_steps; // Light varies along rays even where there are no shadows or lamps.
     uint has_depth;
     uint is_clear; // Nothing in view holds fog, and no grid was built.
@@ -135,9 +148,11 @@ struct BrumeFrame {
     float ambient_texture_scale;
     vec4 ambient_rows[3]; // The texture's UVW.
     vec4 sky[9]; // Harmonics times their constant factors, seen through the phase function.
-    uvec2 node_count;
+    uvec2 padding;
     uint godot_rules;
     float lit_density_cap; // Denser volumes give no more light. BRUME_FAR without those rules.
+
+    BrumeLattice lattices[BRUME_LATTICES];
 
     // Where each kind of record starts in brume_rows. Lamps come first.
     uint shadow_map_rows;
@@ -148,23 +163,30 @@ struct BrumeFrame {
 
 // A point or spot light.
 struct BrumeLight {
+    // Each row is read where it is needed, so that few are in registers at once.
     vec3 position;
     float range;
-    vec3 color; // Times intensity and pre-exposure.
-    float radius_squared;
     vec3 direction;
-    float cos_outer;  // Below -1 for a point light.
-    float cone_scale; // 1 / (cos_inner - cos_outer).
-    float cone_falloff;
-    float half_decay;
+    float cos_outer; // Below -1 for a point light.
+
+    float cone_scale;  // 1 / (cos_inner - cos_outer).
     float core_radius; // Within this, light passes from the grid to the pixels. 0: it never does.
+    float radius_squared;
+    uint cookie; // Or BRUME_NONE.
+
     uint first_shadow_map;
     uint shadow_map_count;
-    float shadow_strength;
+    // For the world's -X, +X, -Y, +Y, -Z and +Z, three bits that tell which map to try first.
+    uint first_faces;
     uint visibility_id; // For the host's visibility(), or BRUME_NONE.
-    uint cookie;        // Or BRUME_NONE.
-    uint fog_map;       // Or BRUME_NONE.
-    uvec2 padding;
+
+    float cone_falloff;
+    float half_decay;
+    float shadow_strength;
+    uint fog_map; // Or BRUME_NONE.
+
+    vec3 color; // Times intensity and pre-exposure.
+    uint padding;
 };
 
 #define BRUME_COOKIE_TILED 0u

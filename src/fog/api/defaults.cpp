@@ -92,7 +92,8 @@ void brume_init_view_desc(brume_view_desc* desc, size_t size) {
     fill_sized(desc, size,
                {.quality = BRUME_QUALITY_MEDIUM,
                 .target_format = BRUME_FORMAT_RGBA16F,
-                .depth_samples = 1});
+                .depth_samples = 1,
+                .refine = 1});
 }
 
 void brume_init_frame(brume_frame* frame, size_t size) {

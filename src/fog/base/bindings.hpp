@@ -35,7 +35,7 @@ enum class Binding : std::uint8_t {
 
 inline constexpr std::uint32_t binding_count = 148;
 // The table leaves this number free, for a kernel's constants where they cannot be pushed.
-inline constexpr std::uint32_t constants_binding = 6;
+inline constexpr std::uint32_t constants_binding = 22;
 
 // By number. One that the table does not have has no name.
 using SlotTable = std::array<brume_slot, binding_count>;

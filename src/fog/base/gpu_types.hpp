@@ -19,7 +19,7 @@ using uint = std::uint32_t;
 
 #include <brume/shaders/types.glsl> // NOLINT(modernize-avoid-c-arrays)
 
-#include "fog/shaders/pass_types.glsl"
+#include "fog/shaders/base/pass_types.glsl"
 
 // std140 and std430 round a struct up to a whole vec4.
 static_assert(sizeof(BrumeFrame) % 16 == 0);
@@ -35,6 +35,8 @@ static_assert(sizeof(MediumRule) % 16 == 0 && sizeof(Band) % 16 == 0);
 // Of the core light of one square of the picture.
 inline constexpr std::size_t core_slot_bytes =
     sizeof(uint) * BRUME_CORE_BIN_PIXELS * BRUME_CORE_BIN_PIXELS;
+
+inline constexpr uvec2 wide_enough(0x7BFF7BFF); // As Volume::widths: the largest halves.
 
 inline constexpr float far = 1e30F; // BRUME_FAR in the kernels.
 

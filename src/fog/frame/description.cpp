@@ -55,7 +55,7 @@ void describe_fog(const Scene& scene, const brume_frame& given, FrameData& data)
     frame.lit_density_cap = fog.godot_rules != 0 ? 1 : glsl::far;
 }
 
-void describe_slices(const Settings& settings, std::uint32_t phase, glsl::BrumeFrame& frame) {
+void describe_slices(const Settings& settings, glsl::BrumeFrame& frame) {
     // Slices are about even up to the knee, and then grow with distance as cells do. A long lens
     // keeps things large for longer, and an orthographic view for ever.
     constexpr float knee_m_at_one_radian = 6;
@@ -64,9 +64,6 @@ void describe_slices(const Settings& settings, std::uint32_t phase, glsl::BrumeF
     const float view_radians = footprint.y * static_cast<float>(frame.last_pixel.y + 1);
     frame.slice_knee = std::min(
         frame.start_distance + knee_m_at_one_radian / std::max(view_radians, 1e-6F), 8 * range_m);
-    // With history, moving the knee jitters every sample along the rays.
-    constexpr float knee_octaves = 0.8F;
-    frame.slice_knee *= std::exp2(knee_octaves * std::remainder(golden_sequence(phase), 1.0F));
     frame.slice_count = settings.preset.grid_slices;
     frame.last_slice =
         static_cast<float>(frame.slice_count - 1); // A shifted column needs one more.
@@ -74,15 +71,11 @@ void describe_slices(const Settings& settings, std::uint32_t phase, glsl::BrumeF
     frame.octaves_per_slice = 1 / frame.slices_per_octave;
 }
 
-void describe_columns(const Scene& scene, const Settings& settings, std::uint32_t phase,
-                      FrameData& data) {
+void describe_columns(const Scene& scene, const Settings& settings, FrameData& data) {
     glsl::BrumeFrame& frame = data.frame;
     const GridShape grid = settings.grid_for(data.size());
-    const glm::uvec2 offset = grid.half_cell() * (glm::uvec2(phase, phase + phase / 2) % 2U);
-    frame.grid_offset = offset;
-    frame.column_count = grid.columns(offset);
+    frame.column_count = grid.columns();
     frame.columns_per_slice = frame.column_count.x * frame.column_count.y;
-    frame.node_count = 2U * (data.size() - 1U) / grid.cell_pixels + 2U;
     frame.cell_pixels = grid.cell_pixels;
     frame.cells_per_pixel = 1.0F / frame.cell_pixels;
     frame.core_panel_width = settings.preset.core_panel_width;
@@ -121,10 +114,11 @@ void describe_frame(const Scene& scene, const Settings& settings, const brume_fr
     frame.last_depth_texel =
         frame.has_depth != 0 ? frame.depth_offset + frame.last_pixel : glm::ivec2(0);
     data.eye_in_world = data.eye + scene.origin;
-    const std::uint32_t phase = settings.keeps_history() ? given.sample_index : 0;
     describe_fog(scene, given, data);
-    describe_slices(settings, phase, frame);
-    describe_columns(scene, settings, phase, data);
+    describe_slices(settings, frame);
+    describe_columns(scene, settings, data);
+    data.lists_all_lamps =
+        settings.desc.method != BRUME_METHOD_FROXEL || given.inspect != BRUME_INSPECT_NONE;
 }
 
 } // namespace brume::fog

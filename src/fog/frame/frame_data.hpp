@@ -22,6 +22,17 @@ struct CoreSquares {
     std::uint32_t slots = 0; // As CompositePass::core_slots.
 };
 
+// The lattices between the columns of a grid.
+struct Lattices {
+    Lattices() = default;
+    Lattices(const Settings& settings, const GridShape& grid);
+
+    std::array<glsl::BrumeLattice, BRUME_LATTICES> all{};
+    std::uint32_t spatial_count = 0;
+    std::uint32_t spatial_nodes = 0;
+    std::uint32_t nodes = 0;
+};
+
 struct FrameData {
     [[nodiscard]] glm::uvec2 size() const { return frame.last_pixel + 1; }
 
@@ -34,8 +45,11 @@ struct FrameData {
     std::vector<glsl::BrumeCookie> cookies; // All of the scene's.
     std::vector<glsl::BrumeFogMap> fog_maps;
     std::vector<glsl::Volume> volumes;
+    std::vector<std::uint32_t> uneven_volumes; // Those in view with a texture or a shader.
     std::vector<std::uint32_t> words;
     bool has_shaders = false;
+    bool lists_all_lamps = false; // Even those that the grid leaves wholly to their cores.
+    Lattices lattices;
 
     std::vector<Placed> placed_lamps;
     std::vector<Placed> placed_cores;
@@ -51,6 +65,25 @@ void describe_frame(const Scene& scene, const Settings& settings, const brume_fr
 glm::vec2 cell_footprint(const glsl::BrumeFrame& frame);
 // Any run of these covers 0 to 1 about evenly.
 float golden_sequence(std::uint32_t index);
+
+// lattices.cpp
+
+// Lamps aside, whether there is more than even fog in even light.
+bool varies_along_rays(const glsl::BrumeFrame& frame);
+// After `gather`.
+void describe_lattices(const Settings& settings, FrameData& data);
+// The most blocks of the spatial lattices that a frame may trace.
+std::uint32_t block_budget(const Preset& preset, std::uint32_t column_count, bool has_only_suns);
+
+// outlines.cpp
+
+// As Volume::widths, for one that is relative to the camera.
+glm::uvec2 widths_in_cells(const glsl::Volume& volume, const glsl::BrumeFrame& frame);
+// Within this distance from a lamp, its light is too sharp for the grid.
+float core_radius_of(const glsl::BrumeLight& lamp, const Settings& settings, const FrameData& data);
+// Adds the parts of `bounds` that a spot's cone covers, one for each row of squares.
+void place_cone(const glsl::BrumeLight& spot, const Placed& bounds, const glsl::BrumeFrame& frame,
+                std::vector<Placed>& placed);
 
 // gather.cpp
 

@@ -54,7 +54,7 @@ Light with_shadow_maps(const Scene& scene, Light light, FrameData& data) {
     return light;
 }
 
-void gather_lights(const Scene& scene, const Frustum& frustum, glm::vec2 core_cells,
+void gather_lights(const Scene& scene, const Frustum& frustum, const Settings& settings,
                    FrameData& data) {
     data.lights.clear();
     data.shadow_maps.clear();
@@ -67,7 +67,6 @@ void gather_lights(const Scene& scene, const Frustum& frustum, glm::vec2 core_ce
         data.frame.suns[data.frame.sun_count++] = with_shadow_maps(scene, sun, data);
     }
 
-    const glm::vec2 core = cell_footprint(data.frame);
     for (glsl::BrumeLight light : scene.lamps) {
         light.position = glm::dvec3(light.position) - data.eye;
         const auto rect = frustum.project(bounds_within(light, light.range));
@@ -76,18 +75,21 @@ void gather_lights(const Scene& scene, const Frustum& frustum, glm::vec2 core_ce
         }
         const auto index = static_cast<std::uint32_t>(data.lights.size());
         const float depth_m = glm::dot(data.frame.forward, light.position);
-        add_placed(data.placed_lamps, *rect, index, depth_m);
         // Pixels cannot call the host's visibility(), nor take light away from the grid's.
-        const float core_radius = (light.cos_outer < -1 ? core_cells.x : core_cells.y) *
-                                  (core.x + core.y * std::max(depth_m, 0.0F));
+        const float core_radius =
+            settings.builds_grid() ? core_radius_of(light, settings, data) : 0;
         if (4 * core_radius * core_radius > light.radius_squared &&
             light.visibility_id == BRUME_NONE &&
             light.color.r + light.color.g + light.color.b > 0) {
             light.core_radius = core_radius;
             const Ball lit = bounds_within(light, std::min(core_radius, light.range));
             if (const auto core_rect = frustum.project(lit)) {
-                add_placed(data.placed_cores, *core_rect, index, depth_m);
+                place_cone(light, {*core_rect, index, depth_m}, data.frame, data.placed_cores);
             }
+        }
+        // The grid has nothing to do for a spot that is all core.
+        if (light.cos_outer < -1 || light.core_radius < 2 * light.range || data.lists_all_lamps) {
+            add_placed(data.placed_lamps, *rect, index, depth_m);
         }
         data.lights.push_back(with_shadow_maps(scene, light, data));
     }
@@ -110,6 +112,7 @@ void describe_light(const Scene& scene, FrameData& data) {
 
 void gather_volumes(const Scene& scene, const Frustum& frustum, FrameData& data) {
     data.volumes.clear();
+    data.uneven_volumes.clear();
     data.placed_volumes.clear();
     data.words.assign(scene.uniform_words.begin(),
                       scene.uniform_words.begin() + scene.global_word_count);
@@ -120,14 +123,22 @@ void gather_volumes(const Scene& scene, const Frustum& frustum, FrameData& data)
     for (const Volume& entry : scene.volumes) {
         const glsl::Volume& source = entry.volume;
         const glm::vec3 center = glm::dvec3(source.center) - data.eye;
+        const float widening_m =
+            data.frame.cell_pixels.x *
+            (data.frame.pixel_footprint.x +
+             data.frame.pixel_footprint.y * std::max(glm::dot(data.frame.forward, center), 0.0F));
         const auto rect = source.shape == SHAPE_WORLD
                               ? frustum.everywhere()
-                              : frustum.project({center, source.bounding_radius});
+                              : frustum.project({center, source.bounding_radius + widening_m});
         if (!rect) {
             continue;
         }
         add_placed(data.placed_volumes, *rect, add_volume(scene, entry, data),
                    glm::dot(data.frame.forward, center));
+        data.volumes.back().widths = widths_in_cells(data.volumes.back(), data.frame);
+        if (source.density_texture != BRUME_NONE || source.shader != BRUME_NONE) {
+            data.uneven_volumes.push_back(data.placed_volumes.back().object);
+        }
     }
     data.frame.volume_count = static_cast<std::uint32_t>(data.volumes.size());
     sort_if_long(data.placed_volumes);
@@ -155,11 +166,7 @@ void gather(const Scene& scene, const Settings& settings, FrameData& data) {
     // Volumes out of view can still shade the surfaces in it.
     const bool casts_shade = frame.self_shadow != 0 && !scene.volumes.empty();
     frame.is_clear = frame.density == 0 && data.volumes.empty() && !casts_shade ? 1 : 0;
-    gather_lights(scene, frustum,
-                  settings.builds_grid()
-                      ? glm::vec2(settings.preset.point_core_cells, settings.preset.spot_core_cells)
-                      : glm::vec2(0),
-                  data);
+    gather_lights(scene, frustum, settings, data);
     describe_light(scene, data);
 }
 

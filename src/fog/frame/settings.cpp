@@ -2,7 +2,6 @@
 
 #include "common/divide_up.hpp"
 #include "fog/base/checker.hpp"
-#include "fog/base/gpu_types.hpp"
 
 #include <glm/common.hpp>
 
@@ -21,6 +20,10 @@ constexpr std::array<Preset, 3> presets = {{
      .finds_shadow_edges = false,
      .point_core_cells = 0.9F,
      .spot_core_cells = 3.2F,
+     .beam_cells = 1.5F,
+     .thresholds = {12, 24},
+     .blocks_per_tile = 2,
+     .blocks_per_tile_under_suns = 5,
      .lamp_panel_width = 6,
      .core_panel_width = 4,
      .volume_panel_width = 4,
@@ -34,6 +37,10 @@ constexpr std::array<Preset, 3> presets = {{
      .finds_shadow_edges = true,
      .point_core_cells = 2.5F,
      .spot_core_cells = 9,
+     .beam_cells = 3,
+     .thresholds = {3, 12},
+     .blocks_per_tile = 2,
+     .blocks_per_tile_under_suns = 3.5F,
      .lamp_panel_width = 1,
      .core_panel_width = 1.6F,
      .volume_panel_width = 1,
@@ -41,15 +48,19 @@ constexpr std::array<Preset, 3> presets = {{
      .march_steps = 28,
      .march_lamp_panel_width = 1,
      .reference_steps = 2048},
-    {.grid_rows = 180,
-     .cell_aspect = 4.0F / 3,
+    {.grid_rows = 135,
+     .cell_aspect = 1.5F,
      .grid_slices = 56,
      .finds_shadow_edges = true,
      .point_core_cells = 2.5F,
-     .spot_core_cells = 10,
+     .spot_core_cells = 9,
+     .beam_cells = 3,
+     .thresholds = {1.2F, 6},
+     .blocks_per_tile = 2,
+     .blocks_per_tile_under_suns = 5,
      .lamp_panel_width = 1,
-     .core_panel_width = 1.3F,
-     .volume_panel_width = 0.5F,
+     .core_panel_width = 0.5F,
+     .volume_panel_width = 0.7F,
      .march_scale = 0.5F,
      .march_steps = 64,
      .march_lamp_panel_width = 0.6F,
@@ -63,9 +74,8 @@ void override_with(T& setting, const char* member, T value, T least, T most) {
     }
 }
 
-std::uint32_t column_count(const GridShape& grid, bool moves) {
-    const glm::uvec2 columns = grid.columns(moves ? grid.half_cell() : glm::uvec2(0));
-    return columns.x * columns.y;
+std::uint32_t column_count(const GridShape& grid) {
+    return grid.columns().x * grid.columns().y;
 }
 
 GridShape nearest_grid(glm::uvec2 size, const Preset& preset) {
@@ -98,6 +108,9 @@ Settings::Settings(const Abilities& abilities, const brume_view_desc& given)
 
     preset =
         presets[check.within<int>("quality", desc.quality, BRUME_QUALITY_LOW, BRUME_QUALITY_HIGH)];
+    if (desc.refine == 0) {
+        preset.beam_cells = 0;
+    }
     // Smaller pictures keep as many rays as 1080 rows have, up to half their size.
     preset.march_scale =
         std::clamp(preset.march_scale * 1080 / static_cast<float>(desc.max_extent.height),
@@ -125,13 +138,13 @@ Settings::Settings(const Abilities& abilities, const brume_view_desc& given)
 }
 
 std::uint32_t Settings::most_columns() const {
-    return column_count(nearest_grid(max_size(), preset), keeps_history());
+    return column_count(nearest_grid(max_size(), preset));
 }
 
 GridShape Settings::grid_for(glm::uvec2 size) const {
     GridShape grid = nearest_grid(size, preset);
     const std::uint32_t most = most_columns();
-    while (column_count(grid, keeps_history()) > most) {
+    while (column_count(grid) > most) {
         grid.cell_pixels += 2U;
     }
     return grid;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "fog/base/abilities.hpp"
+#include "fog/base/gpu_types.hpp"
 
-#include <glm/vec2.hpp>
+#include <algorithm>
 
 namespace brume::fog {
 
@@ -21,6 +22,15 @@ struct Preset {
     // The radius of a lamp's core. A spot's is larger, since its cone has edges.
     float point_core_cells;
     float spot_core_cells;
+    // Within its core, a spot's penumbra or its cookie's detail is under this many cells wide.
+    float beam_cells;
+    // For each lattice: the score, in display levels, that is worth a block.
+    std::array<float, BRUME_SPATIAL_LATTICES> thresholds;
+    // A block costs about what a tile of the grid does. These keep a frame that is all detail
+    // within three times its unrefined time. Under suns alone, most of that time is the
+    // composite's.
+    float blocks_per_tile;
+    float blocks_per_tile_under_suns;
     // What a pair of samples may span: in its distance from a lamp, or in a volume's half sizes.
     float lamp_panel_width;
     float core_panel_width;
@@ -35,12 +45,7 @@ struct GridShape {
     glm::uvec2 size;
     glm::uvec2 cell_pixels; // Even, so that no 2x2 quad of pixels lies in two cells.
 
-    // When the grid is moved up and left by `offset` pixels.
-    [[nodiscard]] glm::uvec2 columns(glm::uvec2 offset) const {
-        return (size - 1U + offset) / cell_pixels + 2U;
-    }
-    // How far the temporal option moves it: half a cell, in whole quads.
-    [[nodiscard]] glm::uvec2 half_cell() const { return cell_pixels / 4U * 2U; }
+    [[nodiscard]] glm::uvec2 columns() const { return (size - 1U) / cell_pixels + 2U; }
 };
 
 struct Settings {
@@ -51,6 +56,10 @@ struct Settings {
     }
     [[nodiscard]] bool keeps_history() const {
         return desc.method == BRUME_METHOD_FROXEL && desc.temporal != 0;
+    }
+    // Of the spatial ones. Only the composite has a use for them.
+    [[nodiscard]] std::uint32_t lattice_count() const {
+        return desc.method == BRUME_METHOD_FROXEL && desc.refine != 0 ? BRUME_SPATIAL_LATTICES : 0;
     }
     [[nodiscard]] glm::uvec2 max_size() const {
         return {desc.max_extent.width, desc.max_extent.height};

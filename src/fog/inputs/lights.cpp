@@ -166,6 +166,21 @@ glsl::BrumeLight read_lamp(const brume_light& given, glsl::BrumeLight light, con
     return light;
 }
 
+// As BrumeLight::first_faces. Only a cube's faces may be tried in any order.
+std::uint32_t first_faces_of(std::span<const ShadowMap> maps) {
+    constexpr std::uint32_t sides = 6;
+    std::uint32_t faces = 0;
+    for (std::uint32_t side = 0; maps.size() == sides && side < sides; ++side) {
+        const auto facing = [&](const ShadowMap& map) {
+            return map.rows[3][static_cast<int>(side / 2)] * (side % 2 == 0 ? -1 : 1);
+        };
+        faces |=
+            static_cast<std::uint32_t>(std::ranges::max_element(maps, {}, facing) - maps.begin())
+            << 3 * side;
+    }
+    return faces;
+}
+
 glsl::BrumeSun make_sun(const glsl::BrumeLight& light, std::span<const ShadowMap> maps) {
     glsl::BrumeSun sun{.color = light.color,
                        .shadow_strength = light.shadow_strength,
@@ -209,17 +224,17 @@ void read_lights(const brume_scene& given, const Abilities& abilities, const pac
 
         const glsl::BrumeLight light{
             .position = check.vector("position", source.position),
-            .color = check.not_negative("color", source.color) *
-                     check.number("intensity", source.intensity),
             .direction = source.type == BRUME_LIGHT_POINT
                              ? glm::vec3(0)
                              : check.direction("direction", source.direction),
+            .cookie = read_cookie(source, abilities.features, check, scene),
             .first_shadow_map = static_cast<std::uint32_t>(scene.shadow_maps.size()),
             .shadow_map_count = asks_host ? 0 : source.shadow_map_count,
-            .shadow_strength = check.within("shadow_strength", source.shadow_strength, 0, 1),
             .visibility_id = asks_host ? source.visibility_id : BRUME_NONE,
-            .cookie = read_cookie(source, abilities.features, check, scene),
-            .fog_map = BRUME_NONE};
+            .shadow_strength = check.within("shadow_strength", source.shadow_strength, 0, 1),
+            .fog_map = BRUME_NONE,
+            .color = check.not_negative("color", source.color) *
+                     check.number("intensity", source.intensity)};
         const Checker check_map("lights.shadow_maps", static_cast<std::int32_t>(i));
         for (std::uint32_t map = 0; map < light.shadow_map_count; ++map) {
             scene.shadow_maps.push_back(read_shadow_map(
@@ -230,7 +245,11 @@ void read_lights(const brume_scene& given, const Abilities& abilities, const pac
 
         const bool is_dark = light.color == glm::vec3(0);
         if (!is_directional) {
-            const glsl::BrumeLight lamp = read_lamp(source, light, check);
+            glsl::BrumeLight lamp = read_lamp(source, light, check);
+            if (source.type == BRUME_LIGHT_POINT) {
+                lamp.first_faces =
+                    first_faces_of(std::span(scene.shadow_maps).subspan(lamp.first_shadow_map));
+            }
             if (!is_dark) {
                 scene.lamps.push_back(lamp);
             }

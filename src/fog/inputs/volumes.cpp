@@ -135,7 +135,7 @@ void read_volumes(const brume_scene& given, const Abilities& abilities, const pa
     append_block(pack.globals, given.globals, given.global_count, true, Checker("globals"), scene);
     scene.global_word_count = static_cast<std::uint32_t>(scene.uniform_words.size());
 
-    const Volume blank{.volume = {.density_texture = BRUME_NONE}};
+    const Volume blank{.volume = {.widths = glsl::wide_enough, .density_texture = BRUME_NONE}};
     for (std::uint32_t i = 0; i < given.volume_count; ++i) {
         const Checker check("volumes", static_cast<std::int32_t>(i));
         const brume_volume source = check.sized(given.volumes, brume_init_volume, i);
@@ -164,11 +164,12 @@ void read_volumes(const brume_scene& given, const Abilities& abilities, const pa
         } else {
             check.require(source.shader < pack.shaders.size(), "shader",
                           "is not in the scene's pack");
+            volume.density = 1; // It scales the shader's.
             append_block(pack.shaders[source.shader].block, source.uniforms, source.uniform_count,
                          false, Checker("volumes.uniforms", static_cast<std::int32_t>(i)), scene);
         }
         uniform_count = static_cast<std::uint32_t>(scene.uniform_words.size()) - volume.uniforms;
-        if (!has_inside || (volume.density == 0 && volume.shader == BRUME_NONE)) {
+        if (!has_inside || volume.density == 0) {
             scene.volumes.pop_back();
         }
     }

@@ -29,7 +29,7 @@ bool Options::cover(const Options& needs) const {
 std::string Options::text() const {
     constexpr std::array names = {
 #define OPTION(number, type, name) #name,
-#include "fog/shaders/option_table.glsl"
+#include "fog/shaders/base/option_table.glsl"
 #undef OPTION
     };
     std::string text;

@@ -1,4 +1,4 @@
-// The options of shaders/option_table.glsl, as C++.
+// The options of shaders/base/option_table.glsl, as C++.
 #pragma once
 
 #include "fog/base/abilities.hpp"
@@ -9,7 +9,7 @@ namespace brume::fog {
 
 enum class Option : std::uint8_t {
 #define OPTION(number, type, name) name = number,
-#include "fog/shaders/option_table.glsl"
+#include "fog/shaders/base/option_table.glsl"
 #undef OPTION
     count
 };

@@ -37,8 +37,8 @@ constexpr std::uint32_t apply_band[] = {
 constexpr std::uint32_t resolve_depth[] = {
 #include "resolve_depth.spv.inc"
 };
-constexpr std::uint32_t history[] = {
-#include "history.spv.inc"
+constexpr std::uint32_t find_detail[] = {
+#include "find_detail.spv.inc"
 };
 } // namespace built
 
@@ -68,7 +68,7 @@ const KernelSource& source_of(FixedKernel kernel) {
         kernel_source<glsl::UpsamplePass>("upsample", built::upsample),
         kernel_source<glsl::ApplyBandPass>("apply_band", built::apply_band),
         kernel_source<glsl::ResolveDepthPass>("resolve_depth", built::resolve_depth),
-        kernel_source<glsl::HistoryPass>("history", built::history),
+        kernel_source<glsl::FindDetailPass>("find_detail", built::find_detail),
     };
     return sources[static_cast<std::size_t>(kernel)];
 }

@@ -18,7 +18,7 @@ enum class FixedKernel : std::uint8_t {
     upsample,
     apply_band,
     resolve_depth,
-    history
+    find_detail
 };
 
 // For the built-in material alone.

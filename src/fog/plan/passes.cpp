@@ -6,7 +6,7 @@ namespace brume::fog {
 
 Options needs_of(const Scene& scene, const FrameData& data) {
     Options needs;
-    needs[Option::HAS_LAMPS] = !data.lights.empty();
+    needs[Option::HAS_LAMPS] = !data.placed_lamps.empty();
     needs[Option::HAS_VOLUMES] = data.frame.volume_count > 0 || !data.fog_maps.empty();
     for (std::size_t table = 0; table < table_infos.size(); ++table) {
         needs.slots_of(table) = static_cast<std::uint32_t>(scene.images.images(table).size());
@@ -31,7 +31,7 @@ void plan_fog_map_passes(const PassContext& context, const FogMaps& maps) {
     context.dispatches.wait();
 }
 
-void plan_fog_passes(const PassContext& context, const glsl::HistoryPass& history) {
+void plan_fog_passes(const PassContext& context, std::optional<glm::uvec2> settling_turn) {
     const brume_view_desc& desc = context.settings.desc;
     const brume_frame& given = context.given;
     const bool has_target = given.target != 0;
@@ -47,7 +47,8 @@ void plan_fog_passes(const PassContext& context, const glsl::HistoryPass& histor
         context.dispatches.wait();
     }
     if (context.settings.builds_grid()) {
-        plan_grid(context, history, has_target && !inspects && desc.method == BRUME_METHOD_FROXEL);
+        plan_grid(context, settling_turn,
+                  has_target && !inspects && desc.method == BRUME_METHOD_FROXEL);
     }
     if (inspects) {
         plan_inspect(context);

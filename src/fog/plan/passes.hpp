@@ -5,6 +5,8 @@
 #include "fog/plan/dispatch_list.hpp"
 #include "fog/plan/view_kernels.hpp"
 
+#include <optional>
+
 namespace brume::fog {
 
 // What the passes of one frame are planned from and into. They add their lists to `data`.
@@ -27,12 +29,13 @@ struct PassContext {
 Options needs_of(const Scene& scene, const FrameData& data);
 void plan_fog_map_passes(const PassContext& context, const FogMaps& maps);
 // All that reads depth or shadow maps.
-void plan_fog_passes(const PassContext& context, const glsl::HistoryPass& history);
+void plan_fog_passes(const PassContext& context, std::optional<glm::uvec2> settling_turn);
 // How many groups write the target, side by side.
 std::uint32_t strip_groups_across(const FrameData& data);
 
 // grid_passes.cpp
-void plan_grid(const PassContext& context, const glsl::HistoryPass& history, bool composites);
+void plan_grid(const PassContext& context, std::optional<glm::uvec2> settling_turn,
+               bool composites);
 
 // ray_passes.cpp
 void plan_march(const PassContext& context);

@@ -8,17 +8,20 @@ namespace {
 static_assert(static_cast<std::size_t>(Resource::count) <= BRUME_MAX_RESOURCES);
 
 constexpr std::array<const char*, static_cast<std::size_t>(Resource::count)> resource_names = {
-    "frame",        "rows",           "words",        "blank", "columns",
-    "grid",         "scattering",     "core pixels",  "band",  "ray fog",
-    "ray nearness", "resolved depth", "fog map atlas"};
+    "frame",      "rows",    "words",        "blank",          "columns",        "grid",
+    "scattering", "details", "queue",        "idle queue",     "idle queue out", "core pixels",
+    "band",       "ray fog", "ray nearness", "resolved depth", "fog map atlas"};
 
-constexpr std::array<std::pair<Binding, Resource>, 16> resource_slots = {{
+constexpr std::array<std::pair<Binding, Resource>, 19> resource_slots = {{
     {Binding::brume_frame, Resource::frame},
     {Binding::brume_rows, Resource::rows},
     {Binding::brume_words, Resource::words},
     {Binding::brume_columns, Resource::columns},
     {Binding::brume_grid, Resource::grid},
     {Binding::brume_scattering, Resource::scattering},
+    {Binding::brume_details, Resource::details},
+    {Binding::brume_queue, Resource::idle_queue},
+    {Binding::brume_queue_out, Resource::queue},
     {Binding::brume_core_pixels, Resource::core_pixels},
     {Binding::brume_band, Resource::band},
     {Binding::brume_ray_fog, Resource::ray_fog},
@@ -42,7 +45,8 @@ Resources::Resources(const Abilities& abilities, const Settings& settings) : set
     grow_buffer(Resource::rows, first_upload_bytes);
     grow_buffer(Resource::words, first_upload_bytes);
     // The lookup declares these whether or not the view fills them.
-    for (const Resource resource : {Resource::columns, Resource::grid, Resource::scattering}) {
+    for (const Resource resource :
+         {Resource::columns, Resource::grid, Resource::scattering, Resource::details}) {
         grow_buffer(resource, sizeof(glsl::BrumeColumn));
     }
 
@@ -50,14 +54,16 @@ Resources::Resources(const Abilities& abilities, const Settings& settings) : set
     if (settings.builds_grid()) {
         const std::uint64_t column_count = settings.most_columns();
         const std::uint32_t slices = settings.preset.grid_slices;
-        const std::uint64_t slice_entries = column_count * (slices + 1);
-        const std::uint64_t node_entries =
-            settings.keeps_history() ? 4 * column_count * BRUME_NODE_ENTRIES : 0;
-        if (settings.keeps_history()) {
-            first_nodes_ = {static_cast<std::uint32_t>(slice_entries),
-                            static_cast<std::uint32_t>(slice_entries + node_entries)};
-        }
-        grow_buffer(Resource::grid, (slice_entries + 2 * node_entries) * sizeof(glm::uvec2));
+        grow_buffer(Resource::grid, column_count * (slices + 1) * sizeof(glm::uvec2));
+        fit_details({settings, settings.grid_for(settings.max_size())});
+        const std::uint64_t budget =
+            settings.lattice_count() > 0
+                ? block_budget(settings.preset, settings.most_columns(), true)
+                : 0;
+        grow_buffer(Resource::queue,
+                    (QUEUE_HEADER_WORDS + QUEUE_CLASSES * budget) * sizeof(std::uint32_t));
+        grow_buffer(Resource::idle_queue, QUEUE_HEADER_WORDS * sizeof(std::uint32_t));
+        grow_buffer(Resource::idle_queue_out, QUEUE_HEADER_WORDS * sizeof(std::uint32_t));
         grow_buffer(Resource::columns, column_count * sizeof(glsl::BrumeColumn));
         if (abilities.has(BRUME_FEATURE_LAMPS) && abilities.has(BRUME_FEATURE_VOLUMES)) {
             grow_buffer(Resource::scattering, column_count * slices * sizeof(std::uint32_t));
@@ -110,6 +116,11 @@ void Resources::fit_upload(Resource resource, std::uint64_t bytes) {
             divide_up(bytes + bytes / 2, sizeof(glm::uvec4)) * sizeof(glm::uvec4);
         grow_buffer(resource, std::max(bytes, std::min(roomy, settings_.caps.max_buffer_bytes)));
     }
+}
+
+// A smaller viewport may have finer cells, and so a few more nodes.
+void Resources::fit_details(const Lattices& lattices) {
+    grow_buffer(Resource::details, std::uint64_t{lattices.nodes} * sizeof(glm::uvec2));
 }
 
 // Cores seldom touch more than a third of the picture's squares, so it grows by thirds.

@@ -14,6 +14,12 @@ enum class Resource : std::uint8_t {
     columns,
     grid,
     scattering,
+    details,
+    queue,
+    // Stand-ins for the queue, where a dispatch has a binding for it and no use for that.
+    idle_queue,
+    idle_queue_out,
+
     core_pixels,
     band,
     ray_fog,
@@ -34,11 +40,10 @@ public:
     [[nodiscard]] brume_resource_list list() const {
         return {all_.data(), static_cast<std::uint32_t>(all_.size())};
     }
-    // Where the temporal option's two sets of nodes start in the grid.
-    [[nodiscard]] std::array<std::uint32_t, 2> first_nodes() const { return first_nodes_; }
 
     // These only ever grow a resource.
     void fit_upload(Resource resource, std::uint64_t bytes);
+    void fit_details(const Lattices& lattices);
     void fit_core_pixels(std::uint32_t square_count);
     void fit_fog_map_atlas(glm::uvec3 size);
 
@@ -54,7 +59,6 @@ private:
 
     const Settings& settings_;
     std::array<brume_resource, static_cast<std::size_t>(Resource::count)> all_{};
-    std::array<std::uint32_t, 2> first_nodes_{};
 };
 
 } // namespace brume::fog

@@ -1,7 +1,5 @@
 #include "fog/plan/view.hpp"
 
-#include <glm/geometric.hpp>
-
 namespace brume::fog {
 
 PlannerView::PlannerView(Planner& planner, const brume_view_desc& desc)
@@ -14,12 +12,17 @@ const brume_plan& PlannerView::plan(const brume_frame& given) {
     check_frame(given);
     describe_frame(scene, settings_, given, data_);
     gather(scene, settings_, data_);
+    describe_lattices(settings_, data_);
     fog_maps_.plan(scene, settings_, data_);
     resources_.fit_fog_map_atlas(fog_maps_.atlas_size);
     place_records();
-    const auto [one, other] = resources_.first_nodes();
-    data_.frame.first_node = earlier_ && earlier_->frame.first_node == one ? other : one;
-    const Earlier now{data_.frame, data_.eye_in_world, planner_.scene_number()};
+    resources_.fit_details(data_.lattices);
+    const Earlier now{data_.frame, planner_.scene_number()};
+    const bool keeps_fog_maps = has_fog_maps_of(given);
+    std::optional<glm::uvec2> settling_turn;
+    if (settings_.keeps_history()) {
+        settling_turn = settling_.advance(given, data_);
+    }
 
     dispatches_.clear();
     const PassContext context{settings_,
@@ -30,11 +33,11 @@ const brume_plan& PlannerView::plan(const brume_frame& given) {
                               data_,
                               resources_,
                               dispatches_};
-    if (!has_fog_maps_of(given)) {
+    if (!keeps_fog_maps) {
         plan_fog_map_passes(context, fog_maps_);
     }
     plan_.light_dispatch_count = dispatches_.size();
-    plan_fog_passes(context, reproject(given));
+    plan_fog_passes(context, settling_turn);
 
     list_uploads();
     resources_.fill(sources_, scene, given, !data_.fog_maps.empty());
@@ -110,24 +113,6 @@ bool PlannerView::has_fog_maps_of(const brume_frame& given) const {
            earlier_->scene_number == planner_.scene_number() &&
            std::ranges::equal(std::as_bytes(std::span(&earlier_->frame, 1)),
                               std::as_bytes(std::span(&data_.frame, 1)));
-}
-
-glsl::HistoryPass PlannerView::reproject(const brume_frame& given) const {
-    if (!earlier_ || earlier_->frame.is_clear != 0 || given.cut != 0 ||
-        earlier_->frame.last_pixel != data_.frame.last_pixel) {
-        return {};
-    }
-    const glm::vec4 moved(data_.eye_in_world - earlier_->eye_in_world, 1);
-    const auto from_new_eye = [&](const glm::vec4& row) {
-        return glm::vec4(glm::vec3(row), glm::dot(row, moved));
-    };
-    const glsl::BrumeFrame& earlier = earlier_->frame;
-    return {.pixel_x_row = from_new_eye(earlier.pixel_x_row),
-            .pixel_y_row = from_new_eye(earlier.pixel_y_row),
-            .pixel_w_row = from_new_eye(earlier.pixel_w_row),
-            .depth_row = from_new_eye(glm::vec4(earlier.forward, 0)),
-            .first_node = earlier.first_node,
-            .exposure_ratio = data_.frame.pre_exposure / earlier.pre_exposure};
 }
 
 } // namespace brume::fog

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fog/plan/passes.hpp"
+#include "fog/plan/settling.hpp"
 
 #include <optional>
 
@@ -21,7 +22,6 @@ private:
     // What is known of the last frame planned.
     struct Earlier {
         glsl::BrumeFrame frame;
-        glm::dvec3 eye_in_world;
         std::uint64_t scene_number;
     };
 
@@ -29,7 +29,6 @@ private:
     void place_records();
     void list_uploads();
     [[nodiscard]] bool has_fog_maps_of(const brume_frame& given) const;
-    [[nodiscard]] glsl::HistoryPass reproject(const brume_frame& given) const;
 
     const Planner& planner_;
     Settings settings_;
@@ -37,6 +36,7 @@ private:
     ViewKernels kernels_;
     FrameData data_;
     FogMaps fog_maps_;
+    Settling settling_;
     DispatchList dispatches_;
     Sources sources_{};
     std::array<brume_upload, 8> uploads_{};

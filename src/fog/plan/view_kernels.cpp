@@ -37,8 +37,8 @@ ViewKernels::ViewKernels(Planner& planner, const Settings& settings) {
     if (desc.depth_samples != 1) {
         resolve_depth = listed(FixedKernel::resolve_depth, {});
     }
-    if (settings.keeps_history()) {
-        history = listed(FixedKernel::history, {});
+    if (settings.lattice_count() > 0) {
+        find_detail = listed(FixedKernel::find_detail, {});
     }
 }
 

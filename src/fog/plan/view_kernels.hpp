@@ -14,7 +14,7 @@ struct ViewKernels {
     Kernel* upsample = nullptr;
     Kernel* apply_band = nullptr;
     Kernel* resolve_depth = nullptr;
-    Kernel* history = nullptr;
+    Kernel* find_detail = nullptr;
     std::vector<brume_kernel*> list;
 };
 

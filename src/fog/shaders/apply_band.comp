@@ -1,14 +1,14 @@
 #version 450
 // Applies a band that reference or inspect has worked out to the target.
 
-#include "kernel.glsl"
+#include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     ApplyBandPass pass;
 };
 
-#include "target.glsl"
-#include "band.glsl"
+#include "output/target.glsl"
+#include "output/band.glsl"
 
 void main() {
     ivec2 pixel = ivec2(band_pixel());

@@ -5,14 +5,14 @@
 #extension GL_KHR_shader_subgroup_quad : require
 #extension GL_KHR_shader_subgroup_vote : require
 
-#include "kernel.glsl"
+#include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     CompositePass pass;
 };
 
-#include "strips.glsl"
-#include "core_light.glsl"
+#include "output/strips.glsl"
+#include "output/core_light.glsl"
 
 #include <brume/shaders/grid.glsl>
 
@@ -148,27 +148,57 @@ void add_core_light(Strip strip, inout vec4 fog[STRIP_STEPS]) {
         uint slot = (pixel.y ^ first.y) < BRUME_CORE_BIN_PIXELS ? slots.x : slots.y;
         bits[i] = slot != BRUME_NONE ? brume_core_pixels[core_light_address(slot, pixel)] : 0u;
     }
-    [[unroll]] for (int i = 0; i < STRIP_STEPS; ++i) { fog[i].rgb += unpack_core_light(bits[i]); }
+    [[unroll]] for (int i = 0; i < STRIP_STEPS; ++i) {
+        vec3 roots = brume_unpack_roots(bits[i]);
+        fog[i].rgb += roots * roots;
+    }
 }
 
 // The first pixel of this thread's quad, and the row below its strip. No strip lies in two cells.
 ivec3 corner_and_end() {
     float strip = float(gl_WorkGroupID.y);
     float cell = floor((strip + 0.5) / float(pass.strips_per_cell));
-    float cell_top = cell * brume_frame.cell_pixels.y - brume_frame.grid_offset.y;
+    float cell_top = cell * brume_frame.cell_pixels.y;
     float top = cell_top + (strip - cell * float(pass.strips_per_cell)) * float(2 * STRIP_STEPS);
-    return ivec3(strip_x(), max(top, 0.0),
+    return ivec3(strip_x(), top,
                  min(top + float(2 * STRIP_STEPS), cell_top + brume_frame.cell_pixels.y));
+}
+
+// A bit for each lattice that has a traced block by the strip. A strip is too short to meet more
+// than two blocks across and three down.
+uint lattices_at(Strip strip) {
+    vec2 top = vec2(min(strip.first, brume_frame.last_pixel));
+    vec2 bottom = vec2(min(pixel_of(strip, max(strip.count - 1, 0)), brume_frame.last_pixel));
+    uint lattices = pass.rehearsed_lattices;
+    [[unroll]] for (uint i = 0u; i < BRUME_SPATIAL_LATTICES; ++i) {
+        if (i < brume_frame.lattice_count) {
+            BrumeLattice lattice = brume_frame.lattices[i];
+            uvec2 first = brume_node_before(lattice, top);
+            uint last_row = brume_node_before(lattice, bottom).y + 1u;
+            uint bits = 0u;
+            [[unroll]] for (uint step = 0u; step <= i + 1u; ++step) {
+                uint address = brume_node_address(
+                    lattice, uvec2(first.x, first.y + (last_row - first.y) * step / (i + 1u)));
+                bits |= brume_details[address].y | brume_details[address + 1u].y;
+            }
+            lattices |= uint(bits != 0u) << i;
+        }
+    }
+    return lattices;
 }
 
 void main() {
     ivec3 place = corner_and_end();
     Strip strip = strip_at(place.xy, place.z);
+    uint lattices = lattices_at(strip);
     vec4 fog[STRIP_STEPS];
     read_grid(strip, place.xy, fog);
-    [[dont_unroll]] for (int i = 0; brume_refines_pixels() && i < STRIP_STEPS; ++i) {
+    bool settles = brume_frame.settled_blocks != uvec2(0u);
+    bool refines = lattices != 0u || brume_frame.has_sharp_phase != 0u || settles;
+    [[dont_unroll]] for (int i = 0; refines && i < STRIP_STEPS; ++i) {
         ivec2 pixel = min(pixel_of(strip, i), brume_frame.last_pixel);
-        shift_in(fog, brume_refined(fog[0], vec2(pixel), nearness_at(pixel)));
+        vec4 refined = brume_refined(fog[0], vec2(pixel), nearness_at(pixel), lattices);
+        shift_in(fog, settles ? brume_settled(refined, uvec2(pixel)) : refined);
     }
     if (HAS_LAMPS && pass.core_slots != 0u) {
         add_core_light(strip, fog);

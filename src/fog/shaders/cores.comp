@@ -2,13 +2,13 @@
 // Works out the light of lamp cores for each pixel of the squares that hold any. Without
 // HAS_VOLUMES it reads nothing of the grid, and so can run beside it.
 
-#include "kernel.glsl"
+#include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     CoresPass pass;
 };
 
-#include "core_light.glsl"
+#include "output/core_light.glsl"
 
 #include <brume/shaders/cores.glsl>
 
@@ -28,5 +28,6 @@ void main() {
                 part * gl_WorkGroupSize.xy + gl_LocalInvocationID.xy;
     vec2 pixel = vec2(min(ivec2(own), brume_frame.last_pixel));
     vec3 light = brume_core_light(brume_ray_through(pixel), pixel, nearness_at(ivec2(pixel)));
-    brume_core_pixels[core_light_address(slot, own)] = pack_core_light(light);
+    brume_core_pixels[core_light_address(slot, own)] =
+        brume_pack_roots(bounded(vec4(light, 0.0), HALF_MAX).rgb);
 }

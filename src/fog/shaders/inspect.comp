@@ -1,16 +1,16 @@
 #version 450
 // Pictures of what the kernels see, for tools.
 
-#include "kernel.glsl"
+#include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     InspectPass pass;
 };
 
-#include "transport.glsl"
-#include "band.glsl"
+#include "medium/transport.glsl"
+#include "output/band.glsl"
 
-float candidate_count(BinList list) {
+float candidate_count(uint list) {
     float count = 0.0;
     uint object;
     for (Cursor cursor = CURSOR_START; next_candidate(list, whole_ray_rows(), cursor, object);) {
@@ -24,7 +24,7 @@ void main() {
     if (!is_in_band(band_pixel())) {
         return;
     }
-    float value;
+    float value = 0.0;
     if (pass.picture == INSPECT_DENSITY) {
         vec2 span = pass.distance_m * vec2(0.9999, 1.0001) + vec2(0.0, 1e-6);
         bool in_fog = pass.distance_m >= brume_frame.start_distance &&
@@ -32,9 +32,8 @@ void main() {
         Mixture mixture = mixture_over(probe, span, rows_of(span), THICK_SLAB);
         float optical_depth = settle(mixture, span);
         value = in_fog ? optical_depth / (span.y - span.x) : 0.0;
-    } else {
-        value = candidate_count(pass.picture == INSPECT_LAMP_COUNT ? probe.tile.lamps
-                                                                   : probe.tile.volumes);
+    } else if (HAS_LAMPS || HAS_VOLUMES) {
+        value = candidate_count(pass.picture == INSPECT_LAMP_COUNT ? LAMPS : VOLUMES);
     }
     brume_band[band_index(band_pixel())] = vec4(vec3(value), 0.0);
 }

@@ -1,13 +1,13 @@
 #version 450
 // Marches dithered rays to the surfaces, at a fraction of the picture's size.
 
-#include "kernel.glsl"
+#include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     MarchPass pass;
 };
 
-#include "transport.glsl"
+#include "medium/whole_ray.glsl"
 
 layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
 
@@ -89,8 +89,9 @@ vec4 march_global_fog(Probe probe, float end_m) {
             sun.color * (sun_phase(sun, probe.ray) * visibility_in_global_fog(sun, probe, end_m));
     }
     probe.nodes = BRUME_GAUSS_NODES;
-    light = weight * light + integrate_lamps(probe, vec2(brume_frame.start_distance, end_m),
-                                             whole_ray_rows(), 0.0, true);
+    light *= weight;
+    add_lamps(light, probe, vec2(brume_frame.start_distance, end_m), whole_ray_rows(),
+              vec2(1.0, 0.0), true);
     return vec4(brume_frame.albedo * max(light, 0.0) +
                     weight * brume_frame.pre_exposure * brume_frame.emission,
                 exp(-optical_depth));
@@ -98,19 +99,18 @@ vec4 march_global_fog(Probe probe, float end_m) {
 
 vec4 march_volumes(Probe probe, float end_m) {
     Steps steps = steps_to(end_m, pass.step_count);
-    vec4 fog = NO_FOG;
     vec2 span = vec2(brume_frame.start_distance);
-    for (uint step = 0u; step < steps.count && fog.a > OPAQUE; ++step) {
+    for (uint step = 0u; step < steps.count && fog_so_far.a > OPAQUE; ++step) {
         span = step_after(span, steps, step);
-        fog = followed_by(fog, integrate(probe, span, rows_of(span), THICK_SLAB, 4).fog);
+        integrate(probe, span, rows_of(span), THICK_SLAB, MOST_CUTS);
     }
-    return fog;
+    return fog_so_far;
 }
 
 void main() {
-    Tile tile = begin_tile(gl_WorkGroupID.xy);
+    begin_tile(gl_WorkGroupID.xy);
     barrier();
-    cull(tile, pixel_of(gl_WorkGroupID.xy * RAY_TILE),
+    cull(pixel_of(gl_WorkGroupID.xy * RAY_TILE),
          pixel_of(gl_WorkGroupID.xy * RAY_TILE + (RAY_TILE - 1)), 0.0);
     barrier();
     uvec2 ray = gl_GlobalInvocationID.xy;
@@ -120,17 +120,14 @@ void main() {
 
     vec2 pixel = pixel_of(ray);
     float nearness = nearness_at(min(ivec2(pixel + 0.5), brume_frame.last_pixel));
+    imageStore(brume_ray_nearness_out, ivec2(ray), vec4(nearness));
     float dither = fract(interleaved_gradient_noise(vec2(ray)) + pass.jitter);
-    Probe probe = make_probe(tile, pixel, BRUME_WHOLE_LAMP, SunRule(1, dither, false),
-                             0.5 * vec2(dither, 1.0 + dither));
+    Probe probe = Probe(brume_ray_through(pixel), pixel, BRUME_WHOLE_LAMP,
+                        SunRule(1, dither, false), 0.5 * vec2(dither, 1.0 + dither));
     float end_m = brume_fog_end(probe.ray, nearness);
 
-    uint volume;
-    Cursor cursor = CURSOR_START;
-    bool meets_volumes =
-        HAS_VOLUMES && next_candidate(tile.volumes, whole_ray_rows(), cursor, volume);
-    vec4 fog = meets_volumes || light_needs_steps() ? march_volumes(probe, end_m)
-                                                    : march_global_fog(probe, end_m);
+    vec4 fog = meets_volumes(whole_ray_rows()) || light_needs_steps()
+                   ? march_volumes(probe, end_m)
+                   : march_global_fog(probe, end_m);
     imageStore(brume_ray_fog_out, ivec2(ray), bounded(fog, HALF_MAX));
-    imageStore(brume_ray_nearness_out, ivec2(ray), vec4(nearness));
 }

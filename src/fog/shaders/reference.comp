@@ -2,14 +2,14 @@
 // The model by brute force: thousands of steps for every pixel, each cut at volumes' surfaces and
 // lamps' reach. A dispatch takes a few of the steps, so that no device times out.
 
-#include "kernel.glsl"
+#include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     ReferencePass pass;
 };
 
-#include "transport.glsl"
-#include "band.glsl"
+#include "medium/whole_ray.glsl"
+#include "output/band.glsl"
 
 float distance_of(uint step) {
     return brume_distance_at(brume_frame.last_slice * float(step) / float(pass.step_count));
@@ -23,19 +23,15 @@ void main() {
     }
     float end_m = brume_fog_end(probe.ray, nearness_at(ivec2(pixel)));
     vec2 reach = vec2(distance_of(pass.step_range.x), min(distance_of(pass.step_range.y), end_m));
-    uint volume;
-    Cursor cursor = CURSOR_START;
-    bool holds_fog =
-        brume_frame.density > 0.0 ||
-        (HAS_VOLUMES && next_candidate(probe.tile.volumes, rows_of(reach), cursor, volume));
+    bool holds_fog = brume_frame.density > 0.0 || meets_volumes(rows_of(reach));
 
-    vec4 fog = NO_FOG;
     vec2 span = reach.xx;
     for (uint step = pass.step_range.x; holds_fog && step < pass.step_range.y && span.y < reach.y;
          ++step) {
         span = vec2(span.y, min(distance_of(step + 1u), end_m));
-        fog = followed_by(fog, integrate(probe, span, rows_of(span), 0.0, pass.max_cuts).fog);
+        integrate(probe, span, rows_of(span), 0.0, pass.max_cuts);
     }
     uint index = band_index(pixel);
-    brume_band[index] = pass.step_range.x == 0u ? fog : followed_by(brume_band[index], fog);
+    brume_band[index] =
+        pass.step_range.x == 0u ? fog_so_far : followed_by(brume_band[index], fog_so_far);
 }

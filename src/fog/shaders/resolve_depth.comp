@@ -1,7 +1,7 @@
 #version 450
 // Keeps each pixel's nearest depth sample, so that fog never spills over a foreground edge.
 
-#include "kernel.glsl"
+#include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     ResolveDepthPass pass;

@@ -2,13 +2,13 @@
 // Fills fog maps. A group owns a few rays from one light: it culls the volumes for them, evaluates
 // their steps side by side, and sums those from the light onwards.
 
-#include "kernel.glsl"
+#include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     SelfShadowPass pass;
 };
 
-#include "transport.glsl"
+#include "medium/transport.glsl"
 
 layout(local_size_x = GROUP_THREADS) in;
 
@@ -99,7 +99,7 @@ float depth_added_in(BrumeFogMap map, BrumeRay ray, uint step, uint run_shift) {
             [[dont_unroll]] for (uint entry = first;
                                  entry < min(first + (1u << run_shift), map.volume_count);
                                  ++entry) {
-                add_volume(mixture, load_volume(brume_words[map.volumes + entry]), ray, pixel, span,
+                add_volume(mixture, brume_words[map.volumes + entry], ray, pixel, span,
                            BRUME_GAUSS_NODES, BRUME_FAR, false);
             }
         }

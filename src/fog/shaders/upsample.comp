@@ -2,13 +2,13 @@
 // Applies the marched rays to the target. Each pixel blends the four rays around it, by their
 // bilinear weights and by how alike their depths are to its own.
 
-#include "kernel.glsl"
+#include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     UpsamplePass pass;
 };
 
-#include "strips.glsl"
+#include "output/strips.glsl"
 
 #define BLENDED_RAY_FOG sampler2D(brume_ray_fog, brume_clamp_sampler)
 #define RAY_NEARNESS sampler2D(brume_ray_nearness, brume_nearest_sampler)

@@ -305,6 +305,7 @@ struct RenderSettings {
     std::uint32_t grid_slices = 0;
     float march_scale = 0;
     std::uint32_t march_steps = 0;
+    bool refine = true;
     bool temporal = false;
     Source source;
 };

@@ -327,6 +327,7 @@ Keys keys_of(RenderSettings& render) {
             {"grid_slices", &render.grid_slices},
             {"march_scale", &render.march_scale},
             {"march_steps", &render.march_steps},
+            {"refine", &render.refine},
             {"temporal", &render.temporal}};
 }
 

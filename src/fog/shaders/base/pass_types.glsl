@@ -12,8 +12,11 @@
 #define MAX_SLICES 128
 #define TILE_COLUMNS_X 4
 #define TILE_COLUMNS_Y 4
-#define RAY_TILE 16  // March, reference and inspect work on squares of this many rays.
-#define NODE_TILE 10 // A group of the history pass writes a square of this many nodes.
+#define RAY_TILE 16       // March, reference and inspect work on squares of this many rays.
+#define SCORED_COLUMNS 16 // A group that finds detail scores a square of this many columns,
+#define SCORED_BLOCKS 6   // and asks for blocks from a square of this many.
+#define QUEUE_CLASSES 12u
+#define QUEUE_HEADER_WORDS 16u
 #define MASK_WORDS 480
 #define MASK_ROW_SLICES 2u
 #define MASK_ROWS(slices) ((slices) / MASK_ROW_SLICES + 2u)
@@ -36,7 +39,7 @@
 struct Volume {
     // The rows of local_from_world's linear part.
     vec3 local_x;
-    float bounding_radius;
+    float density;
     vec3 local_y;
     float edge_scale; // -2 / min(size).
     vec3 local_z;
@@ -45,13 +48,13 @@ struct Volume {
     float height_falloff;
     vec3 half_size;
     uint shape;
-    vec3 albedo;
-    float density;
-    vec3 emission;
-    uint shader; // Or BRUME_NONE.
-    uint uniforms;
+    uvec2 widths;         // As halves: how many cells wide it looks, across each of its own axes.
     uint density_texture; // A slot, or BRUME_NONE.
-    uvec2 padding;
+    uint shader;          // Or BRUME_NONE.
+    vec3 albedo;
+    uint uniforms;
+    vec3 emission;
+    float bounding_radius;
 };
 
 // The rest are the kernels' constants. Those that are uniform buffers have the same layout, since
@@ -72,10 +75,25 @@ struct MediumRule {
     uvec2 more_padding;
 };
 
+// What a dispatch of the grid's kernel traces.
+#define TRACE_TILES 0u
+#define TRACE_QUEUED_BLOCKS 1u
+#define TRACE_SETTLING_BLOCKS 2u
+
 struct GridPass {
     MediumRule medium;
+    uint job; // One of those.
     uint finds_shadow_edges;
-    uint cascade_count; // Of all suns. They come first among the shadow maps.
+    uint cascade_count;  // Of all suns. They come first among the shadow maps.
+    float slice_parts;   // How many slices are traced for each of the grid's.
+    uvec2 settling_turn; // The block to trace in each square of them.
+    uint block_budget;
+    uint spatial_node_count;
+};
+
+struct FindDetailPass {
+    vec2 thresholds; // For each lattice, the least score that is worth a block, in display levels.
+    uint block_budget;
 };
 
 struct CoresPass {
@@ -87,6 +105,7 @@ struct CompositePass {
     // Where brume_words has each square's place in that list, or BRUME_NONE. 0: there are no cores.
     uint core_slots;
     uint strips_per_cell;
+    uint rehearsed_lattices; // Those to read in any case, so that their code is fetched.
 };
 
 struct MarchPass {
@@ -136,17 +155,6 @@ struct SelfShadowPass {
 
 struct ResolveDepthPass {
     uint sample_count;
-};
-
-// What the temporal option keeps of the frame before.
-struct HistoryPass {
-    // As BrumeFrame's, from this frame's positions to that frame's pixels and view depth.
-    vec4 pixel_x_row;
-    vec4 pixel_y_row;
-    vec4 pixel_w_row;
-    vec4 depth_row;
-    uint first_node; // 0 if there is none.
-    float exposure_ratio;
 };
 
 #endif

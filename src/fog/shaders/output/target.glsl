@@ -2,7 +2,7 @@
 #ifndef BRUME_TARGET_GLSL
 #define BRUME_TARGET_GLSL
 
-#include "kernel.glsl"
+#include "../base/kernel.glsl"
 
 vec4 read_target(ivec2 texel) {
     vec4 scene = vec4(0.0);

@@ -16,7 +16,9 @@ struct Mixture {
     float negative;
     float nearby_volumes; // Whether or not the ray meets them.
     vec2 negative_span;
-    vec2 positive_span; // Of the volumes alone.
+    // The volumes' part of the span, as two 16-bit shares of it: from each end to the far side of
+    // them.
+    uint positive_reach;
     // Where the ray first enters or leaves a volume so thick that averaging it over the span would
     // show, or else the span's end.
     float first_edge_m;
@@ -31,7 +33,7 @@ vec2 hull_of(vec2 span, vec2 other) {
 // `global` is the integral of the global fog's density over `span`.
 Mixture global_mixture(float global, vec2 span) {
     return Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0,
-                   vec2(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, EMPTY_SPAN, EMPTY_SPAN, span.y);
+                   vec2(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, EMPTY_SPAN, 0u, span.y);
 }
 
 // Adds an even medium that fills `where`, a part of `span`.
@@ -43,7 +45,11 @@ void add_to(inout Mixture mixture, float density, vec2 where, vec2 span, vec3 al
         mixture.negative_span = hull_of(mixture.negative_span, where);
     } else if (amount > 0.0) {
         mixture.positive += amount;
-        mixture.positive_span = hull_of(mixture.positive_span, where);
+        if (brume_frame.godot_rules != 0u) {
+            vec2 reach = vec2(where.y - span.x, span.y - where.x) / (span.y - span.x);
+            mixture.positive_reach =
+                packUnorm2x16(max(unpackUnorm2x16(mixture.positive_reach), reach + 0.5 / 65535.0));
+        }
         mixture.scattering += amount * albedo;
         mixture.emission += amount * emission;
         if (where != span) {
@@ -72,10 +78,11 @@ vec2 patchy_span(Mixture mixture, vec2 span) {
 }
 
 // Under Godot's rules, volumes together give no more light than this for each metre.
-void cap_light(inout Mixture mixture, float global) {
+void cap_light(inout Mixture mixture, float global, float span_m) {
     const float MOST_SCATTERING = 1.0;
     const float MOST_EMISSION = 4.0;
-    float covered_m = max(mixture.positive_span.y - mixture.positive_span.x, 0.0);
+    float covered_m =
+        span_m * max(dot(unpackUnorm2x16(mixture.positive_reach), vec2(1.0)) - 1.0, 0.0);
     vec3 kept = min((global * brume_frame.albedo + MOST_SCATTERING * covered_m) /
                         max(mixture.scattering, 1e-30),
                     1.0);

@@ -22,10 +22,10 @@ struct BinList {
     uint run_shift; // A bit stands for 2^run_shift entries.
 };
 
-struct Tile {
-    BinList lamps;
-    BinList volumes;
-};
+// The group's lists are in shared memory only so that they take no registers.
+const uint LAMPS = 0u;
+const uint VOLUMES = 1u;
+shared BinList lists[2];
 
 uint mask_row(uint row) {
     return row * (pass.medium.lamp_mask_words + pass.medium.volume_mask_words);
@@ -66,23 +66,20 @@ BinList bin_list(uint table, uint first_word, uint word_count, uvec2 tile) {
 }
 
 // The first step; a barrier must follow it.
-Tile begin_tile(uvec2 tile) {
+void begin_tile(uvec2 tile) {
     if (HAS_LAMPS || HAS_VOLUMES) {
         [[dont_unroll]] for (uint i = gl_LocalInvocationIndex;
                              i < mask_row(MASK_ROWS(brume_frame.slice_count));
                              i += CULLING_THREADS) {
             masks[i] = 0u;
         }
+        if (gl_LocalInvocationIndex == LAMPS) {
+            lists[LAMPS] = bin_list(pass.medium.lamp_bins, 0u, pass.medium.lamp_mask_words, tile);
+        } else if (gl_LocalInvocationIndex == VOLUMES) {
+            lists[VOLUMES] = bin_list(pass.medium.volume_bins, pass.medium.lamp_mask_words,
+                                      pass.medium.volume_mask_words, tile);
+        }
     }
-    Tile lists = Tile(BinList(0u, 0u, 0u, 0u), BinList(0u, 0u, 0u, 0u));
-    if (HAS_LAMPS) {
-        lists.lamps = bin_list(pass.medium.lamp_bins, 0u, pass.medium.lamp_mask_words, tile);
-    }
-    if (HAS_VOLUMES) {
-        lists.volumes = bin_list(pass.medium.volume_bins, pass.medium.lamp_mask_words,
-                                 pass.medium.volume_mask_words, tile);
-    }
-    return lists;
 }
 
 // At distance d, every ray of the bundle is within radius + spread * d of its axis at distance d.
@@ -149,49 +146,57 @@ void mark(vec2 span, BinList list, uint entry, float lag) {
 
 // The second step, for the rays between two pixels; a barrier must follow it. The last threads of
 // the group take the first entries, and leave the first threads free for other work.
-void cull(Tile tile, vec2 first_pixel, vec2 last_pixel, float lag) {
+void cull(vec2 first_pixel, vec2 last_pixel, float lag) {
     if (!HAS_LAMPS && !HAS_VOLUMES) {
         return;
     }
     uint entry = CULLING_THREADS - 1u - gl_LocalInvocationIndex;
-    [[dont_unroll]] for (; entry < tile.lamps.count + tile.volumes.count;
+    [[dont_unroll]] for (; entry < lists[LAMPS].count + lists[VOLUMES].count;
                          entry += CULLING_THREADS) {
         Bundle bundle = bundle_between(first_pixel, last_pixel);
-        if (HAS_LAMPS && entry < tile.lamps.count) {
-            mark(lamp_span(brume_load_lamp(brume_words[tile.lamps.first + entry]), bundle),
-                 tile.lamps, entry, lag);
+        if (HAS_LAMPS && entry < lists[LAMPS].count) {
+            mark(lamp_span(brume_load_lamp(brume_words[lists[LAMPS].first + entry]), bundle),
+                 lists[LAMPS], entry, lag);
         } else if (HAS_VOLUMES) {
-            uint own = entry - tile.lamps.count;
-            mark(volume_span(load_volume(brume_words[tile.volumes.first + own]), bundle),
-                 tile.volumes, own, lag);
+            uint own = entry - lists[LAMPS].count;
+            mark(volume_span(load_volume(brume_words[lists[VOLUMES].first + own]), bundle),
+                 lists[VOLUMES], own, lag);
         }
     }
 }
 
 // Walks the entries of a list that are marked in some rows, in the list's order.
 struct Cursor {
-    uint word;
-    uint bits;
-    uint entry;
-    uint run_end;
+    uint bits; // What is left of the word that holds the last entry's.
+    uint next; // The entry after the last.
 };
 
-const Cursor CURSOR_START = Cursor(0u, 0u, 0u, 0u);
+const Cursor CURSOR_START = Cursor(0u, 0u);
 
-bool next_candidate(BinList list, uvec2 rows, inout Cursor cursor, out uint object) {
-    if (cursor.entry == cursor.run_end) {
-        while (cursor.bits == 0u && (32u * cursor.word) << list.run_shift < list.count) {
-            cursor.bits = mask_word(rows, list.first_word + cursor.word++);
+bool next_candidate(uint which, uvec2 rows, inout Cursor cursor, out uint object) {
+    BinList list = lists[which];
+    uint run = cursor.next >> list.run_shift;
+    if (cursor.next == run << list.run_shift) { // The last run is done.
+        uint word = (run + 31u) / 32u;
+        while (cursor.bits == 0u && (32u * word) << list.run_shift < list.count) {
+            cursor.bits = mask_word(rows, list.first_word + word++);
         }
-        if (cursor.bits == 0u) {
-            return false;
-        }
-        cursor.entry = (32u * (cursor.word - 1u) + uint(findLSB(cursor.bits))) << list.run_shift;
-        cursor.run_end = min(cursor.entry + (1u << list.run_shift), list.count);
+        cursor.next = cursor.bits != 0u
+                          ? (32u * (word - 1u) + uint(findLSB(cursor.bits))) << list.run_shift
+                          : list.count;
         cursor.bits &= cursor.bits - 1u;
     }
-    object = brume_words[list.first + cursor.entry++];
+    if (cursor.next >= list.count) {
+        return false;
+    }
+    object = brume_words[list.first + cursor.next++];
     return true;
+}
+
+bool meets_volumes(uvec2 rows) {
+    Cursor cursor = CURSOR_START;
+    uint volume;
+    return HAS_VOLUMES && next_candidate(VOLUMES, rows, cursor, volume);
 }
 
 #endif

@@ -4,16 +4,33 @@
 
 #include "mixture.glsl"
 
-// By whole rows, for the reason that <brume/shaders/records.glsl> gives.
+// The other kernels dither their samples, or take many more.
+#ifndef CUTS_UNEVEN_FOG
+#define CUTS_UNEVEN_FOG false
+#endif
+
+// By whole rows, for the reasons that <brume/shaders/records.glsl> gives.
 Volume load_volume(uint index) {
     uint first = brume_frame.volume_rows + VOLUME_ROWS * index;
     uvec4 words[VOLUME_ROWS];
-    [[unroll]] for (uint i = 0u; i < VOLUME_ROWS; ++i) { words[i] = brume_rows[first + i]; }
-    vec4 rows[7];
-    [[unroll]] for (int i = 0; i < 7; ++i) { rows[i] = uintBitsToFloat(words[i]); }
-    return Volume(rows[0].xyz, rows[0].w, rows[1].xyz, rows[1].w, rows[2].xyz, rows[2].w,
-                  rows[3].xyz, rows[3].w, rows[4].xyz, words[4].w, rows[5].xyz, rows[5].w,
-                  rows[6].xyz, words[6].w, words[7].x, words[7].y, words[7].zw);
+    vec4 rows[VOLUME_ROWS];
+    [[unroll]] for (uint i = 0u; i < VOLUME_ROWS; ++i) {
+        words[i] = brume_rows[first + i];
+        rows[i] = uintBitsToFloat(words[i]);
+    }
+    Volume volume = Volume(rows[0].xyz, rows[0].w, rows[1].xyz, rows[1].w, rows[2].xyz, rows[2].w,
+                           rows[3].xyz, rows[3].w, rows[4].xyz, words[4].w, words[5].xy, words[5].z,
+                           words[5].w, rows[6].xyz, words[6].w, rows[7].xyz, rows[7].w);
+    // One that could fall between rays is widened, and thinned so that it holds as much fog.
+    const float LEAST_SPACINGS = 1.5;
+    float least_cells =
+        ray_spacing.x > 1.0 ? LEAST_SPACINGS * ray_spacing.x * brume_frame.cells_per_pixel.x : 1e-6;
+    vec3 shrink = min(brume_unpack_halves(volume.widths).xyz / least_cells, 1.0);
+    volume.local_x *= shrink.x;
+    volume.local_y *= shrink.y;
+    volume.local_z *= shrink.z;
+    volume.density *= shrink.x * shrink.y * shrink.z;
+    return volume;
 }
 
 // In the volume's own space, with distance still measured in the world.
@@ -118,13 +135,24 @@ void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, flo
     }
 }
 
+// A slab takes mean light times mean density, which is wrong where both vary along it. So uneven
+// fog is cut into pieces near lamps, if `amount`, the most that `inside` could hold, is thick.
+void note_unevenness(inout Mixture mixture, float amount, vec2 inside) {
+    const float PIECE_DEPTH = 0.75;
+    float pieces = min(ceil(abs(amount) * brume_frame.extinction_scale / PIECE_DEPTH), 4.0);
+    if (pieces > 1.0) {
+        mixture.first_edge_m = min(mixture.first_edge_m, mix(inside.x, inside.y, 1.0 / pieces));
+    }
+}
+
 // How many pairs of samples a stretch of so many half sizes takes.
 float panels_for(float half_sizes) {
     return clamp(ceil(half_sizes / pass.medium.volume_panel_width), 1.0, 8.0);
 }
 
-void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, vec2 span,
-                vec2 nodes, float thick, bool near_lamps) {
+void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes,
+                float thick, bool near_lamps) {
+    Volume volume = load_volume(index);
     LocalRay local = to_local(volume, ray);
     vec2 inside = span_in_volume(volume, local, span);
     float length_m = inside.y - inside.x;
@@ -160,12 +188,17 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
                          uvw_of(volume, p, pixel, distance_m),
                          signed_distances(volume, local, vec2(distance_m)).x, brume_frame.time,
                          volume.uniforms));
+            shaded.density *= volume.density;
             float lit_share = min(brume_frame.lit_density_cap / abs(shaded.density), 1.0);
             add_to(mixture, shaded.density, inside.x + (start + vec2(0.0, 0.5)) * panel_m, span,
                    lit_share * shaded.albedo, lit_share * shaded.emission);
             nodes = nodes.yx;
         }
-        note_edges(mixture, mixture.positive + mixture.negative - before, inside, span, thick);
+        float amount = mixture.positive + mixture.negative - before;
+        note_edges(mixture, amount, inside, span, thick);
+        if (near_lamps && CUTS_UNEVEN_FOG) {
+            note_unevenness(mixture, amount, inside);
+        }
         return;
     }
 
@@ -187,8 +220,12 @@ void add_volume(inout Mixture mixture, Volume volume, BrumeRay ray, vec2 pixel, 
     }
     float density = volume.density * profile / (2.0 * panels);
     float lit_share = profile > 0.0 ? lit_profile / profile : 1.0;
-    add_to(mixture, density, inside, span, lit_share * volume.albedo, lit_share * volume.emission);
+    Volume again = load_volume(index);
+    add_to(mixture, density, inside, span, lit_share * again.albedo, lit_share * again.emission);
     note_edges(mixture, density * length_m, inside, span, thick);
+    if (near_lamps && CUTS_UNEVEN_FOG && again.density_texture != BRUME_NONE && density != 0.0) {
+        note_unevenness(mixture, again.density * length_m, inside);
+    }
 }
 
 #endif

@@ -3,17 +3,17 @@
 #ifndef BRUME_TILE_SURFACES_GLSL
 #define BRUME_TILE_SURFACES_GLSL
 
-const uvec2 TILE_COLUMNS = uvec2(TILE_COLUMNS_X, TILE_COLUMNS_Y);
-const uint COLUMNS = TILE_COLUMNS.x * TILE_COLUMNS.y;
+#include "columns.glsl"
+
 // The others cull lamps and volumes while these wait for depth.
 const uint DEPTH_THREADS = HAS_LAMPS || HAS_VOLUMES ? GRID_THREADS - 32u : GRID_THREADS;
 
 // At each column's pixel, and one to the left, right, above and below.
-shared float cross_nearness[5][COLUMNS];
+const uint ARMS = 5u;
+shared float cross_nearness[ARMS][COLUMNS];
 
 ivec2 pixel_of(uvec2 column) {
-    return clamp(ivec2(vec2(column) * brume_frame.cell_pixels - brume_frame.grid_offset), ivec2(0),
-                 brume_frame.last_pixel);
+    return min(ivec2(vec2(column) * brume_frame.cell_pixels), brume_frame.last_pixel);
 }
 
 // This thread's part in finding the farthest surface among the pixels that read the group's

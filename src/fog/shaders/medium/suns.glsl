@@ -41,8 +41,7 @@ struct Cascade {
     BrumeShadowImage image;
 };
 
-// It ends before any ray begins, so the first use finds a real one.
-const Cascade NO_CASCADE_YET =
+const Cascade NO_CASCADE =
     Cascade(CascadeRay(vec3(0.0), 0.0, vec3(0.0), -1.0),
             BrumeShadowImage(vec2(0.0), 0.0, BRUME_NONE, vec2(0.0), 0.0, 0.0));
 
@@ -67,7 +66,7 @@ bool has_shadows(BrumeSun sun) {
 
 // For a sun that has shadows.
 Cascade cascade_at(BrumeSun sun, BrumeRay ray, float distance_m) {
-    Cascade found = NO_CASCADE_YET;
+    Cascade found = NO_CASCADE;
     if (asks_host(sun)) {
         found.ray.last_m = BRUME_FAR;
         return found;
@@ -150,22 +149,15 @@ float lit_length(BrumeSun sun, BrumeRay ray, Cascade cascade, vec2 span, SunRule
     return asks_host(sun) ? lit_by_host(sun, ray, span, rule) : lit_in_cascade(cascade, span, rule);
 }
 
-// The mean visibility over `span`. `cascade` may be left from an earlier span of the same ray and
-// sun.
-float sun_visibility(BrumeSun sun, BrumeRay ray, vec2 span, SunRule rule, inout Cascade cascade) {
+// The mean visibility over `span`.
+float sun_visibility(BrumeSun sun, BrumeRay ray, vec2 span, SunRule rule) {
     if (!has_shadows(sun)) {
         return 1.0;
     }
     float lit_m = 0.0;
     float from_m = span.x;
     [[dont_unroll]] do {
-#ifdef SHARED_RAYS
-        cascade = cascade_at(sun, ray, from_m); // That is cheaper than the registers to keep it.
-#else
-        if (from_m >= cascade.ray.last_m) {
-            cascade = cascade_at(sun, ray, from_m);
-        }
-#endif
+        Cascade cascade = cascade_at(sun, ray, from_m);
         float to_m = min(cascade.ray.last_m, span.y);
         lit_m += lit_length(sun, ray, cascade, vec2(from_m, to_m), rule);
         from_m = to_m;

@@ -23,12 +23,12 @@ uint band_index(uvec2 pixel) {
 
 #ifdef BRUME_IN_PACK
 Probe band_probe() {
-    Tile tile = begin_tile(band_tile());
+    begin_tile(band_tile());
     barrier();
-    cull(tile, vec2(band_tile() * RAY_TILE), vec2(band_tile() * RAY_TILE + (RAY_TILE - 1)), 0.0);
+    cull(vec2(band_tile() * RAY_TILE), vec2(band_tile() * RAY_TILE + (RAY_TILE - 1)), 0.0);
     barrier();
-    return make_probe(tile, vec2(band_pixel()), BRUME_WHOLE_LAMP, SunRule(1, 0.5, false),
-                      BRUME_GAUSS_NODES);
+    return Probe(brume_ray_through(vec2(band_pixel())), vec2(band_pixel()), BRUME_WHOLE_LAMP,
+                 SunRule(1, 0.5, false), BRUME_GAUSS_NODES);
 }
 #endif
 

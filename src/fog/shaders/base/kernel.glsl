@@ -30,6 +30,10 @@
 
 #include "pass_types.glsl"
 
+// How many pixels apart this group's rays are, across and down, in a kernel that keeps what is
+// finer from falling between them. Otherwise 0.
+vec2 ray_spacing = vec2(0.0);
+
 const float HALF_MAX = 65504.0;
 const vec4 NO_FOG = vec4(0.0, 0.0, 0.0, 1.0);
 
