@@ -5,6 +5,7 @@ A scene (.toml, .tscn) carries its right answer in comments:
 
     size WxH                the image to render
     expect X Y R G B TOL    a pixel's linear colour, within TOL on each channel
+    totals FPS SHARE V...   the sum of green in frames 0, 1 and so on, each within that share
     args ...                more arguments for `brume render`
     methods ...             the methods that must meet it (default: all)
 
@@ -43,10 +44,18 @@ class Pixel:
     tolerance: float
 
 
+@dataclass(frozen=True)
+class Total:
+    seconds: float
+    green: float
+    share: float
+
+
 @dataclass
 class Notes:
     size: str = ""
     pixels: list[Pixel] = field(default_factory=list)
+    totals: list[Total] = field(default_factory=list)
     args: list[str] = field(default_factory=list)
     methods: set[str] = field(default_factory=lambda: set(METHODS))
 
@@ -64,6 +73,9 @@ def read_notes(scene: Path) -> Notes:
         elif key == "expect":
             x, y, *color, tolerance = map(float, words)
             notes.pixels.append(Pixel(int(x), int(y), tuple(color), tolerance))
+        elif key == "totals":
+            fps, share, *sums = map(float, words)
+            notes.totals += [Total(frame / fps, green, share) for frame, green in enumerate(sums)]
         elif key == "args":
             notes.args += words
         elif key == "methods":
@@ -71,17 +83,22 @@ def read_notes(scene: Path) -> Notes:
     return notes
 
 
-def read_colors(pfm: Path, notes: Notes) -> list[Sequence[float]]:
-    """Checks a whole picture, and returns the pixels that the notes ask about."""
-    _, size, _, data = pfm.read_bytes().split(b"\n", 3)
-    width, height = map(int, size.split())
+def read_picture(pfm: Path, size: str) -> Sequence[float]:
+    """Checks a whole picture, and returns its red, green and blue in rows from the bottom."""
+    _, stated, _, data = pfm.read_bytes().split(b"\n", 3)
+    width, height = map(int, stated.split())
     values = array.array("f", data)
-    if f"{width}x{height}" != notes.size or len(values) != 3 * width * height:
+    if f"{width}x{height}" != size or len(values) != 3 * width * height:
         raise Failure("the image has the wrong size")
     if not math.isfinite(sum(values)) or min(values) < 0:
         raise Failure("a pixel is negative or not finite")
+    return values
+
+
+def pick_colors(picture: Sequence[float], notes: Notes) -> list[Sequence[float]]:
+    width, height = map(int, notes.size.split("x"))
     firsts = (3 * ((height - 1 - pixel.y) * width + pixel.x) for pixel in notes.pixels)
-    return [values[first : first + 3] for first in firsts]
+    return [picture[first : first + 3] for first in firsts]
 
 
 def compare(colors: list[Sequence[float]], notes: Notes) -> None:
@@ -103,24 +120,36 @@ class Runner:
             [self.brume, *args], capture_output=True, errors="replace", env=environment, timeout=300
         )
 
-    def render(self, scene: Path, notes: Notes, method: str) -> None:
-        image = self.scratch / "image.pfm"
-        image.unlink(missing_ok=True)
-        args = ["--size", notes.size, "--method", method, *notes.args]
+    def render(self, scene: Path, notes: Notes, method: str, *more: str) -> str:
+        args = ["--size", notes.size, "--method", method, *notes.args, *more]
         for override in self.overrides:
             args += ["--set", override]
-        if method == "reference":
-            # Probes alone spare it all the other rows.
-            args += [f"--probe={pixel.x},{pixel.y}" for pixel in notes.pixels]
-        else:
-            args += ["-o", str(image)]
         done = self.run("render", scene, *args)
         if done.returncode != 0:
             raise Failure(f"exit status {done.returncode}: {done.stderr[-2000:]}")
-        if method == "reference":
-            compare([list(map(float, line.split())) for line in done.stdout.splitlines()], notes)
-        else:
-            compare(read_colors(image, notes), notes)
+        return done.stdout
+
+    def picture(self, scene: Path, notes: Notes, method: str, *more: str) -> Sequence[float]:
+        image = self.scratch / "image.pfm"
+        image.unlink(missing_ok=True)
+        self.render(scene, notes, method, *more, "-o", str(image))
+        return read_picture(image, notes.size)
+
+    def colors(self, scene: Path, notes: Notes, method: str) -> list[Sequence[float]]:
+        if method != "reference":
+            return pick_colors(self.picture(scene, notes, method), notes)
+        # Probes alone spare it all the other rows.
+        probes = (f"--probe={pixel.x},{pixel.y}" for pixel in notes.pixels)
+        lines = self.render(scene, notes, method, *probes).splitlines()
+        return [list(map(float, line.split())) for line in lines]
+
+    def check(self, scene: Path, notes: Notes, method: str) -> None:
+        if notes.pixels:
+            compare(self.colors(scene, notes, method), notes)
+        for total in notes.totals:
+            green = sum(self.picture(scene, notes, method, "--time", str(total.seconds))[1::3])
+            if abs(green - total.green) > total.share * total.green:
+                raise Failure(f"{green:.5g} is not {total}")
 
     def render_in_box(self, shader: Path, method: str) -> None:
         scene = self.scratch / "box.toml"
@@ -129,7 +158,7 @@ class Runner:
             f"shader = {json.dumps(str(shader.resolve()), ensure_ascii=False)}\n",
             "utf-8",
         )
-        self.render(scene, GREEN_BOX, method)
+        self.check(scene, GREEN_BOX, method)
 
     def refuse(self, shader: Path) -> None:
         note = re.search(r"error at line (\d+): (\S+)", shader.read_text("utf-8"))
@@ -146,8 +175,10 @@ class Runner:
         """The ways to try a file: none if it only serves other cases."""
         if path.suffix in SHADER_ENDINGS:
             return {"ok": self.methods[:1], "bad": ["check"]}.get(path.parent.name, [])
-        if path.suffix in SCENE_ENDINGS and (notes := read_notes(path)).pixels:
-            return [method for method in self.methods if method in notes.methods]
+        if path.suffix in SCENE_ENDINGS:
+            notes = read_notes(path)
+            if notes.pixels or notes.totals:
+                return [method for method in self.methods if method in notes.methods]
         return []
 
     def attempt(self, path: Path, variant: str) -> None:
@@ -156,7 +187,7 @@ class Runner:
         elif path.suffix in SHADER_ENDINGS:
             self.render_in_box(path, variant)
         else:
-            self.render(path, read_notes(path), variant)
+            self.check(path, read_notes(path), variant)
 
 
 def files_under(roots: list[Path]) -> Iterator[Path]:
