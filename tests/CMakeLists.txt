@@ -39,7 +39,7 @@ foreach(folder IN LISTS case_folders)
 endforeach()
 set_tests_properties(cases_volumes PROPERTIES COST 100) # Start it early.
 file(GLOB trail_cases CONFIGURE_DEPENDS cases/faults/*-trail.toml)
-add_test(NAME trails_with_history COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
+add_test(NAME trails_while_settling COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
     $<TARGET_FILE:brume_cli> ${trail_cases} --method froxel --set render.temporal=true)
 add_subdirectory(fog)
 

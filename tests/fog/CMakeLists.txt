@@ -1,7 +1,7 @@
 brume_add_test(fog_test
     SOURCES host/courtyard.cpp host/depth_maps.cpp host/host.cpp host/images.cpp host/model.cpp
-        host/spy.cpp conventions_test.cpp interface_test.cpp laws_test.cpp lifetime_test.cpp
-        pixels_test.cpp shaders_test.cpp shadows_test.cpp
+        host/spy.cpp conventions_test.cpp detail_test.cpp interface_test.cpp laws_test.cpp
+        lifetime_test.cpp pixels_test.cpp shaders_test.cpp shadows_test.cpp
     LIBRARIES brume brume-compiler brume_gpu_device glm::glm)
 # These trace rays.
 set_source_files_properties(host/courtyard.cpp host/depth_maps.cpp host/model.cpp PROPERTIES

@@ -190,29 +190,6 @@ TEST_F(Laws, InspectionShowsTheExtinctionAtADistance) {
     }
 }
 
-TEST_F(Laws, HistorySharpensTheGridAndFollowsAChangeAtOnce) {
-    Scene scene = courtyard();
-    Shot shot = courtyard_shot(BRUME_METHOD_FROXEL);
-    shot.view.quality = BRUME_QUALITY_LOW;
-    shot.view.grid_rows = 12;
-    const double error_without = difference_from_model(render(scene, shot), scene, shot);
-    shot.view.temporal = VK_TRUE;
-    Rig rig(shot);
-    for (rig.shot.frame.sample_index = 0; rig.shot.frame.sample_index < 12;
-         ++rig.shot.frame.sample_index) {
-        rig.run(scene);
-    }
-    EXPECT_LT(difference_from_model(rig.picture(), scene, shot), 0.8 * error_without);
-
-    scene.lights.pop_back();
-    rig.run(scene);
-    EXPECT_LT(difference(rig.picture(), render(scene, rig.shot)), 0.05);
-
-    rig.shot.frame.cut = VK_TRUE;
-    rig.run(scene);
-    EXPECT_EQ(difference(rig.picture(), render(scene, rig.shot)), 0);
-}
-
 // The standard fixes the engine's numbers but not its distributions'.
 class Dice {
 public:
@@ -316,6 +293,7 @@ TEST_F(Properties, TransmittanceStaysWithinZeroAndOneAndNeverRisesWithDepth) {
 
 TEST_F(Properties, LightIsLinearInIntensity) {
     for_random_scenes([](Scene& scene, Shot& shot, Dice& dice) {
+        shot.view.refine = VK_FALSE; // It adds rays by how the picture looks, and so by its light.
         const Picture before = render(scene, shot);
         const float gain = std::exp2(dice.between(-4, 8));
         set(scene.fog.ambient, vector_of(scene.fog.ambient) * double{gain});
@@ -347,8 +325,13 @@ TEST_F(Properties, WhiteFogInWhiteLightIsInvisible) {
         }
         shot.view.output = BRUME_OUTPUT_COMPOSITE;
         shot.background = glm::vec4(1);
-        for (const glm::vec4& pixel : render(scene, shot).pixels) {
-            ASSERT_NEAR(pixel.g, 1, 0.002);
+        for (const brume_bool refine : {VK_FALSE, VK_TRUE}) {
+            shot.view.refine = refine;
+            // The added rays keep the square root of their light in nine bits.
+            const bool is_rounded = refine == VK_TRUE && shot.view.method == BRUME_METHOD_FROXEL;
+            for (const glm::vec4& pixel : render(scene, shot).pixels) {
+                ASSERT_NEAR(pixel.g, 1, is_rounded ? 0.002 + 1.0 / 256 : 0.002);
+            }
         }
     });
 }

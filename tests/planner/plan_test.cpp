@@ -60,8 +60,9 @@ void expect_sound(const brume_plan& plan, const std::set<const brume_kernel*>& l
             } else if (written_in.contains(binding.resource)) {
                 EXPECT_LT(written_in.at(binding.resource), step);
             } else {
-                // The composite declares it for the frames that have cores.
-                EXPECT_STREQ(resource.name, "core pixels");
+                // Kernels declare these for the frames, or the jobs, that have a use for them.
+                EXPECT_THAT(std::string(resource.name),
+                            testing::AnyOf("core pixels", "idle queue"));
             }
         }
     }
@@ -92,6 +93,7 @@ TEST(Plans, AreSoundForAnyMixOfSceneAndView) {
         view.depth_samples = coin() ? 1 : 4;
         view.lookup = coin();
         view.temporal = coin();
+        view.refine = coin();
         planned.frame.depth.view = coin() ? depth_image : 0;
         planned.frame.inspect = random() % 5 == 0 ? BRUME_INSPECT_DENSITY : BRUME_INSPECT_NONE;
         planned.make_view();
@@ -132,6 +134,47 @@ TEST(Plans, TakeTheSmallestKernelThatServesTheFrame) {
     planned.add_volume(-8);
     EXPECT_LT(sun_only, with_lamps);
     EXPECT_LT(with_lamps, grid_words());
+}
+
+std::set<std::string> passes_of(const brume_plan& plan) {
+    std::set<std::string> passes;
+    for (const brume_dispatch& dispatch : dispatches_of(plan)) {
+        passes.emplace(dispatch.pass);
+    }
+    return passes;
+}
+
+TEST(Plans, RefineOnlyWhenAskedToAndWhereThereCanBeDetail) {
+    const std::set<std::string> plain{"grid", "composite"};
+    const std::set<std::string> refined{"grid", "find detail", "refine", "composite"};
+    for (const brume_quality quality :
+         {BRUME_QUALITY_LOW, BRUME_QUALITY_MEDIUM, BRUME_QUALITY_HIGH}) {
+        Planned planned;
+        planned.view_desc.quality = quality;
+        EXPECT_EQ(passes_of(planned.plan()), plain);
+        planned.add_sun();
+        EXPECT_EQ(passes_of(planned.plan()), refined);
+        planned.view_desc.refine = 0;
+        planned.make_view();
+        EXPECT_EQ(passes_of(planned.plan()), plain);
+    }
+}
+
+TEST(Plans, SettleOnlyWhileNothingChangesButTaasJitter) {
+    Planned planned;
+    planned.add_sun();
+    planned.view_desc.temporal = 1;
+    const auto settles = [&] { return passes_of(planned.plan()).contains("settle"); };
+    EXPECT_FALSE(settles());
+    EXPECT_TRUE(settles());
+    planned.frame.camera.jitter_pixels[0] = 0.3F;
+    ++planned.frame.sample_index;
+    EXPECT_TRUE(settles());
+    planned.frame.camera.view_from_world[12] = 0.001F;
+    EXPECT_FALSE(settles());
+    EXPECT_TRUE(settles());
+    planned.frame.pre_exposure = 2;
+    EXPECT_FALSE(settles());
 }
 
 TEST(Plans, ClearAirNeedsNoDispatchUnlessAPictureMustBeWritten) {
