@@ -29,7 +29,7 @@ def as_wgsl(kernel):
     text = kernel.with_suffix(".wgsl")
     # Its own assertions trip on comparison samplers. Reading the result back is the real check.
     run(*tint, "--disable-ir-validation-asserts", "true", "-o", text, kernel)
-    run(*tint, "--parse-only", "true", text)
+    run(*tint, "--format", "wgsl", "-o", text.with_suffix(".again.wgsl"), text)
     source = text.read_text()
     assert "@compute" in source, kernel
     for optional in (
