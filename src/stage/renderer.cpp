@@ -218,9 +218,8 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& animated,
     desc.target = combine ? fog_image_.view() : color_.view();
     desc.pre_exposure = request.pre_exposure;
     // With nothing to resolve it, a dither that stands still is the less distracting.
-    const bool cycles = request.blend != Blend::none || view_desc_.temporal == VK_TRUE;
-    desc.sample_index = cycles ? request.number : 0;
-    desc.cut = request.number == 0 ? VK_TRUE : VK_FALSE;
+    desc.sample_index = request.blend != Blend::none ? request.number : 0;
+    desc.cut = request.number == 0 && !request.is_settled ? VK_TRUE : VK_FALSE;
     desc.inspect = inspect_for(options_.show);
     desc.inspect_distance = options_.slice_distance;
     if (combine) {

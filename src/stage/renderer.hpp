@@ -40,6 +40,7 @@ enum class Blend : std::uint8_t {
 struct FrameRequest {
     double time = 0;
     std::uint32_t number = 0; // Frames since a cut. It picks the samples of whatever gets blended.
+    bool is_settled = false;  // Frame 0 keeps the pixels that the fog traced before it.
     Blend blend = Blend::none;
     bool jitter = false; // Surfaces are sampled away from the pixels' centres.
     float pre_exposure = 1;

@@ -10,7 +10,7 @@ namespace brume::stage {
 namespace {
 
 constexpr std::uint32_t edge_samples = 8;
-// After this many frames, history holds less than a millionth of what came before them.
+// After this many frames, TAA's history holds less than a millionth of what came before them.
 constexpr double remembered_frames = 240;
 
 void draw_shot(Renderer& renderer, const scene::Scene& scene, const Shot& shot, float pre_exposure,
@@ -18,30 +18,46 @@ void draw_shot(Renderer& renderer, const scene::Scene& scene, const Shot& shot, 
     const Show show = renderer.options().show;
     const bool is_fog = show == Show::picture || show == Show::light || show == Show::transmittance;
     const bool taa = is_fog && shot.taa;
-    const bool temporal = scene.render.temporal && scene.render.method == scene::Method::froxel;
-    const bool dithers = is_fog && (temporal || scene.render.method == scene::Method::march);
+    const bool dithers = is_fog && scene.render.method == scene::Method::march;
+    const std::uint32_t settling = is_fog ? settling_frames(scene.render) : 0;
 
     FrameRequest request{.time = shot.time, .jitter = taa, .pre_exposure = pre_exposure};
+    std::uint32_t lead_in = 0; // Frames that only let the fog settle.
     std::uint32_t count = 1;
-    if (shot.play && (taa || temporal)) {
+    if (shot.play) {
         const double earlier = std::floor(shot.time * frames_per_second + 1e-6);
-        count += static_cast<std::uint32_t>(std::clamp(earlier, 0.0, remembered_frames));
+        count += static_cast<std::uint32_t>(
+            std::clamp<double>(earlier, 0, taa ? remembered_frames : settling));
         request.blend = taa ? Blend::taa : Blend::none;
-    } else if (!shot.play && (taa || dithers)) {
-        count = dithers ? dither_samples : edge_samples;
-        request.blend = Blend::mean;
+    } else {
+        lead_in = settling;
+        if (taa || dithers) {
+            count = dithers ? dither_samples : edge_samples;
+            request.blend = Blend::mean;
+        }
     }
+    const auto draw = [&](FrameRequest next, std::uint32_t step) {
+        next.progress = step_of(progress, step, lead_in + count);
+        next.progress(0);
+        renderer.draw(scene, next);
+    };
+    for (std::uint32_t number = 0; number < lead_in; ++number) {
+        draw({.time = shot.time, .number = number, .pre_exposure = pre_exposure}, number);
+    }
+    request.is_settled = lead_in > 0;
     for (; request.number < count; ++request.number) {
         if (shot.play) {
             request.time = shot.time - (count - 1 - request.number) / frames_per_second;
         }
-        request.progress = step_of(progress, request.number, count);
-        request.progress(0);
-        renderer.draw(scene, request);
+        draw(request, lead_in + request.number);
     }
 }
 
 } // namespace
+
+std::uint32_t settling_frames(const scene::RenderSettings& settings) {
+    return settings.temporal && settings.method == scene::Method::froxel ? 64 : 0;
+}
 
 float pre_exposure_for(std::span<const float> samples, float tried) {
     float peak = 0;

@@ -9,6 +9,10 @@ inline constexpr double frames_per_second = 60;
 // A Fibonacci number of steps of the golden ratio lie as evenly as any can.
 inline constexpr std::uint32_t dither_samples = 21;
 
+// How many frames after a cut libbrume takes to trace every pixel of a still picture: 0 unless
+// the settings ask for that.
+std::uint32_t settling_frames(const scene::RenderSettings& settings);
+
 struct Shot {
     double time = 0;
     bool play = false; // As a player sees it. Otherwise time stands still while samples converge.

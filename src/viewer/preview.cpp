@@ -1,6 +1,7 @@
 #include "viewer/preview.hpp"
 
 #include "scene/moment.hpp"
+#include "stage/shot.hpp"
 #include "viewer/document/reloader.hpp"
 #include "viewer/document/texture_slots.hpp"
 
@@ -16,15 +17,15 @@ constexpr std::array divisors{1.0, 1.4, 2.0, 2.8, 4.0, 5.6, 8.0, 11.0, 16.0, 22.
 // Past this only the reference method gains: the rest of the frame costs the same at any size.
 constexpr std::size_t coarsest_useful_step = 8;
 constexpr double budget_seconds = 0.05;
-constexpr std::uint32_t frames_to_settle = 32; // For history.
 
 std::size_t first_step(const stage::GpuDevice& device, scene::Method method) {
     return (device.is_cpu() ? 4 : 0) + (method == scene::Method::reference ? 6 : 0);
 }
 
-bool uses_history(const scene::Scene& scene) {
-    return scene.post.taa ||
-           (scene.render.temporal && scene.render.method == scene::Method::froxel);
+// How many frames a picture at rest goes on improving for, counting its first.
+std::uint32_t frames_to_settle(const scene::Scene& scene) {
+    constexpr std::uint32_t taa_frames = 32;
+    return std::max(scene.post.taa ? taa_frames : 1, 1 + stage::settling_frames(scene.render));
 }
 
 stage::RenderOptions options_for(const PreviewRequest& request, std::size_t step) {
@@ -149,8 +150,7 @@ bool Preview::update(const PreviewRequest& request) {
         return false;
     }
 
-    const bool can_settle =
-        step_ == 0 && uses_history(shown_->scene) && frames_at_rest_ < frames_to_settle;
+    const bool can_settle = step_ == 0 && frames_at_rest_ < frames_to_settle(shown_->scene);
     if (!moved && !can_settle && frame_seconds_ > 0) {
         return false;
     }

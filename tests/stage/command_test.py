@@ -336,6 +336,16 @@ class Post(Command):
             errors.append(rms_levels(self.colonnade("b.pfm", *march, "--set", taa), truth))
         self.assertLess(errors[1], errors[0] / 2)
 
+    def test_a_temporal_still_is_what_a_player_at_rest_ends_up_seeing(self) -> None:
+        lamp = "[[light]]\ntype = 'spot'\nposition = [0, 2, -4]\nintensity = 200\n"
+        self.write("scene.toml", "[fog]\ndensity = 0.1\n[render]\ngrid_rows = 4\n" + lamp)
+        render = ("render", "scene.toml", "--size", "32x32", "--time", "2", "-o")
+        self.brume(*render, "plain.pfm")
+        self.brume(*render, "still.pfm", "--set", "render.temporal=true")
+        self.brume(*render, "played.pfm", "--set", "render.temporal=true", "--play")
+        self.assertEqual(self.read("still.pfm"), self.read("played.pfm"))
+        self.assertNotEqual(self.read("still.pfm"), self.read("plain.pfm"))
+
     def test_a_shaft_blooms_and_no_light_is_added(self) -> None:
         spot = "type = 'spot'\nposition = [0, 5, -5]\nouter_angle = 4\nintensity = 3000\nrange = 30"
         self.write("scene.toml", f"[fog]\ndensity = 0.05\n[[light]]\n{spot}")

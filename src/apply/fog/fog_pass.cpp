@@ -146,14 +146,15 @@ void FogPass::draw_sample(const FogRequest& request, const Transfer& transfer, s
     frame_.flush();
 }
 
-// As for a still from the stage, a method that dithers is averaged until the dither is gone.
+// As for a still from the stage, a method that dithers is averaged until the dither is gone, and
+// one that settles is drawn until it has.
 void FogPass::draw_mean(const FogRequest& request, const Transfer& transfer, float pre_exposure,
                         std::span<glm::vec4> fog) {
     const scene::RenderSettings& render = scene_.render;
-    const bool dithers = render.method == scene::Method::march ||
-                         (render.method == scene::Method::froxel && render.temporal);
-    const std::uint32_t count = dithers ? stage::dither_samples : 1;
-    draw_sample(request, transfer, 0, pre_exposure);
+    const std::uint32_t count = render.method == scene::Method::march ? stage::dither_samples : 1;
+    for (std::uint32_t frame = 0; frame <= stage::settling_frames(render); ++frame) {
+        draw_sample(request, transfer, frame, pre_exposure);
+    }
     if (count == 1 && pre_exposure == 1) {
         return;
     }
