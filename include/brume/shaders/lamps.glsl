@@ -224,10 +224,7 @@ vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rul
     }
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
     // A panel is sought in one map, so it must be shorter where it may cross from face to face.
-    if (lamp.shadow_map_count > 1u &&
-        (lamp.first_faces == 0u ||
-         brume_likely_face(lamp, flyby.offset + ray.direction * lit.x) !=
-             brume_likely_face(lamp, flyby.offset + ray.direction * lit.y))) {
+    if (lamp.shadow_map_count > 1u) {
         panels *= 2.0;
     }
     float panel_u = (u.y - u.x) / panels;
