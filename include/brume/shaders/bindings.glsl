@@ -14,8 +14,16 @@
 #endif
 
 // clang-format off
+#ifdef BRUME_INDEXES_FRAME
+// Mesa 22's lavapipe compiles some kernels again at each dispatch, and leaks megabytes each time,
+// if a branch rests on a uniform at a known place. There this is a 0 that it cannot foresee.
+uint brume_frame_index();
+#define BRUME_UNIFORM_BUFFER(number, name, type) \
+    layout(set = BRUME_SET, binding = number, std140) uniform name##_block { type name##s[1]; };
+#else
 #define BRUME_UNIFORM_BUFFER(number, name, type) \
     layout(set = BRUME_SET, binding = number, std140) uniform name##_block { type name; };
+#endif
 #define BRUME_BUFFER(number, name, type, access) \
     layout(set = BRUME_SET, binding = number, std430) access buffer name##_block { type name[]; };
 #define BRUME_UPLOADED_BUFFER(number, name, type) BRUME_BUFFER(number, name, type, restrict readonly)
@@ -32,6 +40,10 @@
 // clang-format on
 
 #include "binding_table.glsl"
+
+#ifdef BRUME_INDEXES_FRAME
+#define brume_frame brume_frames[brume_frame_index()]
+#endif
 
 #define BRUME_COMPARE_2D(image, uv, layer, depth) \
     textureLod(sampler2DShadow(image, brume_compare_sampler), vec3(uv, depth), 0.0)

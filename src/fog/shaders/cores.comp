@@ -2,11 +2,17 @@
 // Works out the light of lamp cores for each pixel of the squares that hold any. Without
 // HAS_VOLUMES it reads nothing of the grid, and so can run beside it.
 
+#define BRUME_INDEXES_FRAME
+
 #include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
     CoresPass pass;
 };
+
+uint brume_frame_index() {
+    return HIDES_FRAME ? pass.square_count >> 31 : 0u;
+}
 
 #include "output/core_light.glsl"
 

@@ -5,6 +5,7 @@
 // The passes are so short that fetching their code is much of their time. So one kernel does both
 // jobs, and its loops stay rolled.
 
+#define BRUME_INDEXES_FRAME
 #define CUTS_UNEVEN_FOG true
 #define CULLING_THREADS GRID_THREADS
 #define SHARED_RAYS (TILE_COLUMNS_X * TILE_COLUMNS_Y)
@@ -14,6 +15,10 @@
 layout(push_constant) uniform Constants {
     GridPass pass;
 };
+
+uint brume_frame_index() {
+    return HIDES_FRAME ? pass.job >> 31 : 0u;
+}
 
 layout(local_size_x = GRID_THREADS) in;
 
