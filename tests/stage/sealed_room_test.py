@@ -59,6 +59,8 @@ class SealedRoom(Scratch):
             ("plane", sun([0.4, -0.5, 1]), []),
             ("box", sun([-0.4, -0.7, 1]), []),
             ("plane", LAMP, ["--method", "reference", "--quality", "low"]),
+            ("plane", LAMP, ["--method", "froxel"]),
+            ("plane", LAMP, ["--method", "march"]),
         ):
             picture = self.render(fog + light + room(shape, 0), *options)
             self.assertLess(max(picture), 2e-3, light)

@@ -19,8 +19,9 @@ float interleaved_gradient_noise(vec2 position) {
     return fract(52.9829189 * fract(dot(position, vec2(0.06711056, 0.00583715))));
 }
 
+// A whole pixel, or a ray would run on through a wall that it meets at a slant.
 vec2 pixel_of(uvec2 ray) {
-    return (vec2(ray) + 0.5) * pass.pixels_per_ray - 0.5;
+    return min(floor((vec2(ray) + 0.5) * pass.pixels_per_ray), vec2(brume_frame.last_pixel));
 }
 
 // Steps lengthen with distance as slices do: each ends `growth` times as far from the pivot.
@@ -119,7 +120,7 @@ void main() {
     }
 
     vec2 pixel = pixel_of(ray);
-    float nearness = nearness_at(min(ivec2(pixel + 0.5), brume_frame.last_pixel));
+    float nearness = nearness_at(ivec2(pixel));
     imageStore(brume_ray_nearness_out, ivec2(ray), vec4(nearness));
     float dither = fract(interleaved_gradient_noise(vec2(ray)) + pass.jitter);
     Probe probe = Probe(brume_ray_through(pixel), pixel, BRUME_WHOLE_LAMP,

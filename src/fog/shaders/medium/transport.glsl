@@ -70,7 +70,7 @@ void add_lamps(inout vec3 light, Probe probe, vec2 span, uvec2 rows, vec2 weight
     if (HAS_LAMPS) {
         BrumeLampRule rule =
             BrumeLampRule(probe.lamp_part, pass.medium.lamp_panel_width, probe.nodes,
-                          max(SHADOW_DETAIL_SPACINGS * ray_spacing.y, 1.0), in_global_fog);
+                          SHADOW_DETAIL_SPACINGS * ray_spacing.y, in_global_fog);
         uint lamp;
         for (Cursor cursor = CURSOR_START; next_candidate(LAMPS, rows, cursor, lamp);) {
             vec4 integral = brume_integrate_lamp(lamp, probe.ray, span, rule);
