@@ -218,7 +218,10 @@ vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rul
     if (has_cookie) {
         // Pixels must show each ray of a gobo, and those are finer in a narrower cone.
         float across = lamp.cos_outer > 0.0 ? sqrt(1.0 - lamp.cos_outer * lamp.cos_outer) : 1.0;
-        panel_width *= spacing.is_even ? 0.8 : rule.part == BRUME_CORE_ONLY ? 0.06 * across : 0.2;
+        panel_width *= spacing.is_even ? 0.8
+                       : rule.part == BRUME_CORE_ONLY
+                           ? min(0.06 * across * brume_frame.cookie_crowding, 0.4)
+                           : 0.2;
     } else if (brume_is_shadowed(lamp)) {
         panel_width *= 0.5;
     }

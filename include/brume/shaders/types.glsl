@@ -148,7 +148,8 @@ struct BrumeFrame {
     float ambient_texture_scale;
     vec4 ambient_rows[3]; // The texture's UVW.
     vec4 sky[9]; // Harmonics times their constant factors, seen through the phase function.
-    uvec2 padding;
+    float cookie_crowding; // From 1 up. The detail of spots' cookies is this much coarser.
+    uint padding;
     uint godot_rules;
     float lit_density_cap; // Denser volumes give no more light. BRUME_FAR without those rules.
 

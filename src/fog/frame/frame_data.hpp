@@ -79,6 +79,8 @@ std::uint32_t block_budget(const Preset& preset, std::uint32_t column_count, boo
 
 // As Volume::widths, for one that is relative to the camera.
 glm::uvec2 widths_in_cells(const glsl::Volume& volume, const glsl::BrumeFrame& frame);
+// Roughly how much of the picture a spot's cone covers, if it is in view.
+float share_of_picture(const glsl::BrumeLight& spot, const glsl::BrumeFrame& frame);
 // Within this distance from a lamp, its light is too sharp for the grid.
 float core_radius_of(const glsl::BrumeLight& lamp, const Settings& settings, const FrameData& data);
 // Adds the parts of `bounds` that a spot's cone covers, one for each row of squares.

@@ -54,6 +54,22 @@ Light with_shadow_maps(const Scene& scene, Light light, FrameData& data) {
     return light;
 }
 
+// A gobo's rays take many samples for each pixel, so a frame affords only so much of them.
+float cookie_crowding(const Scene& scene, const Frustum& frustum, const FrameData& data) {
+    constexpr float affordable_pictures = 0.5F;
+    float pictures = 0;
+    for (const glsl::BrumeLight& given : scene.lamps) {
+        if (given.cookie != BRUME_NONE && given.cos_outer >= -1) {
+            glsl::BrumeLight spot = given;
+            spot.position = glm::dvec3(spot.position) - data.eye;
+            pictures += frustum.project(bounds_within(spot, spot.range))
+                            ? share_of_picture(spot, data.frame)
+                            : 0;
+        }
+    }
+    return std::max(pictures / affordable_pictures, 1.0F);
+}
+
 void gather_lights(const Scene& scene, const Frustum& frustum, const Settings& settings,
                    FrameData& data) {
     data.lights.clear();
@@ -67,6 +83,7 @@ void gather_lights(const Scene& scene, const Frustum& frustum, const Settings& s
         data.frame.suns[data.frame.sun_count++] = with_shadow_maps(scene, sun, data);
     }
 
+    data.frame.cookie_crowding = cookie_crowding(scene, frustum, data);
     for (glsl::BrumeLight light : scene.lamps) {
         light.position = glm::dvec3(light.position) - data.eye;
         const auto rect = frustum.project(bounds_within(light, light.range));

@@ -91,6 +91,16 @@ glm::uvec2 widths_in_cells(const glsl::Volume& volume, const glsl::BrumeFrame& f
     return {glm::packHalf2x16({widths.x, widths.y}), glm::packHalf2x16({widths.z, 0})};
 }
 
+float share_of_picture(const glsl::BrumeLight& spot, const glsl::BrumeFrame& frame) {
+    const float depth_m =
+        glm::dot(frame.forward, spot.position + 0.5F * spot.range * spot.direction);
+    const float pixel_m =
+        frame.pixel_footprint.x + frame.pixel_footprint.y * std::max(depth_m, 1e-3F);
+    const glm::vec2 picture_m = glm::vec2(frame.last_pixel + 1) * pixel_m;
+    return std::min(
+        spot.range * spot.range * std::acos(spot.cos_outer) / (picture_m.x * picture_m.y), 1.0F);
+}
+
 float core_radius_of(const glsl::BrumeLight& lamp, const Settings& settings,
                      const FrameData& data) {
     const Preset& preset = settings.preset;
@@ -110,7 +120,10 @@ float core_radius_of(const glsl::BrumeLight& lamp, const Settings& settings,
         (outer - std::acos(std::min(lamp.cos_outer + 1 / lamp.cone_scale, 1.0F))) /
         std::max(lamp.cone_falloff, 1.0F);
     const float detail_radians =
-        lamp.cookie != BRUME_NONE ? std::min(penumbra, cookie_detail * outer) : penumbra;
+        lamp.cookie != BRUME_NONE
+            ? std::min(penumbra,
+                       cookie_detail * outer * frame.cookie_crowding * frame.cookie_crowding)
+            : penumbra;
     // The penumbra widens with distance from the lamp, and so do the cells if it shines away from
     // the camera. A core of twice the lamp's range holds all of its light.
     const float gain = detail_radians - preset.beam_cells * cell.y *

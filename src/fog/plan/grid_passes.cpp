@@ -121,9 +121,12 @@ void plan_grid(const PassContext& context, std::optional<glm::uvec2> settling_tu
     }
     const bool refines = frame.lattice_count > 0;
     const bool rehearses = context.settings.caps.prefetches_code != 0;
+    // Beside cores, the composite's is hidden even if there turns out to be nothing to refine.
+    const bool rehearses_early = !refines || (has_cores && !cores_need_grid);
     if (rehearses && refines) {
         rehearse_search(context);
-    } else if (rehearses && composites) {
+    }
+    if (rehearses && composites && rehearses_early) {
         rehearse_composite(context, cores, "grid");
     }
     dispatches.wait();
@@ -134,7 +137,7 @@ void plan_grid(const PassContext& context, std::optional<glm::uvec2> settling_tu
         add_search(context);
         dispatches.wait();
         add_refinement(context, grid);
-        if (rehearses && composites) {
+        if (rehearses && composites && !rehearses_early) {
             rehearse_composite(context, cores, "refine");
         }
     }
