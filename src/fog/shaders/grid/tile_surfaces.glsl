@@ -17,12 +17,12 @@ ivec2 pixel_of(uvec2 column) {
 }
 
 // This thread's part in finding the farthest surface among the pixels that read the group's
-// columns.
+// columns. The columns next to them are among those, since the search for detail compares them.
 float farthest_nearness(vec2 first_pixel, vec2 last_pixel) {
     // The corners of the first and last quads of pixels.
     vec2 first = max(first_pixel - brume_frame.cell_pixels, 0.0);
     vec2 last = max(
-        min(last_pixel + brume_frame.cell_pixels - 1.0, vec2(brume_frame.last_pixel)) - 1.0, 0.0);
+        min(last_pixel + brume_frame.cell_pixels + 1.0, vec2(brume_frame.last_pixel)) - 1.0, 0.0);
     vec2 texel_size = depth_texel_size();
     vec2 to_uv = (vec2(brume_frame.depth_offset) + 1.0) * texel_size;
     // Threads take the quads in turn, row after row.
