@@ -90,6 +90,10 @@ void describe_columns(const Scene& scene, const Settings& settings, FrameData& d
 
 } // namespace
 
+float pixel_m_at(const glsl::BrumeFrame& frame, float depth_m) {
+    return frame.pixel_footprint.x + frame.pixel_footprint.y * depth_m;
+}
+
 glm::vec2 cell_footprint(const glsl::BrumeFrame& frame) {
     return frame.pixel_footprint * std::sqrt(frame.cell_pixels.x * frame.cell_pixels.y);
 }

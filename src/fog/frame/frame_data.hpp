@@ -61,6 +61,8 @@ struct FrameData {
 // Starts a frame with its camera, its fog and the shape of its grid. Refuses a wrong `given`.
 void describe_frame(const Scene& scene, const Settings& settings, const brume_frame& given,
                     FrameData& data);
+// How wide a pixel is at a depth along the view axis.
+float pixel_m_at(const glsl::BrumeFrame& frame, float depth_m);
 // As pixel_footprint, for a square of a cell's area.
 glm::vec2 cell_footprint(const glsl::BrumeFrame& frame);
 // Any run of these covers 0 to 1 about evenly.

@@ -140,18 +140,16 @@ void gather_volumes(const Scene& scene, const Frustum& frustum, FrameData& data)
     for (const Volume& entry : scene.volumes) {
         const glsl::Volume& source = entry.volume;
         const glm::vec3 center = glm::dvec3(source.center) - data.eye;
+        const float depth_m = glm::dot(data.frame.forward, center);
         const float widening_m =
-            data.frame.cell_pixels.x *
-            (data.frame.pixel_footprint.x +
-             data.frame.pixel_footprint.y * std::max(glm::dot(data.frame.forward, center), 0.0F));
+            data.frame.cell_pixels.x * pixel_m_at(data.frame, std::max(depth_m, 0.0F));
         const auto rect = source.shape == SHAPE_WORLD
                               ? frustum.everywhere()
                               : frustum.project({center, source.bounding_radius + widening_m});
         if (!rect) {
             continue;
         }
-        add_placed(data.placed_volumes, *rect, add_volume(scene, entry, data),
-                   glm::dot(data.frame.forward, center));
+        add_placed(data.placed_volumes, *rect, add_volume(scene, entry, data), depth_m);
         data.volumes.back().widths = widths_in_cells(data.volumes.back(), data.frame);
         if (source.density_texture != BRUME_NONE || source.shader != BRUME_NONE) {
             data.uneven_volumes.push_back(data.placed_volumes.back().object);

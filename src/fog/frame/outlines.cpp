@@ -58,7 +58,7 @@ glm::uvec2 widths_in_cells(const glsl::Volume& volume, const glsl::BrumeFrame& f
     constexpr float widest_cells = 2;
     constexpr float thinnest_cells = 1e-3F;
     const float depth_m = glm::dot(frame.forward, volume.center);
-    const float pixel_m = frame.pixel_footprint.x + frame.pixel_footprint.y * depth_m;
+    const float pixel_m = pixel_m_at(frame, depth_m);
     const glm::mat3 rows(volume.local_x, volume.local_y, volume.local_z);
     // Between its two faces across each axis, it is at least this thick.
     const glm::vec3 thickness_squared =
@@ -94,8 +94,7 @@ glm::uvec2 widths_in_cells(const glsl::Volume& volume, const glsl::BrumeFrame& f
 float share_of_picture(const glsl::BrumeLight& spot, const glsl::BrumeFrame& frame) {
     const float depth_m =
         glm::dot(frame.forward, spot.position + 0.5F * spot.range * spot.direction);
-    const float pixel_m =
-        frame.pixel_footprint.x + frame.pixel_footprint.y * std::max(depth_m, 1e-3F);
+    const float pixel_m = pixel_m_at(frame, std::max(depth_m, 1e-3F));
     const glm::vec2 picture_m = glm::vec2(frame.last_pixel + 1) * pixel_m;
     return std::min(
         spot.range * spot.range * std::acos(spot.cos_outer) / (picture_m.x * picture_m.y), 1.0F);
