@@ -4,6 +4,8 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${BRUME_BUILD_DIR:-$root/build}
+# shellcheck disable=SC2034 # For the scripts that fetch or build other projects.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}
 
 is_installed() {
     [[ $(dpkg-query -W -f ' ${db:Status-Status}' "$1" 2>/dev/null) == *" installed"* ]]
@@ -29,6 +31,21 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# The address that the machine takes Debian's packages from.
+debian_mirror() {
+    # shellcheck disable=SC2016 # The format is apt's.
+    apt-get indextargets --no-release-info --format '$(REPO_URI)' | sed '/security/d' | sed -n 1p
+}
+
+# private_apt FOLDER ARGUMENT... is apt-get with FOLDER/sources.list, and with all its state in FOLDER.
+private_apt() {
+    mkdir -p "$1"/{lists/partial,cache/archives/partial,none}
+    touch "$1/status"
+    apt-get -qq -o Dir::Etc::SourceList="$1/sources.list" -o Dir::Etc::SourceParts="$1/none" \
+        -o Dir::Cache="$1/cache" -o Dir::State::Lists="$1/lists" -o Dir::State::status="$1/status" \
+        -o APT::Sandbox::User="$(id -un)" "${@:2}"
 }
 
 # configure [CMAKE OPTION...] keeps the generator and launcher of a build folder that exists.

@@ -1,6 +1,8 @@
 find_package(Threads REQUIRED)
-find_package(SPIRV-Tools-opt REQUIRED) # glslang's package names it without finding it.
-find_package(glslang REQUIRED)
+if(NOT TARGET glslang::glslang)
+    find_package(SPIRV-Tools-opt QUIET) # Debian's glslang names it without finding it.
+    find_package(glslang CONFIG REQUIRED)
+endif()
 
 # In the order that a shader passes through them.
 brume_add_public_library(brume-compiler
