@@ -62,6 +62,31 @@ typedef struct brume_fog {
     /* Volumes mix as in Godot 4.6: their light is capped, and a negative one takes all of the fog's
      * light or none. Default no. */
     brume_bool godot_rules;
+
+    /* Light scatters any number of times, which implies self_shadow. Needs
+     * BRUME_FEATURE_MULTIPLE_SCATTERING. Default no. */
+    brume_bool multiple_scattering;
+
+    /* Scales all density, for each channel; 0 or more. A channel under 1/64 of the largest counts
+     * as that. Where one number stands for transmittance it is that of the least channel, and
+     * channel c's is it to the power tint[c] / least. Needs BRUME_FEATURE_TINT. Default white. */
+    float extinction_tint[3];
+
+    /* The rest needs BRUME_FEATURE_DISTANCE. Past max_distance, the global fog goes on this far,
+     * without shadows, lamps or volumes. It may be infinity. Default 0. */
+    float far_distance;
+    /* Flat fog, as engines have: even, unlit, on surfaces at any distance and never on the sky.
+     * Defaults: 0 in 1/m, and white. */
+    float haze_density;
+    float haze_color[3];
+    /* 0 to 1: how far the sky behind takes the place of the global fog's ambient light and of
+     * haze_color. Default 0. */
+    float aerial_perspective;
+    float sky_middle[3]; /* Where the middle of sky_texture lies. Default -Z. */
+    float sky_intensity; /* Scales sky_texture. Default 1. */
+    /* That sky: a 2D panorama with `up` at its top, which takes a slot as a cookie does. Default
+     * none: the sky is sky_harmonics. */
+    brume_texture sky_texture;
 } brume_fog;
 
 typedef enum brume_depth_encoding {
@@ -98,6 +123,10 @@ typedef enum brume_light_type {
     BRUME_LIGHT_DIRECTIONAL = 0,
     BRUME_LIGHT_POINT = 1,
     BRUME_LIGHT_SPOT = 2,
+    /* A matte rectangle that shines along `direction`. Needs BRUME_FEATURE_AREA_LIGHTS. Its
+     * intensity is in candela straight ahead, which is its luminance times its area. It has no
+     * cookie, and its shadow maps are a lamp's at its centre. */
+    BRUME_LIGHT_AREA = 3,
     BRUME_LIGHT_TYPE_MAX_ENUM = 0x7FFFFFFF
 } brume_light_type;
 
@@ -133,6 +162,8 @@ typedef struct brume_light {
     brume_texture cookie;
     float cookie_up[3]; /* Where the picture's top points, or a panorama's middle. Default +Y. */
     float cookie_size;  /* The side of a directional light's tile. Default 10. */
+
+    float area_size[2]; /* An area light's width, and its height along cookie_up. Default 1, 1. */
 } brume_light;
 
 /* A value for a shader's uniform: numbers or textures, as its type needs. Doubles hold every bool,

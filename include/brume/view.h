@@ -25,6 +25,10 @@ typedef enum brume_feature {
     BRUME_FEATURE_SHAPED_AMBIENT = 1 << 9,    /* brume_fog::sky_harmonics and ambient_texture. */
     /* Also build smaller kernels for the frames that have less in view, which then run faster. */
     BRUME_FEATURE_LEAN_KERNELS = 1 << 10,
+    BRUME_FEATURE_MULTIPLE_SCATTERING = 1 << 11, /* It brings SELF_SHADOW and VOLUMES with it. */
+    BRUME_FEATURE_TINT = 1 << 12,                /* brume_fog::extinction_tint. */
+    BRUME_FEATURE_DISTANCE = 1 << 13,            /* brume_fog::far_distance and what follows it. */
+    BRUME_FEATURE_AREA_LIGHTS = 1 << 14,         /* It brings LAMPS with it. */
     BRUME_FEATURE_MAX_ENUM = 0x7FFFFFFF
 } brume_feature;
 

@@ -18,7 +18,11 @@ void brume_init_fog(brume_fog* fog, size_t size) {
                 .extinction_scale = 1,
                 .sky_affect = 1,
                 .world_from_ambient = BRUME_IDENTITY,
-                .ambient_intensity = 1});
+                .ambient_intensity = 1,
+                .extinction_tint = {1, 1, 1},
+                .haze_color = {1, 1, 1},
+                .sky_middle = {0, 0, -1},
+                .sky_intensity = 1});
 }
 
 void brume_init_shadow_map(brume_shadow_map* map, size_t size) {
@@ -43,7 +47,8 @@ void brume_init_light(brume_light* light, size_t size) {
                 .cone_falloff = 1,
                 .shadow_strength = 1,
                 .cookie_up = {0, 1, 0},
-                .cookie_size = 10});
+                .cookie_size = 10,
+                .area_size = {1, 1}});
 }
 
 void brume_init_volume(brume_volume* volume, size_t size) {
