@@ -6,7 +6,8 @@
 //
 // shaders/host.glsl documents the functions. To make the shader smaller, define
 // BRUME_SHADOW_2D_SLOTS and BRUME_SHADOW_ARRAY_SLOTS as the context's image_slots, and
-// BRUME_COLOR_SHADOW_MAPS, BRUME_SELF_SHADOW and BRUME_COOKIES as false if it lacks those features.
+// BRUME_COLOR_SHADOW_MAPS, BRUME_PARABOLOIDS, BRUME_SELF_SHADOW and BRUME_COOKIES as false if it
+// lacks those features.
 #ifndef BRUME_LOOKUP_GLSL
 #define BRUME_LOOKUP_GLSL
 

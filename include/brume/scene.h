@@ -93,6 +93,10 @@ typedef enum brume_depth_encoding {
     BRUME_DEPTH_PROJECTED = 0, /* Clip z / w, rising or falling with distance. */
     BRUME_DEPTH_LINEAR = 1,    /* Distance along the axis of the projection. */
     BRUME_DEPTH_RADIAL = 2,    /* Distance from the light. For lamps' shadow maps only. */
+    /* RADIAL, in one half of a lamp's dual-paraboloid map. clip_from_world is then a rotation or a
+     * reflection about the lamp, and gives a point p. The map holds those with p.z above 0, at clip
+     * (p.x, p.y) / (|p| + p.z). Needs BRUME_FEATURE_PARABOLOIDS. */
+    BRUME_DEPTH_PARABOLOID = 3,
     BRUME_DEPTH_ENCODING_MAX_ENUM = 0x7FFFFFFF
 } brume_depth_encoding;
 

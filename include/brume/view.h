@@ -29,6 +29,7 @@ typedef enum brume_feature {
     BRUME_FEATURE_TINT = 1 << 12,                /* brume_fog::extinction_tint. */
     BRUME_FEATURE_DISTANCE = 1 << 13,            /* brume_fog::far_distance and what follows it. */
     BRUME_FEATURE_AREA_LIGHTS = 1 << 14,         /* It brings LAMPS with it. */
+    BRUME_FEATURE_PARABOLOIDS = 1 << 15,         /* Shadow maps with BRUME_DEPTH_PARABOLOID. */
     BRUME_FEATURE_MAX_ENUM = 0x7FFFFFFF
 } brume_feature;
 

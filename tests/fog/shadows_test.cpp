@@ -77,6 +77,47 @@ TEST_F(Shadows, EveryFormOfMapGivesTheSamePicture) {
     }
 }
 
+// Two halves side by side in one image, each about an axis that is none of the world's.
+std::vector<brume_shadow_map> draw_paraboloids(Scene& scene) {
+    constexpr unsigned side = 250;
+    const brume_light& lamp = scene.lights[0];
+    std::vector<brume_shadow_map> maps(2, brume_default_shadow_map());
+    std::vector<glm::vec4> texels(2 * side * side);
+    for (unsigned half = 0; half < 2; ++half) {
+        const dmat4 turn = rotation(50 + 180.0 * half, {1, 0.3, 0});
+        for (unsigned i = 0; i < side * side; ++i) {
+            const glm::uvec2 texel(i % side, i / side);
+            const glm::dvec2 clip = (glm::dvec2(texel) + 0.5) * (2.0 / side) - 1.0;
+            const glm::dvec4 direction(2.0 * clip, 1 - glm::dot(clip, clip), 0);
+            const double distance_m = distance_to_boxes(
+                {vector_of(lamp.position), glm::normalize(dvec3(direction * turn))});
+            texels[(2 * texel.y + half) * side + texel.x].r =
+                static_cast<float>(std::min(distance_m / lamp.range, 1.0));
+        }
+        set(maps[half].clip_from_world, turn * translation(-vector_of(lamp.position)));
+        maps[half].extent = {2 * side, side};
+        maps[half].rect = {{static_cast<int>(half * side), 0}, {side, side}};
+        maps[half].encoding = BRUME_DEPTH_PARABOLOID;
+        maps[half].depth_scale = 1 / lamp.range;
+    }
+    scene.images.push_back(
+        upload({.format = VK_FORMAT_D32_SFLOAT, .extent = {2 * side, side, 1}}, texels));
+    maps[0].view = maps[1].view = scene.images.back()->view();
+    return maps;
+}
+
+TEST_F(Shadows, ADualParaboloidGivesThePictureOfACube) {
+    const Shot shot = lean_shot();
+    Scene scene = lit_by(the_point);
+    const Picture unshadowed = render(scene, shot);
+    draw_shadows(scene, 0);
+    const Picture by_cube = render(scene, shot);
+    const std::vector<brume_shadow_map> halves = draw_paraboloids(scene);
+    scene.lights[0].shadow_maps = halves.data();
+    scene.lights[0].shadow_map_count = 2;
+    EXPECT_LT(difference(render(scene, shot), by_cube), 0.1 * difference(unshadowed, by_cube));
+}
+
 TEST_F(Shadows, AnyNumberOfCascadesMatchesExactShadows) {
     Scene scene = lit_by(the_sun);
     const Shot shot = lean_shot();

@@ -14,6 +14,9 @@
 #ifndef BRUME_COLOR_SHADOW_MAPS
 #define BRUME_COLOR_SHADOW_MAPS true
 #endif
+#ifndef BRUME_PARABOLOIDS
+#define BRUME_PARABOLOIDS true
+#endif
 #ifndef BRUME_COLOR_2D_SLOTS
 #define BRUME_COLOR_2D_SLOTS BRUME_SHADOW_2D_SLOTS
 #define BRUME_COLOR_ARRAY_SLOTS BRUME_SHADOW_ARRAY_SLOTS
@@ -195,6 +198,11 @@ uint brume_map_holding(BrumeLight lamp, vec3 from_lamp) {
         float w = dot(map.w_row, point_h);
         vec2 uv = vec2(dot(map.u_row, point_h), dot(map.v_row, point_h)) / w;
         vec2 texels_outside = abs(uv - clamp(uv, map.low.xy, map.high.xy)) * map.image.texels;
+        if (BRUME_PARABOLOIDS && map.encoding == BRUME_ENCODING_PARABOLOID) {
+            // The halves overlap by a hair, so that rounding leaves no gap between them.
+            w += 1e-4;
+            texels_outside = vec2(0.0, 0.0);
+        }
         if (w > 0.0 && max(texels_outside.x, texels_outside.y) < 0.6) {
             return lamp.first_shadow_map + face;
         }
@@ -214,6 +222,14 @@ vec2 brume_lamp_lit(BrumeLight lamp, uint map_index, vec3 from_lamp, vec3 extent
                    dot(map.w_row, point_h));
     vec4 rise = 0.5 * vec4(dot(map.u_row.xyz, extent), dot(map.v_row.xyz, extent),
                            dot(map.depth_row.xyz, extent), dot(map.w_row.xyz, extent));
+    if (BRUME_PARABOLOIDS && map.encoding == BRUME_ENCODING_PARABOLOID) {
+        // A segment is short enough for distance to be linear along it.
+        vec3 biased = point_h.xyz - lamp.position;
+        float distance_m = length(biased) + 1e-12;
+        vec4 per_m = vec4(0.5 * (map.low.xy + map.high.xy), 0.0, 1.0);
+        at += per_m * distance_m;
+        rise += per_m * (0.5 * dot(biased, extent) / distance_m);
+    }
     // The taps lie between the segment's own ends, or the last could pass through a wall.
     rise *= min(0.75 * at.w / (abs(rise.w) + 1e-20), 1.0);
     vec3 first = (at.xyz - rise.xyz) / (at.w - rise.w);
@@ -223,7 +239,7 @@ vec2 brume_lamp_lit(BrumeLight lamp, uint map_index, vec3 from_lamp, vec3 extent
     if (map.encoding == BRUME_ENCODING_LINEAR) {
         middle.z = at.z;
         across.z = 2.0 * rise.z;
-    } else if (map.encoding == BRUME_ENCODING_RADIAL) {
+    } else if (map.encoding >= BRUME_ENCODING_RADIAL) {
         float distance_m = length(from_lamp) + 1e-12;
         middle.z = map.depth_row.x * (distance_m - map.bias) + map.depth_row.w;
         across.z = map.depth_row.x * dot(from_lamp, extent) / distance_m;

@@ -225,6 +225,8 @@ struct BrumeFogMap {
 #define BRUME_ENCODING_PROJECTED 0u
 #define BRUME_ENCODING_LINEAR 1u
 #define BRUME_ENCODING_RADIAL 2u
+// Radial too. The rows lack a term: |p| adds to w, and that times the map's middle to u and v.
+#define BRUME_ENCODING_PARABOLOID 3u
 
 // How to compare a point with a shadow map, once its (u, v, depth) are known.
 struct BrumeShadowImage {

@@ -48,7 +48,7 @@ Light with_shadow_maps(const Scene& scene, Light light, FrameData& data) {
         map.u_row = from_eye(rows[0]);
         map.v_row = from_eye(rows[1]);
         map.depth_row =
-            map.encoding == BRUME_ENCODING_RADIAL ? glm::vec4(rows[2]) : from_eye(rows[2]);
+            map.encoding >= BRUME_ENCODING_RADIAL ? glm::vec4(rows[2]) : from_eye(rows[2]);
         map.w_row = from_eye(rows[3]);
     }
     return light;

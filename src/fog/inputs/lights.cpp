@@ -64,9 +64,11 @@ void decode_depth(const brume_shadow_map& given, const glm::dmat4& clip_rows,
         result.map.encoding = BRUME_ENCODING_LINEAR;
         result.rows[2] = glm::dvec4(axis * scale, offset - scale * glm::dot(axis, light.position));
     } else {
-        check.require(given.encoding == BRUME_DEPTH_RADIAL && !light.is_directional, "encoding",
-                      "must be PROJECTED, LINEAR or, for a lamp, RADIAL");
-        result.map.encoding = BRUME_ENCODING_RADIAL;
+        const bool is_radial = given.encoding == BRUME_DEPTH_RADIAL;
+        check.require((is_radial || given.encoding == BRUME_DEPTH_PARABOLOID) &&
+                          !light.is_directional,
+                      "encoding", "must be PROJECTED, LINEAR or, for a lamp, RADIAL or PARABOLOID");
+        result.map.encoding = is_radial ? BRUME_ENCODING_RADIAL : BRUME_ENCODING_PARABOLOID;
         result.rows[2] = {scale, 0, 0, offset};
     }
     result.map.image.depth_sign = rises > 0 ? 1 : -1;
@@ -95,10 +97,27 @@ void bound_by_clip_planes(const glm::dvec4& clip_z_row, const Placement& sun, Sh
     result.map.high.z = static_cast<float>(std::max(at_zero, at_zero + per_clip_z));
 }
 
+// The rows of a perspective along the paraboloid's axis, to which the kernels add the distance.
+glm::dmat4 paraboloid_rows(const glm::dmat4& given_rows, const Placement& lamp,
+                           std::uint32_t features, const Checker& check) {
+    check.require((features & BRUME_FEATURE_PARABOLOIDS) != 0, "encoding",
+                  "is PARABOLOID, and the context lacks BRUME_FEATURE_PARABOLOIDS");
+    const auto through_lamp = [&](int row) {
+        const glm::dvec3 axis = given_rows[row];
+        check.require(std::abs(glm::length(axis) - 1) < 1e-3, "clip_from_world",
+                      "must not scale, for a paraboloid");
+        return glm::dvec4(axis, -glm::dot(axis, lamp.position));
+    };
+    return {through_lamp(0), through_lamp(1), {0, 0, 0, 1}, through_lamp(2)};
+}
+
 ShadowMap read_shadow_map(const brume_shadow_map& given, const Placement& light, bool is_last,
                           std::uint32_t features, const Checker& check, ImageTables& images) {
     glm::dmat4 clip_rows = glm::transpose(check.matrix("clip_from_world", given.clip_from_world));
     check.require(glm::determinant(clip_rows) != 0, "clip_from_world", "is singular");
+    if (given.encoding == BRUME_DEPTH_PARABOLOID && !light.is_directional) {
+        clip_rows = paraboloid_rows(clip_rows, light, features, check);
+    }
     check.require(light.is_directional == (glm::dvec3(clip_rows[3]) == glm::dvec3(0)),
                   "clip_from_world",
                   "must be orthographic for a directional light, and perspective for a lamp");

@@ -108,6 +108,7 @@ brume_context* lean_context() {
     if (host->lean_context == nullptr) {
         brume_context_desc desc = context_desc();
         desc.features &= ~(BRUME_FEATURE_VOLUMES | BRUME_FEATURE_REFERENCE | BRUME_FEATURE_INSPECT);
+        desc.features |= BRUME_FEATURE_PARABOLOIDS;
         desc.image_slots = {.shadow_2d = 6, .shadow_2d_array = 1};
         must(brume_create_context(&desc, &host->lean_context, &last_error()));
     }

@@ -24,4 +24,5 @@ OPTION(16, bool, HAS_QUAD_OPERATIONS)
 OPTION(17, bool, STORES_RG16F)
 OPTION(18, uint, FOG_MAP_STEPS) // The most along a ray from a light, which shared memory limits.
 OPTION(19, bool, HIDES_FRAME) // From lavapipe's compiler; see bindings.glsl.
+OPTION(20, bool, HAS_PARABOLOIDS)
 // clang-format on
