@@ -101,6 +101,10 @@ typedef struct brume_context_desc {
     void (*log)(void* user, const brume_error* error);
     void* log_user;
     brume_tuning tuning; /* Default BY_DEVICE. */
+    /* The queue families that record, draw or look up fog, up to 8. With more than one, brume's
+     * resources are concurrent among them. Default none: they are exclusive to one. */
+    uint32_t queue_family_count;
+    const uint32_t* queue_families;
 } brume_context_desc;
 
 /* On failure `*context` is null. */
@@ -113,6 +117,10 @@ BRUME_API void brume_destroy_context(brume_context* context);
 /* Starts a frame. The caller promises that the GPU has finished the frame that began
  * `frames_in_flight` calls ago: its memory is reused, and what was destroyed then is freed. */
 BRUME_API void brume_begin_frame(brume_context* context);
+
+/* Tells brume that nothing recorded since brume_begin_frame will be submitted. That call then does
+ * not count as a frame, and the next one takes its place. */
+BRUME_API void brume_drop_frame(brume_context* context);
 
 /* Replaces the scene for all later brume_record calls; a refusal keeps the old one. It may be
  * called between two views of a frame, to give each its own cascades. Image views and descriptor
@@ -157,7 +165,8 @@ BRUME_API void brume_destroy_view(brume_view* view);
  * All images are used in the COMPUTE_SHADER stage, and must be owned by the queue's family. Before
  * the call, make depth, shadow maps and textures visible to SHADER_READ, and the target to
  * SHADER_READ and SHADER_WRITE. They keep their layouts. Afterwards, wait for COMPUTE_SHADER and
- * SHADER_WRITE before using the target or the lookup set. Submit all that you record, in order. */
+ * SHADER_WRITE before using the target or the lookup set. Submit all that you record, in order,
+ * or call brume_drop_frame. */
 BRUME_API brume_result brume_record(brume_view* view, VkCommandBuffer commands,
                                     const brume_frame* frame, brume_error* error);
 
@@ -178,6 +187,42 @@ BRUME_API brume_result brume_record_light(brume_view* view, VkCommandBuffer comm
                                           const brume_frame* frame, brume_error* error);
 BRUME_API brume_result brume_record_fog(brume_view* view, VkCommandBuffer commands,
                                         brume_error* error);
+
+/* The subpass, or the dynamic rendering, that a view with BRUME_OUTPUT_DRAW draws in. The fog goes
+ * to its first colour attachment. If it has others, the device needs `independentBlend`. */
+typedef struct brume_draw_pass {
+    uint32_t struct_size;
+    VkRenderPass render_pass; /* Default none: dynamic rendering. */
+    uint32_t subpass;
+    uint32_t color_count;          /* Of colour attachments, 1 to 8. Default 1. */
+    VkSampleCountFlagBits samples; /* Default 0: the view's depth_samples. */
+    /* For dynamic rendering only, as in VkPipelineRenderingCreateInfo. */
+    VkFormat color_formats[8];
+    VkFormat depth_format;
+    VkFormat stencil_format;
+    uint32_t view_mask;
+} brume_draw_pass;
+
+/* Builds the view's graphics pipelines, and is safe with frames in flight. They outlast any
+ * brume_update_view that keeps depth_samples and view_mask. */
+BRUME_API brume_result brume_set_draw_pass(brume_view* view, const brume_draw_pass* pass,
+                                           brume_error* error);
+
+/* Blends in the fog of this frame's brume_record, inside that pass. It reads none of the host's
+ * images, and needs no barrier on the same queue. It changes the command buffer's graphics
+ * pipeline, set 0, push constants, viewport and scissor. Several threads may call it at once. */
+BRUME_API brume_result brume_record_draw(const brume_view* view, VkCommandBuffer commands,
+                                         brume_error* error);
+
+/* The view's OWN lookup texture, in the GENERAL layout; otherwise null. It stays the same until
+ * brume_update_view, and needs no barrier on the queue that fills it. */
+BRUME_API VkImageView brume_get_lookup_texture(const brume_view* view);
+
+/* A linear, clamped sampler to read it with. The context owns it. */
+BRUME_API VkSampler brume_get_lookup_sampler(const brume_context* context);
+
+/* For the lookup texture, the view's or the host's, that the last brume_record fills. */
+BRUME_API brume_lookup_constants brume_get_lookup_constants(const brume_view* view);
 
 /* The layout of the set that <brume/lookup.glsl> reads, for all shader stages. The context owns it.
  */
@@ -214,11 +259,13 @@ BRUME_API void brume_get_view_stats(const brume_view* view, brume_view_stats* st
 BRUME_API void brume_init_requirements(brume_requirements* requirements, size_t size);
 BRUME_API void brume_init_context_desc(brume_context_desc* desc, size_t size);
 BRUME_API void brume_init_pack_desc(brume_pack_desc* desc, size_t size);
+BRUME_API void brume_init_draw_pass(brume_draw_pass* pass, size_t size);
 BRUME_API void brume_init_view_stats(brume_view_stats* stats, size_t size);
 
 BRUME_DEFINE_DEFAULT(requirements) /* brume_requirements brume_default_requirements(void) */
 BRUME_DEFINE_DEFAULT(context_desc) /* brume_context_desc brume_default_context_desc(void) */
 BRUME_DEFINE_DEFAULT(pack_desc)    /* brume_pack_desc brume_default_pack_desc(void) */
+BRUME_DEFINE_DEFAULT(draw_pass)    /* brume_draw_pass brume_default_draw_pass(void) */
 BRUME_DEFINE_DEFAULT(view_stats)   /* brume_view_stats brume_default_view_stats(void) */
 
 #ifdef __cplusplus

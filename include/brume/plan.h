@@ -1,5 +1,5 @@
 /* brume's planner: fog for any graphics API. A scene and a frame go in. Out come the resources to
- * make, the bytes to upload and the compute dispatches to run. A back end carries those out;
+ * make, the bytes to upload, and the dispatches and draws to run. A back end carries those out;
  * <brume/brume.h> is the one for Vulkan, and docs/planner.md is the guide.
  *
  * In order of use:
@@ -57,6 +57,8 @@ typedef struct brume_caps {
     /* Layouts in which an image cannot be sampled, and is refused. Up to 16. Default none. */
     uint32_t unreadable_layout_count;
     const brume_layout* unreadable_layouts;
+    /* As in Vulkan. Default no: up, as in WebGPU, Direct3D and Metal. */
+    brume_bool clip_y_points_down;
 } brume_caps;
 
 /* How many different images of each kind one scene may name. Each is a binding and a branch in the
@@ -148,6 +150,16 @@ typedef struct brume_slot {
     brume_bool is_written;       /* A storage image is then not read; a buffer may be. */
 } brume_slot;
 
+/* The factors of a draw's colour and of the target's, which are then added. The target keeps its
+ * alpha, so those of alpha are always ZERO and ONE. */
+typedef enum brume_blend {
+    BRUME_BLEND_NONE = 0,     /* It is a compute kernel. */
+    BRUME_BLEND_FOG = 1,      /* ONE, SRC_ALPHA. */
+    BRUME_BLEND_MULTIPLY = 2, /* ZERO, SRC_COLOR. */
+    BRUME_BLEND_ADD = 3,      /* ONE, ONE. */
+    BRUME_BLEND_MAX_ENUM = 0x7FFFFFFF
+} brume_blend;
+
 typedef struct brume_kernel {
     const char* name;    /* Such as "grid". */
     const char* variant; /* With the name, it tells apart the kernels of a planner or a pack. */
@@ -159,6 +171,11 @@ typedef struct brume_kernel {
     uint32_t constant_bytes;   /* A multiple of 16, up to 128. */
     brume_bool reads_host_set; /* Its pack has a visibility(), which keeps its own in set 2. */
     void* user;                /* Null at first. The back end may keep its pipeline here. */
+    /* Null for a compute kernel. Otherwise `spirv` is the fragment shader, and the slots and the
+     * constants are those of both stages. */
+    const uint32_t* vertex_spirv;
+    size_t vertex_spirv_word_count;
+    brume_blend blend;
 } brume_kernel;
 
 typedef struct brume_kernel_list {
@@ -166,12 +183,18 @@ typedef struct brume_kernel_list {
     uint32_t count;
 } brume_kernel_list;
 
-/* A plan uses only kernels of these three lists: the planner's, the scene's pack's and the view's.
- * A list lives as long as its owner. A view's kernels belong to the planner, so views share them.
+/* Dispatches use only kernels of these three lists: the planner's, the scene's pack's and the
+ * view's. A list lives as long as its owner. A view's kernels belong to the planner, so views share
+ * them.
  */
 BRUME_API brume_kernel_list brume_get_planner_kernels(const brume_planner* planner);
 BRUME_API brume_kernel_list brume_get_pack_kernels(const brume_pack* pack);
 BRUME_API brume_kernel_list brume_get_view_kernels(const brume_planner_view* view);
+
+/* The kernels of the view's draws, if its output is DRAW. Each needs a pipeline for the target's
+ * format and samples: a triangle list with no vertex buffers, no culling, no depth test or write,
+ * and one colour output. They belong to the planner too. */
+BRUME_API brume_kernel_list brume_get_view_draw_kernels(const brume_planner_view* view);
 
 typedef struct brume_slot_list {
     const brume_slot* slots;
@@ -214,6 +237,9 @@ typedef struct brume_resource_list {
 /* What the view needs so far, so that a back end can make it before the first plan. */
 BRUME_API brume_resource_list brume_get_view_resources(const brume_planner_view* view);
 
+/* The id of the view's OWN lookup texture, which is never made again; or BRUME_NO_RESOURCE. */
+BRUME_API uint32_t brume_get_view_lookup_texture(const brume_planner_view* view);
+
 typedef struct brume_upload {
     uint32_t resource;
     uint64_t offset; /* In bytes. It and byte_count are multiples of 4. */
@@ -245,8 +271,18 @@ typedef struct brume_dispatch {
     uint32_t step;
 } brume_dispatch;
 
+/* It reads only the view's resources. Under MSAA it picks its samples by the sample mask, so it
+ * needs no shading at the sample rate. */
+typedef struct brume_draw {
+    brume_kernel* kernel;
+    const brume_binding* bindings; /* These two are as a dispatch's. */
+    const void* constants;
+    uint32_t vertex_count; /* Of one instance. */
+    brume_rect rect;       /* The viewport, of positive height, and the scissor. */
+} brume_draw;
+
 /* First make what has a new generation, then upload, then dispatch. The first dispatch must wait
- * for the view's last plan and for whatever read its lookup. */
+ * for the view's last plan, its draws, and whatever read its lookups. */
 typedef struct brume_plan {
     brume_resource_list resources;
     const brume_upload* uploads;
@@ -259,6 +295,11 @@ typedef struct brume_plan {
     /* One for each lookup slot; or null, if the view has nothing to look up. */
     const brume_binding* lookup_bindings;
     brume_host_set host_set; /* For kernels with reads_host_set. */
+    /* To run in order, after all dispatches. A frame with no fog in view has none. */
+    const brume_draw* draws;
+    uint32_t draw_count;
+    uint32_t lookup_texture;                 /* As brume_get_view_lookup_texture gives it. */
+    brume_lookup_constants lookup_constants; /* If the plan fills either kind. */
 } brume_plan;
 
 /* Plans one frame of a view. The plan is good until the view's next plan or the planner's next

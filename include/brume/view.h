@@ -50,8 +50,18 @@ typedef enum brume_quality {
 typedef enum brume_output {
     BRUME_OUTPUT_COMPOSITE = 0, /* target.rgb = target.rgb * transmittance + light; alpha kept. */
     BRUME_OUTPUT_FOG_IMAGE = 1, /* target = (light, transmittance), for the host to blend. */
+    /* Draws blend it into any colour target, sample by sample. The frame names no target. */
+    BRUME_OUTPUT_DRAW = 2,
     BRUME_OUTPUT_MAX_ENUM = 0x7FFFFFFF
 } brume_output;
+
+/* The fog as a 3D RGBA16F image of light and transmittance, for <brume/lookup_texture.glsl>. */
+typedef enum brume_lookup_texture {
+    BRUME_LOOKUP_TEXTURE_NONE = 0,
+    BRUME_LOOKUP_TEXTURE_OWN = 1,   /* The view has one. */
+    BRUME_LOOKUP_TEXTURE_HOSTS = 2, /* Each frame may name one, as its `lookup_target`. */
+    BRUME_LOOKUP_TEXTURE_MAX_ENUM = 0x7FFFFFFF
+} brume_lookup_texture;
 
 typedef struct brume_view_desc {
     uint32_t struct_size;
@@ -64,15 +74,24 @@ typedef struct brume_view_desc {
     float march_scale;    /* Rays per pixel along each axis, 0.125 to 1. */
     uint32_t march_steps; /* 2 to 256. */
     brume_output output;  /* Default COMPOSITE. */
-    /* R16G16B16A16_SFLOAT (default), R32G32B32A32_SFLOAT or, to COMPOSITE, B10G11R11_UFLOAT. */
+    /* R16G16B16A16_SFLOAT (default), R32G32B32A32_SFLOAT or, to COMPOSITE, B10G11R11_UFLOAT.
+     * DRAW does not use it. */
     brume_format target_format;
-    brume_sample_count depth_samples; /* Default 1. With more, a pixel takes its nearest. */
+    /* Default 1. With more, a pixel takes its nearest. To DRAW, each of up to 16 samples takes its
+     * own, which needs BRUME_FEATURE_FROXEL whatever the method. */
+    brume_sample_count depth_samples;
     brume_bool lookup; /* MARCH and REFERENCE also build a grid for the lookup set. Default no. */
     /* While nothing changes, FROXEL traces every pixel in turn, over 64 frames. Default no. */
     brume_bool temporal;
     brume_bool timings; /* Write timestamps for brume_get_view_stats. Default no. */
     /* FROXEL traces more rays where its grid is too coarse. Default yes. */
     brume_bool refine;
+    brume_lookup_texture lookup_texture; /* Default NONE. The others need BRUME_FEATURE_FROXEL. */
+    /* Of an OWN one, each 2 to 1024. Default 0: a texel for each column and slice of the grid. */
+    uint32_t lookup_size[3];
+    /* In a multiview pass, a bit for each of its views to DRAW in. Default 0: it is no such pass.
+     */
+    uint32_t view_mask;
 } brume_view_desc;
 
 /* An orthographic matrix with reversed depth equals one of the other handedness, so its order is
@@ -113,6 +132,21 @@ typedef enum brume_inspect {
     BRUME_INSPECT_MAX_ENUM = 0x7FFFFFFF
 } brume_inspect;
 
+/* An image for the lookup texture. Texel (i, j, k) gets the fog at (i + 0.5, j + 0.5) / size of the
+ * viewport, as far as the view depth length * ((k + 0.5) / size[2]) ^ spread. */
+typedef struct brume_lookup_target {
+    brume_image view; /* 3D, RGBA16F, STORAGE usage, GENERAL layout. Default none. */
+    uint32_t size[3];
+    float length; /* Default 0: the texels span the fog, from its start to its end. */
+    float spread; /* 0.1 to 16. Default 0: about as the grid's slices are spread. */
+} brume_lookup_target;
+
+/* A shader's BrumeLookup, which tells where a point lies in the lookup texture. Its layout is the
+ * same in every kind of buffer. */
+typedef struct brume_lookup_constants {
+    float rows[6][4];
+} brume_lookup_constants;
+
 typedef struct brume_frame {
     uint32_t struct_size;
     brume_camera camera;
@@ -132,6 +166,11 @@ typedef struct brume_frame {
     /* COMPOSITE reads the picture from this image, which is like the target in all but contents.
      * Default none: from the target itself. */
     brume_image source;
+    brume_lookup_target lookup_target; /* For a view with BRUME_LOOKUP_TEXTURE_HOSTS. */
+    /* The VkPipelineStageFlags in which the queue that records also runs the view's draws and
+     * lookups. brume waits for just those, and makes its results visible to just those. 0 leaves
+     * both to the host, as when another queue reads. Default ALL_COMMANDS. plan.h ignores it. */
+    uint32_t reader_stages;
 } brume_frame;
 
 /* Each fills the first `size` bytes of a struct. Call them through the wrappers below. */

@@ -7,8 +7,9 @@ brume_add_public_library(brume
         inputs/volumes.cpp
     frame/bins.cpp frame/camera.cpp frame/description.cpp frame/fog_maps.cpp frame/gather.cpp
         frame/lattices.cpp frame/outlines.cpp frame/settings.cpp frame/tiles.cpp
-    plan/dispatch_list.cpp plan/grid_passes.cpp plan/passes.cpp plan/planner.cpp plan/ray_passes.cpp
-        plan/resources.cpp plan/settling.cpp plan/view.cpp plan/view_kernels.cpp
+    plan/dispatch_list.cpp plan/draw_passes.cpp plan/grid_passes.cpp plan/lookup_texture.cpp
+        plan/passes.cpp plan/planner.cpp plan/ray_passes.cpp plan/resources.cpp
+        plan/settling.cpp plan/view.cpp plan/view_kernels.cpp
     api/defaults.cpp api/planner_api.cpp
     $<TARGET_OBJECTS:brume_common> $<TARGET_OBJECTS:brume_pack>)
 add_library(brume::brume ALIAS brume)
@@ -17,6 +18,9 @@ target_link_libraries(brume PRIVATE $<BUILD_INTERFACE:glm::glm>)
 set_source_files_properties(base/bindings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(kernel grid march reference inspect self_shadow
-        composite cores upsample apply_band resolve_depth find_detail)
+        composite cores upsample apply_band resolve_depth find_detail edges lookup_texture)
     brume_add_shader(brume shaders/${kernel}.comp ${kernel} --target-env=vulkan1.1)
+endforeach()
+foreach(stage vert frag)
+    brume_add_shader(brume shaders/draw.${stage} draw_${stage} --target-env=vulkan1.1)
 endforeach()

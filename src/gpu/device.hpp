@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 namespace brume::gpu {
 
@@ -34,7 +35,8 @@ inline void check(VkResult result, const char* call) {
     X(DestroyImage) X(DestroyImageView) X(DestroyPipeline) X(DestroyPipelineLayout) \
     X(DestroyQueryPool) X(DestroySampler) X(DestroyShaderModule) X(FreeMemory) \
     X(GetBufferMemoryRequirements) X(GetImageMemoryRequirements) X(GetQueryPoolResults) \
-    X(CmdDispatchIndirect) X(MapMemory) X(ResetDescriptorPool) X(UpdateDescriptorSets)
+    X(CmdDispatchIndirect) X(MapMemory) X(ResetDescriptorPool) X(UpdateDescriptorSets) \
+    X(CmdDraw) X(CmdSetScissor) X(CmdSetViewport) X(CreateGraphicsPipelines)
 // clang-format on
 
 // Vulkan's entry points for one device, named without their "vk".
@@ -55,6 +57,7 @@ struct Device {
     VkPhysicalDeviceMemoryProperties memory_properties{};
     brume_memory_callbacks memory_callbacks{}; // Without them, each resource has its own memory.
     VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
+    std::vector<std::uint32_t> queue_families; // That share every resource, if there are several.
 };
 
 // Owns a handle that is destroyed by a call of the form vkDestroyThing(device, thing, allocator).

@@ -46,6 +46,16 @@ VkResult allocate_dedicated(const Device& device, const VkMemoryRequirements& re
     return result;
 }
 
+template <typename Info>
+Info shared(const Device& device, Info info) {
+    if (device.queue_families.size() > 1) {
+        info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+        info.queueFamilyIndexCount = static_cast<std::uint32_t>(device.queue_families.size());
+        info.pQueueFamilyIndices = device.queue_families.data();
+    }
+    return info;
+}
+
 } // namespace
 
 Memory::Memory(const Device& device, const VkMemoryRequirements& requirements, MemoryUse use)
@@ -85,8 +95,8 @@ Buffer::Buffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage
     : size_(size) {
     const VkBufferCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
-    buffer_ = create(device.handle, info, device.vk.CreateBuffer, device.vk.DestroyBuffer,
-                     "vkCreateBuffer");
+    buffer_ = create(device.handle, shared(device, info), device.vk.CreateBuffer,
+                     device.vk.DestroyBuffer, "vkCreateBuffer");
     VkMemoryRequirements requirements{};
     device.vk.GetBufferMemoryRequirements(device.handle, handle(), &requirements);
     memory_ = Memory(device, requirements, use);
@@ -117,8 +127,8 @@ Image::Image(const Device& device, const ImageDesc& desc) : desc_(desc) {
         .arrayLayers = desc.layers,
         .samples = desc.samples,
         .usage = desc.usage};
-    image_ =
-        create(device.handle, info, device.vk.CreateImage, device.vk.DestroyImage, "vkCreateImage");
+    image_ = create(device.handle, shared(device, info), device.vk.CreateImage,
+                    device.vk.DestroyImage, "vkCreateImage");
     VkMemoryRequirements requirements{};
     device.vk.GetImageMemoryRequirements(device.handle, handle(), &requirements);
     memory_ = Memory(device, requirements, MemoryUse::device);

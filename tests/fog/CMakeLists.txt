@@ -1,16 +1,18 @@
 brume_add_test(fog_test
     SOURCES host/courtyard.cpp host/depth_maps.cpp host/host.cpp host/images.cpp host/model.cpp
-        host/spy.cpp conventions_test.cpp detail_test.cpp interface_test.cpp laws_test.cpp
-        lifetime_test.cpp pixels_test.cpp shaders_test.cpp shadows_test.cpp
+        host/spy.cpp conventions_test.cpp detail_test.cpp draw_test.cpp interface_test.cpp
+        laws_test.cpp lifetime_test.cpp lookup_texture_test.cpp
+        pixels_test.cpp shaders_test.cpp shadows_test.cpp
     LIBRARIES brume brume-compiler brume_gpu_device glm::glm)
 # These trace rays.
 set_source_files_properties(host/courtyard.cpp host/depth_maps.cpp host/model.cpp PROPERTIES
     COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2>)
-foreach(shader empty.comp cover.vert depth.frag surface.frag)
+foreach(shader empty.comp cover.vert color.frag depth.frag particle.frag surface.frag)
     brume_add_shader(fog_test shaders/${shader} ${shader})
 endforeach()
 # glslc 2023.2 writes invalid SPIR-V for any HLSL StructuredBuffer when it targets Vulkan 1.2.
-brume_add_shader(fog_test shaders/surface.hlsl surface.hlsl
-    -fshader-stage=frag --target-env=vulkan1.1)
+foreach(shader particle.hlsl surface.hlsl)
+    brume_add_shader(fog_test shaders/${shader} ${shader} -fshader-stage=frag --target-env=vulkan1.1)
+endforeach()
 # It mostly waits on the driver's compiler, on one core, so it should start before the others.
 set_tests_properties(fog_test PROPERTIES COST 1000)

@@ -41,18 +41,9 @@ dmat4 with_depth_row(const dmat4& clip, const glm::dvec4& row) {
 // One sample of each pixel holds the surface, and the rest see past it to the sky.
 void use_multisampled_depth(Shot& shot, const DepthForm& form) {
     shot.view.depth_samples = VK_SAMPLE_COUNT_4_BIT;
-    shot.depth = std::make_shared<gpu::Image>(
-        device().gpu(), gpu::ImageDesc{.format = form.format,
-                                       .extent = {shot.image_size.x, shot.image_size.y, 1},
-                                       .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
-                                                VK_IMAGE_USAGE_SAMPLED_BIT,
-                                       .samples = VK_SAMPLE_COUNT_4_BIT});
+    shot.depth = make_attachment(form.format, shot.image_size, VK_SAMPLE_COUNT_4_BIT);
     shot.frame.depth.view = shot.depth->view();
     shot.frame.depth.layout = VK_IMAGE_LAYOUT_GENERAL;
-    device().run([&](VkCommandBuffer commands) {
-        gpu::image_barrier(device().gpu(), commands, *shot.depth, {},
-                           {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, VK_IMAGE_LAYOUT_GENERAL});
-    });
     const std::vector<glm::vec4> surfaces = depth_texels(shot, form);
     draw(*shot.depth, {depth_shader, std::vector(surfaces.size(), glm::vec4(form.empty))});
     draw(*shot.depth, {.fragment_shader = depth_shader, .inputs = surfaces, .sample_mask = 4});

@@ -188,7 +188,10 @@ TEST_F(Refusals, NameEachFieldOfAViewAndAFrameAndRecordNothing) {
     refuses_view("grid_slices", view.grid_slices, 1000);
     refuses_view.number("march_scale", view.march_scale, {-1, 2});
     refuses_view("march_steps", view.march_steps, 1);
-    refuses_view("output", view.output, static_cast<brume_output>(2));
+    refuses_view("output", view.output, static_cast<brume_output>(3));
+    refuses_view("lookup_texture", view.lookup_texture, static_cast<brume_lookup_texture>(3));
+    view.lookup_texture = BRUME_LOOKUP_TEXTURE_OWN;
+    refuses_view("lookup_size", view.lookup_size[1], 64);
     refuses_view("target_format", view.target_format, VK_FORMAT_R8G8B8A8_SRGB);
     refuses_view("target_format", view.target_format, VK_FORMAT_B10G11R11_UFLOAT_PACK32);
     refuses_view("depth_samples", view.depth_samples, static_cast<VkSampleCountFlagBits>(0));
@@ -221,6 +224,7 @@ TEST_F(Refusals, NameEachFieldOfAViewAndAFrameAndRecordNothing) {
         refuses.number("depth.metres_per_unit", frame.depth.metres_per_unit, {0});
         frame.depth.encoding = BRUME_DEPTH_PROJECTED;
         refuses("target", frame.target, VK_NULL_HANDLE);
+        refuses("lookup_target.view", frame.lookup_target.view, frame.target);
         refuses.number("pre_exposure", frame.pre_exposure, {0, -1});
         refuses("first_row", frame.first_row, 12);
         refuses("row_count", frame.row_count, 13);

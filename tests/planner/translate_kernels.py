@@ -19,6 +19,12 @@ def run(*command):
     return done.stdout
 
 
+def stage_of(kernel):
+    """What marks its entry point in WGSL and in Metal."""
+    stages = {".vert": ("@vertex", "vertex "), ".frag": ("@fragment", "fragment ")}
+    return stages.get(kernel.suffixes[-2], ("@compute", "kernel void"))
+
+
 def as_spirv(kernel):
     run("spirv-val", "--target-env", "vulkan1.1", kernel)
     assert "OpSpecConstant" not in run("spirv-dis", kernel), kernel
@@ -31,7 +37,7 @@ def as_wgsl(kernel):
     run(*tint, "--disable-ir-validation-asserts", "true", "-o", text, kernel)
     run(*tint, "--format", "wgsl", "-o", text.with_suffix(".again.wgsl"), text)
     source = text.read_text()
-    assert "@compute" in source, kernel
+    assert stage_of(kernel)[0] in source, kernel
     for optional in (
         "enable ",
         "override ",
@@ -44,7 +50,7 @@ def as_wgsl(kernel):
 
 
 def as_metal(kernel):
-    assert "kernel void" in run("spirv-cross", "--msl", "--msl-version", "20100", kernel), kernel
+    assert stage_of(kernel)[1] in run("spirv-cross", "--msl", "--msl-version", "20100", kernel), kernel
 
 
 def main(language, write_kernels, brume):
@@ -64,7 +70,8 @@ def main(language, write_kernels, brume):
         run(write_kernels, built_in)
         run(write_kernels, packed, pack)
         names = {kernel.name.split(".")[0] for kernel in built_in.iterdir()}
-        assert names == {source.stem for source in ROOT.glob("src/fog/shaders/**/*.comp")}, names
+        sources = ROOT.glob("src/fog/shaders/*.*")
+        assert names == {source.stem for source in sources}, names
         kernels = sorted(Path(work).glob("*/*.spv"))
         for kernel in kernels:
             {"spirv": as_spirv, "wgsl": as_wgsl, "metal": as_metal}[language](kernel)

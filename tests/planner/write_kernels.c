@@ -19,20 +19,26 @@ static void must(int holds, const char* problem) {
     }
 }
 
-static void write_all(brume_kernel_list list) {
+static void write_module(const char* name, const char* stage, const uint32_t* words, size_t count) {
     static int number;
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s.%d%s.spv", folder, name, number++, stage);
+    FILE* file = fopen(path, "wb");
+    must(file != NULL && fwrite(words, 4, count, file) == count && fclose(file) == 0, path);
+}
+
+static void write_all(brume_kernel_list list) {
     for (uint32_t i = 0; i < list.count; ++i) {
         brume_kernel* kernel = list.kernels[i];
         if (kernel->user == NULL) { /* Views share some. */
-            char path[4096];
-            snprintf(path, sizeof path, "%s/%s.%d.spv", folder, kernel->name, number++);
-            FILE* file = fopen(path, "wb");
-            must(file != NULL &&
-                     fwrite(kernel->spirv, 4, kernel->spirv_word_count, file) ==
-                         kernel->spirv_word_count &&
-                     fclose(file) == 0,
-                 path);
-            kernel->user = &number;
+            const int draws = kernel->vertex_spirv != NULL;
+            write_module(kernel->name, draws ? ".frag" : "", kernel->spirv,
+                         kernel->spirv_word_count);
+            if (draws) {
+                write_module(kernel->name, ".vert", kernel->vertex_spirv,
+                             kernel->vertex_spirv_word_count);
+            }
+            kernel->user = &folder;
         }
     }
 }
@@ -51,19 +57,25 @@ static void write_pack(const brume_planner* planner, const char* path) {
 }
 
 static void write_views(brume_planner* planner) {
-    for (int i = 0; i < 9; ++i) {
+    for (int i = 0; i < 11; ++i) {
         brume_view_desc desc = brume_default_view_desc();
         desc.max_extent = (brume_extent){1920, 1080};
         desc.method = (brume_method)(i % 3);
-        desc.quality = (brume_quality)(i / 3);
+        desc.quality = (brume_quality)(i / 3 % 3);
         desc.output = i / 3 == 0 ? BRUME_OUTPUT_FOG_IMAGE : BRUME_OUTPUT_COMPOSITE;
         desc.target_format = i / 3 == 2 ? BRUME_FORMAT_RGBA32F : BRUME_FORMAT_RGBA16F;
         desc.depth_samples = 4;
         desc.temporal = i == 3;
+        if (i >= 9) {
+            desc.output = BRUME_OUTPUT_DRAW;
+            desc.depth_samples = i == 9 ? 4 : 1;
+            desc.lookup_texture = BRUME_LOOKUP_TEXTURE_OWN;
+        }
         brume_planner_view* view = NULL;
         must(brume_create_planner_view(planner, &desc, &view, &error) == BRUME_SUCCESS,
              error.message);
         write_all(brume_get_view_kernels(view));
+        write_all(brume_get_view_draw_kernels(view));
         brume_destroy_planner_view(view);
     }
 }

@@ -47,11 +47,14 @@ BRUME_WORKING_BUFFER(18, brume_band, vec4)
 // The blocks that are worth tracing, to read and to write; see queue.glsl.
 BRUME_WORKING_BUFFER(19, brume_queue, uint)
 BRUME_WORKING_BUFFER(20, brume_queue_out, uint)
+// The pixels whose samples lie on several surfaces; see edge_records.glsl.
+BRUME_WORKING_BUFFER(21, brume_edges, uint)
 
 BRUME_IMAGE(23, brume_scene_depth, UNFILTERED, texture2D, Texture2D<float>)
 BRUME_IMAGE(24, brume_depth_samples, MULTISAMPLED, texture2DMS, Texture2DMS<float>)
 BRUME_IMAGE(25, brume_ray_fog, FILTERED, texture2D, Texture2D<float4>)
 BRUME_IMAGE(26, brume_ray_nearness, UNFILTERED, texture2D, Texture2D<float>)
+BRUME_IMAGE(38, brume_fog_image, UNFILTERED, texture2D, Texture2D<float4>)
 
 // A storage image's format is part of its declaration, so one that can have several has a row for
 // each. None is both read and written.
@@ -66,6 +69,7 @@ BRUME_STORAGE_IMAGE(34, brume_source_rg11b10f, readonly, image2D, r11f_g11f_b10f
 BRUME_STORAGE_IMAGE(35, brume_target_rgba16f, writeonly, image2D, rgba16f)
 BRUME_STORAGE_IMAGE(36, brume_target_rgba32f, writeonly, image2D, rgba32f)
 BRUME_STORAGE_IMAGE(37, brume_target_rg11b10f, writeonly, image2D, r11f_g11f_b10f)
+BRUME_STORAGE_IMAGE(39, brume_lookup_texture_out, writeonly, image3D, rgba16f)
 
 BRUME_IMAGE_TABLE(92, brume_texture_2d_, 24, FILTERED, texture2D, Texture2D<float4>)
 BRUME_IMAGE_TABLE(116, brume_texture_3d_, 24, FILTERED, texture3D, Texture3D<float4>)

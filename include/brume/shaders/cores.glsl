@@ -56,4 +56,13 @@ vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
     return light;
 }
 
+// All of the fog in front of a point, for a thread that works alone.
+vec4 brume_fog_before(vec2 pixel, float nearness) {
+    vec4 fog = brume_grid_fog(pixel, nearness);
+    if (BRUME_HAS_CORES && brume_frame.core_count > 0u) {
+        fog.rgb += brume_core_light(brume_ray_through(pixel), pixel, nearness);
+    }
+    return fog;
+}
+
 #endif

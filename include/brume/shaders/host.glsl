@@ -2,13 +2,13 @@
 #ifndef BRUME_HOST_GLSL
 #define BRUME_HOST_GLSL
 
+#define BRUME_HAS_CORES true
 #define BRUME_HAS_VOLUMES true
+#include "apply.glsl"
 #include "cores.glsl"
 
-// The fog between the camera and `position`, which is in the coordinates of the scene's lights and
-// volumes: pre-exposed light in rgb, and transmittance in a. It holds in front of the opaque
-// surfaces, or everywhere if the frame had no depth. A point off screen takes the nearest pixel's.
-vec4 brume_fog_at(vec3 position) {
+// The fog in front of `position`, or with `is_sky` all that lies in its direction.
+vec4 brume_fog_towards(vec3 position, bool is_sky) {
     if (brume_frame.is_clear != 0u) {
         return vec4(0.0, 0.0, 0.0, 1.0);
     }
@@ -16,15 +16,21 @@ vec4 brume_fog_at(vec3 position) {
     vec2 pixel =
         vec2(dot(brume_frame.pixel_x_row, point_h), dot(brume_frame.pixel_y_row, point_h)) /
         max(dot(brume_frame.pixel_w_row, point_h), 1e-9);
-    float depth = max(dot(brume_frame.forward, point_h.xyz), 1e-6);
+    float depth = is_sky ? BRUME_FAR : max(dot(brume_frame.forward, point_h.xyz), 1e-6);
     float nearness = max(1.0 / (depth + brume_frame.nearness_bias), brume_frame.least_nearness);
-    pixel = clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel));
+    return brume_fog_before(clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel)), nearness);
+}
 
-    vec4 fog = brume_grid_fog(pixel, nearness);
-    if (brume_frame.core_count > 0u) {
-        fog.rgb += brume_core_light(brume_ray_through(pixel), pixel, nearness);
-    }
-    return fog;
+// The fog between the camera and `position`, which is in the coordinates of the scene's lights and
+// volumes: pre-exposed light in rgb, and transmittance in a. It holds in front of the opaque
+// surfaces, or everywhere if the frame had no depth. A point off screen takes the nearest pixel's.
+vec4 brume_fog_at(vec3 position) {
+    return brume_fog_towards(position, false);
+}
+
+// The fog on the sky behind `position`, as far as sky_affect lets there be any.
+vec4 brume_sky_fog_at(vec3 position) {
+    return mix(vec4(0.0, 0.0, 0.0, 1.0), brume_fog_towards(position, true), brume_frame.sky_affect);
 }
 
 // The share of a directional light that gets through the fog to `position`, or 1 without
@@ -51,21 +57,6 @@ vec3 brume_cookie_at(uint cookie, vec3 position) {
     BrumeCookie record = brume_load_cookie(cookie);
     return brume_cookie_color(record, position - brume_frame.eye,
                               record.projection == BRUME_COOKIE_TILED);
-}
-
-// For an opaque surface, or one drawn with SRC_ALPHA, ONE_MINUS_SRC_ALPHA. Alpha is unchanged.
-vec3 brume_apply_fog(vec3 color, vec4 fog) {
-    return color * fog.a + fog.rgb;
-}
-
-// For ONE, ONE_MINUS_SRC_ALPHA: the surface puts back the near fog's light that it covers.
-vec4 brume_apply_fog_premultiplied(vec4 color, vec4 fog) {
-    return vec4(color.rgb * fog.a + fog.rgb * color.a, color.a);
-}
-
-// For ONE, ONE: the fog's own light is in the target already.
-vec3 brume_apply_fog_additive(vec3 color, vec4 fog) {
-    return color * fog.a;
 }
 
 #endif

@@ -264,7 +264,8 @@ struct BrumeColumn {
     vec4 plane;
     float sun_share; // How much of `fog`'s light came from directional lights.
     float sun_phase; // brume_sun_phase along it.
-    vec2 padding;
+    float reach;     // The slice coordinate that it is built to.
+    float padding;
 };
 
 #endif

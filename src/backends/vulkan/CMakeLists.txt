@@ -1,6 +1,6 @@
 # It uses the planner through <brume/plan.h> alone, as any other back end would.
 add_library(brume_vulkan OBJECT
-    api.cpp caps.cpp context.cpp descriptors.cpp pipelines.cpp stock.cpp timer.cpp view.cpp
+    api.cpp caps.cpp context.cpp descriptors.cpp draw_pipelines.cpp pipelines.cpp stock.cpp timer.cpp view.cpp
     view_resources.cpp)
 brume_configure_target(brume_vulkan)
 target_compile_definitions(brume_vulkan PRIVATE BRUME_PLAIN_TYPES

@@ -88,6 +88,15 @@ void brume_begin_frame(brume_context* context) {
     }
 }
 
+void brume_drop_frame(brume_context* context) {
+    if (context != nullptr) {
+        for (const std::unique_ptr<brume_view>& view : context->views) {
+            view->view->drop_frame();
+        }
+        context->context.drop_frame();
+    }
+}
+
 brume_result brume_set_scene(brume_context* context, const brume_scene* scene, brume_error* error) {
     return logged(desc_of(context), error, [&] {
         const brume_scene copy = copy_of(scene, brume_init_scene);
@@ -123,7 +132,7 @@ brume_result brume_create_view(brume_context* context, const brume_view_desc* de
     return logged(desc_of(context), error, [&] {
         required(view, "view") = nullptr;
         auto made = std::make_shared<View>(required(context, "context").context,
-                                           copy_of(desc, brume_init_view_desc));
+                                           copy_of(desc, brume_init_view_desc), nullptr);
         *view =
             context->views
                 .emplace_back(std::make_unique<brume_view>(brume_view{context, std::move(made)}))
@@ -134,7 +143,8 @@ brume_result brume_create_view(brume_context* context, const brume_view_desc* de
 brume_result brume_update_view(brume_view* view, const brume_view_desc* desc, brume_error* error) {
     return logged(desc_of(view), error, [&] {
         Context& context = required(view, "view").owner->context;
-        view->view = std::make_shared<View>(context, copy_of(desc, brume_init_view_desc));
+        view->view =
+            std::make_shared<View>(context, copy_of(desc, brume_init_view_desc), view->view.get());
     });
 }
 
@@ -191,6 +201,34 @@ brume_result brume_record_fog(brume_view* view, VkCommandBuffer commands, brume_
     });
 }
 
+brume_result brume_set_draw_pass(brume_view* view, const brume_draw_pass* pass,
+                                 brume_error* error) {
+    return logged(desc_of(view), error, [&] {
+        required(view, "view").view->set_draw_pass(copy_of(pass, brume_init_draw_pass));
+    });
+}
+
+brume_result brume_record_draw(const brume_view* view, VkCommandBuffer commands,
+                               brume_error* error) {
+    return logged(desc_of(view), error, [&] {
+        required(commands, "commands");
+        required(view, "view").view->record_draws(commands);
+    });
+}
+
+VkImageView brume_get_lookup_texture(const brume_view* view) {
+    return view != nullptr ? view->view->lookup_texture() : VK_NULL_HANDLE;
+}
+
+VkSampler brume_get_lookup_sampler(const brume_context* context) {
+    return context != nullptr ? context->context.stock().sampler(BRUME_SAMPLER_LINEAR)
+                              : VK_NULL_HANDLE;
+}
+
+brume_lookup_constants brume_get_lookup_constants(const brume_view* view) {
+    return view != nullptr ? view->view->lookup_constants() : brume_lookup_constants{};
+}
+
 VkDescriptorSetLayout brume_get_lookup_layout(const brume_context* context) {
     return context != nullptr ? context->context.lookup_layout().handle.get() : VK_NULL_HANDLE;
 }
@@ -224,6 +262,10 @@ void brume_init_context_desc(brume_context_desc* desc, size_t size) {
 
 void brume_init_pack_desc(brume_pack_desc* desc, size_t size) {
     fill_sized(desc, size, {});
+}
+
+void brume_init_draw_pass(brume_draw_pass* pass, size_t size) {
+    fill_sized(pass, size, {.color_count = 1});
 }
 
 void brume_init_view_stats(brume_view_stats* stats, size_t size) {

@@ -110,7 +110,8 @@ brume_caps caps_of(const brume_context_desc& desc, const gpu::Device& device) {
             desc.tuning == BRUME_TUNING_PREFETCH_CODE ||
             (desc.tuning == BRUME_TUNING_BY_DEVICE && device.properties.vendorID == nvidia),
         .unreadable_layout_count = unreadable_layouts.size(),
-        .unreadable_layouts = unreadable_layouts.data()};
+        .unreadable_layouts = unreadable_layouts.data(),
+        .clip_y_points_down = 1};
 }
 
 brume_table_sizes table_sizes_of(const brume_image_slots& slots) {

@@ -2,6 +2,8 @@
 
 #include "common/refusal.hpp"
 
+#include <algorithm>
+
 namespace brume::vulkan {
 namespace {
 
@@ -19,6 +21,16 @@ gpu::Device make_device(const brume_context_desc& desc) {
                        desc.device);
     device.memory_callbacks = desc.memory;
     device.pipeline_cache = desc.pipeline_cache;
+    constexpr std::uint32_t max_queue_families = 8;
+    check.limit("queue_family_count", desc.queue_family_count, max_queue_families);
+    check.require(desc.queue_families != nullptr || desc.queue_family_count == 0, "queue_families",
+                  "must not be null");
+    // Vulkan wants each once, and a host's graphics and compute queues may be of one family.
+    for (const std::uint32_t family : std::span(desc.queue_families, desc.queue_family_count)) {
+        if (std::ranges::count(device.queue_families, family) == 0) {
+            device.queue_families.push_back(family);
+        }
+    }
     return device;
 }
 
@@ -70,8 +82,16 @@ void Context::set_scene(const brume_scene& scene, std::shared_ptr<const Pack> pa
 }
 
 void Context::begin_frame() noexcept {
-    ++frame_;
-    in_flight_[slot()].clear();
+    if (!std::exchange(is_dropped_, false)) {
+        ++frame_;
+        in_flight_[slot()].clear();
+    }
+}
+
+// What the frame was keeping alive may still be in use by those before it, so that stays.
+void Context::drop_frame() noexcept {
+    is_dropped_ = frame_ != 0;
+    stock_.forget(frame_);
 }
 
 void Context::keep_alive(std::shared_ptr<const void> object) {

@@ -29,6 +29,7 @@ public:
     [[nodiscard]] const gpu::Device& device() const { return device_; }
     [[nodiscard]] brume_planner* planner() const { return planner_.get(); }
     [[nodiscard]] Stock& stock() { return stock_; }
+    [[nodiscard]] const Stock& stock() const { return stock_; }
     [[nodiscard]] const SetLayout& lookup_layout() const { return lookup_layout_; }
 
     void add_pipelines(brume_kernel_list kernels) {
@@ -42,6 +43,8 @@ public:
     [[nodiscard]] const std::shared_ptr<const Pack>& pack() const { return pack_; }
 
     void begin_frame() noexcept;
+    void drop_frame() noexcept;
+    [[nodiscard]] bool is_in_frame() const { return frame_ != 0 && !is_dropped_; }
     [[nodiscard]] std::uint64_t frame() const { return frame_; } // 0 before the first.
     [[nodiscard]] std::uint32_t slot() const {
         return static_cast<std::uint32_t>(frame_ % desc_.frames_in_flight);
@@ -65,6 +68,7 @@ private:
     std::shared_ptr<const Pack> pack_;
     std::uint64_t scene_number_ = 0;
     std::uint64_t frame_ = 0;
+    bool is_dropped_ = false;
     std::vector<std::vector<std::shared_ptr<const void>>> in_flight_; // By slot.
 };
 

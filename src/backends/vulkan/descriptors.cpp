@@ -27,11 +27,12 @@ void FrameSets::write(const brume_plan& plan, Context& context, const ViewResour
     for (Set& set : std::span(sets_).first(set_count_)) {
         set.bindings = nullptr;
     }
-    for (const brume_dispatch& dispatch : std::span(plan.dispatches, plan.dispatch_count)) {
-        const auto& pipeline = *static_cast<const Pipeline*>(dispatch.kernel->user);
-        write_set(pipeline.set_layout, {dispatch.bindings, dispatch.kernel->slot_count}, context,
-                  resources);
-    }
+    const auto write_for = [&](const auto& work) {
+        write_set(pipeline_of(*work.kernel).set_layout, {work.bindings, work.kernel->slot_count},
+                  context, resources);
+    };
+    std::for_each_n(plan.dispatches, plan.dispatch_count, write_for);
+    std::for_each_n(plan.draws, plan.draw_count, write_for);
     if (plan.lookup_bindings != nullptr) {
         write_set(context.lookup_layout(),
                   {plan.lookup_bindings, brume_get_lookup_slots(context.planner()).count}, context,

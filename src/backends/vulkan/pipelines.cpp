@@ -49,14 +49,15 @@ void PipelineMaker::add_pipelines(brume_kernel_list kernels, VkDescriptorSetLayo
             device_.properties.apiVersion < VK_API_VERSION_1_2) {
             refuse(BRUME_ERROR_LIMIT, "a pack whose visibility() uses extensions needs Vulkan 1.2");
         }
-        Pipeline made{
-            make_set_layout({kernel->slots, kernel->slot_count}, VK_SHADER_STAGE_COMPUTE_BIT)};
+        Pipeline made{make_set_layout({kernel->slots, kernel->slot_count}, stages_of(*kernel))};
         const std::array sets = {made.set_layout.handle.get(), empty_set_.get(), host_set};
         made.layout = gpu::make_pipeline_layout(
-            device_, std::span(sets).first(kernel->reads_host_set != 0 ? 3 : 1),
-            VK_SHADER_STAGE_COMPUTE_BIT, kernel->constant_bytes);
-        made.handle = gpu::make_compute_pipeline(device_, made.layout.get(),
-                                                 {kernel->spirv, kernel->spirv_word_count});
+            device_, std::span(sets).first(kernel->reads_host_set != 0 ? 3 : 1), stages_of(*kernel),
+            kernel->constant_bytes);
+        if (kernel->vertex_spirv == nullptr) {
+            made.handle = gpu::make_compute_pipeline(device_, made.layout.get(),
+                                                     {kernel->spirv, kernel->spirv_word_count});
+        }
         kernel->user = &owner.emplace_back(std::move(made));
     }
 }

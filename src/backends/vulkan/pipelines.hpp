@@ -15,12 +15,23 @@ struct SetLayout {
     std::uint64_t serial = 0; // Unlike a handle, it is never used again.
 };
 
-// A kernel's `user` points to its own.
+// A kernel's `user` points to its own. A draw's has no handle, since that depends on the host's
+// pass.
 struct Pipeline {
     SetLayout set_layout;
     gpu::Owned<VkPipelineLayout> layout;
     gpu::Owned<VkPipeline> handle;
 };
+
+inline const Pipeline& pipeline_of(const brume_kernel& kernel) {
+    return *static_cast<const Pipeline*>(kernel.user);
+}
+
+inline VkShaderStageFlags stages_of(const brume_kernel& kernel) {
+    return kernel.vertex_spirv != nullptr
+               ? VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT
+               : VkShaderStageFlags{VK_SHADER_STAGE_COMPUTE_BIT};
+}
 
 using Pipelines = std::list<Pipeline>;
 

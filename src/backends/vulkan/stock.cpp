@@ -52,10 +52,11 @@ Stock::Stock(const gpu::Device& device)
     }
 }
 
-void Stock::prepare(const gpu::Device& device, VkCommandBuffer commands) {
-    if (std::exchange(is_prepared_, true)) {
+void Stock::prepare(const gpu::Device& device, VkCommandBuffer commands, std::uint64_t frame) {
+    if (prepared_in_ != 0) {
         return;
     }
+    prepared_in_ = frame;
     for (const gpu::Image* image : {&depth_, &cube_, &volume_}) {
         gpu::image_barrier(device, commands, *image, {},
                            {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_SHADER_READ_BIT,

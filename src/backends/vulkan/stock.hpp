@@ -15,7 +15,10 @@ public:
 
     // Records the images' first layout transition, once. They are never read, so they need no
     // contents.
-    void prepare(const gpu::Device& device, VkCommandBuffer commands);
+    void prepare(const gpu::Device& device, VkCommandBuffer commands, std::uint64_t frame);
+    // That frame's commands were not submitted.
+    void forget(std::uint64_t frame) { prepared_in_ = prepared_in_ == frame ? 0 : prepared_in_; }
+    [[nodiscard]] VkSampler sampler(std::uint32_t mode) const { return samplers_[mode]; }
     // Null for a slot that is no sampler.
     [[nodiscard]] const VkSampler* sampler_for(const brume_slot& slot) const;
     [[nodiscard]] VkImageView placeholder_for(const brume_slot& slot) const;
@@ -31,7 +34,7 @@ private:
     gpu::Owned<VkImageView> depth_array_;
     gpu::Owned<VkImageView> color_2d_;
     gpu::Owned<VkImageView> color_array_;
-    bool is_prepared_ = false;
+    std::uint64_t prepared_in_ = 0; // A frame, or 0.
 };
 
 } // namespace brume::vulkan

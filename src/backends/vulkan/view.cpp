@@ -33,7 +33,8 @@ void wait_for_earlier_steps(const gpu::Device& device, VkCommandBuffer commands,
 
 } // namespace
 
-View::View(Context& context, const brume_view_desc& desc) : context_(context), resources_(context) {
+View::View(Context& context, const brume_view_desc& desc, const View* replaced)
+    : context_(context), desc_(desc), resources_(context) {
     brume_planner_view* planned = nullptr;
     ask_planner(brume_create_planner_view, context.planner(), &desc, &planned);
     planned_.reset(planned);
@@ -43,15 +44,27 @@ View::View(Context& context, const brume_view_desc& desc) : context_(context), r
     }
     resources_.update(brume_get_view_resources(planned));
     context.add_pipelines(brume_get_view_kernels(planned));
+    context.add_pipelines(brume_get_view_draw_kernels(planned));
+    if (replaced != nullptr && replaced->draw_pipelines_ != nullptr &&
+        replaced->draw_pipelines_->suit(desc)) {
+        draw_pipelines_ = replaced->draw_pipelines_;
+    }
     slots_.reserve(slot_count);
     while (slots_.size() < slot_count) {
         slots_.push_back({FrameSets(context.device())});
     }
 }
 
+void View::set_draw_pass(const brume_draw_pass& pass) {
+    auto made = std::make_shared<const DrawPipelines>(
+        context_.device(), brume_get_view_draw_kernels(planned_.get()), desc_, pass);
+    context_.keep_alive(draw_pipelines_);
+    draw_pipelines_ = std::move(made);
+}
+
 void View::prepare(brume_frame frame) {
     Slot& slot = slots_[context_.slot()];
-    ArgumentChecker("").require(slot.frame != context_.frame(), "view",
+    ArgumentChecker("").require(context_.is_in_frame() && slot.frame != context_.frame(), "view",
                                 "needs a brume_begin_frame before each brume_record");
     frame.cut |= is_plan_unfinished_ ? 1 : 0;
     plan_ = nullptr;
@@ -65,22 +78,43 @@ void View::prepare(brume_frame frame) {
     slot.sets.write(*plan, context_, resources_);
     plan_ = plan;
     lookup_bindings_ = plan->lookup_bindings;
+    lookup_constants_ = plan->lookup_constants;
+    draws_ = {plan->draws, plan->draw_count};
+    readers_ = frame.reader_stages;
     scene_number_ = context_.scene_number();
 }
 
 void View::open(VkCommandBuffer commands, std::span<View* const> views) {
     Context& context = views.front()->context_;
-    context.stock().prepare(context.device(), commands);
+    context.stock().prepare(context.device(), commands, context.frame());
+    VkPipelineStageFlags users = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
     for (View* view : views) {
         view->slots_[context.slot()].frame = context.frame();
         view->resources_.prepare(commands);
+        // Were it another queue that read them, the host's semaphore has seen to that.
+        if (view->has_lent_set_ || view->has_results_to_share()) {
+            users |= view->readers_;
+        }
     }
     // The last frame's passes, and any of the host's shaders, must be done with the grid.
-    gpu::memory_barrier(context.device(), commands,
-                        {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_SHADER_WRITE_BIT},
+    gpu::memory_barrier(context.device(), commands, {users, VK_ACCESS_SHADER_WRITE_BIT},
                         compute_uses);
     for (View* view : views | std::views::reverse) { // The first one's clock starts last.
         view->timer_.start(commands, context.slot());
+    }
+}
+
+void View::close(VkCommandBuffer commands, std::span<View* const> views) {
+    VkPipelineStageFlags readers = 0;
+    for (View* view : views) {
+        readers |= view->has_results_to_share() ? view->readers_ : 0;
+        view->plan_ = nullptr;
+        view->is_plan_unfinished_ = false;
+    }
+    if (readers != 0) {
+        gpu::memory_barrier(views.front()->context_.device(), commands,
+                            {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT},
+                            {readers, VK_ACCESS_SHADER_READ_BIT});
     }
 }
 
@@ -112,15 +146,11 @@ void View::record_together(VkCommandBuffer commands, std::span<View* const> view
     }
     context.end_label(commands);
     views.front()->timer_.finish_pass(commands, context.slot(), "views");
-    for (View* view : views) {
-        view->plan_ = nullptr;
-        view->is_plan_unfinished_ = false;
-    }
+    close(commands, views);
 }
 
 void View::record_fog(VkCommandBuffer commands, bool resumes) {
-    if (plan_ == nullptr || slots_[context_.slot()].frame != context_.frame() ||
-        scene_number_ != context_.scene_number()) {
+    if (plan_ == nullptr || !is_recorded() || scene_number_ != context_.scene_number()) {
         ArgumentChecker("").refuse("view",
                                    "needs a brume_record_light first, with this frame and scene");
     }
@@ -132,8 +162,32 @@ void View::record_fog(VkCommandBuffer commands, bool resumes) {
         record_dispatches(commands, plan_->light_dispatch_count, plan_->dispatch_count);
         context_.end_label(commands);
     }
-    plan_ = nullptr;
-    is_plan_unfinished_ = false;
+    close(commands, std::array{this});
+}
+
+void View::record_draws(VkCommandBuffer commands) const {
+    const ArgumentChecker check("");
+    check.require(draw_pipelines_ != nullptr, "view", "needs a brume_set_draw_pass first");
+    check.require(is_recorded() && !is_plan_unfinished_, "view",
+                  "needs a brume_record first, in this frame");
+    context_.begin_label(commands, "brume draw");
+    for (const brume_draw& draw : draws_) {
+        draw_pipelines_->record(context_.device(), commands, draw,
+                                slots_[context_.slot()].sets.set_for(draw.bindings));
+    }
+    context_.end_label(commands);
+}
+
+void View::drop_frame() {
+    if (is_recorded()) {
+        slots_[context_.slot()].frame = 0;
+        resources_.drop_frame();
+        is_plan_unfinished_ = true;
+    }
+}
+
+bool View::is_recorded() const {
+    return context_.frame() != 0 && slots_[context_.slot()].frame == context_.frame();
 }
 
 void View::record_dispatches(VkCommandBuffer commands, std::uint32_t first, std::uint32_t end) {
@@ -158,7 +212,7 @@ void View::record_dispatches(VkCommandBuffer commands, std::uint32_t first, std:
 void View::record_dispatch(VkCommandBuffer commands, const brume_dispatch& dispatch,
                            bool is_bound) const {
     const gpu::Functions& vk = context_.device().vk;
-    const auto& pipeline = *static_cast<const Pipeline*>(dispatch.kernel->user);
+    const Pipeline& pipeline = pipeline_of(*dispatch.kernel);
     const auto bind_set = [&](std::uint32_t number, VkDescriptorSet set) {
         vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout.get(),
                                  number, 1, &set, 0, nullptr);
@@ -180,9 +234,13 @@ void View::record_dispatch(VkCommandBuffer commands, const brume_dispatch& dispa
 }
 
 VkDescriptorSet View::lookup_set() const {
-    const Slot& slot = slots_[context_.slot()];
-    return slot.frame != 0 && slot.frame == context_.frame() ? slot.sets.set_for(lookup_bindings_)
-                                                             : VK_NULL_HANDLE;
+    has_lent_set_ = true;
+    return is_recorded() ? slots_[context_.slot()].sets.set_for(lookup_bindings_) : VK_NULL_HANDLE;
+}
+
+VkImageView View::lookup_texture() const {
+    const std::uint32_t id = brume_get_view_lookup_texture(planned_.get());
+    return id != BRUME_NO_RESOURCE ? resources_.image(id) : VK_NULL_HANDLE;
 }
 
 brume_view_stats View::stats() const {

@@ -72,9 +72,17 @@ void ViewResources::upload(const brume_plan& plan) {
 
 void ViewResources::prepare(VkCommandBuffer commands) {
     for (const std::shared_ptr<Made>& made : made_) {
-        if (made != nullptr && made->image.handle() != VK_NULL_HANDLE &&
-            !std::exchange(made->is_prepared, true)) {
+        if (made != nullptr && made->image.handle() != VK_NULL_HANDLE && made->prepared_in == 0) {
+            made->prepared_in = context_.frame();
             gpu::image_barrier(context_.device(), commands, made->image, {}, compute_uses);
+        }
+    }
+}
+
+void ViewResources::drop_frame() {
+    for (const std::shared_ptr<Made>& made : made_) {
+        if (made != nullptr && made->prepared_in == context_.frame()) {
+            made->prepared_in = 0;
         }
     }
 }

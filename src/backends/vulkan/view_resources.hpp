@@ -21,6 +21,8 @@ public:
     void upload(const brume_plan& plan);
     // Records new images' first layout transition.
     void prepare(VkCommandBuffer commands);
+    // Those that this frame recorded will not run.
+    void drop_frame();
 
     [[nodiscard]] const VkDescriptorBufferInfo& buffer(std::uint32_t id) const {
         return ranges_[id];
@@ -35,7 +37,7 @@ private:
         std::uint32_t generation = 0;
         gpu::Buffer buffer;
         gpu::Image image;
-        bool is_prepared = false;
+        std::uint64_t prepared_in = 0; // A frame, or 0.
     };
 
     struct Uploads {

@@ -102,9 +102,11 @@ void brume_init_view_desc(brume_view_desc* desc, size_t size) {
 }
 
 void brume_init_frame(brume_frame* frame, size_t size) {
+    constexpr std::uint32_t all_commands = 0x10000; // As Vulkan numbers its stages.
     fill_sized(frame, size,
                {.camera = {.view_from_world = BRUME_IDENTITY},
                 .depth = {.layout = BRUME_LAYOUT_SAMPLED, .metres_per_unit = 1},
                 .pre_exposure = 1,
-                .inspect_distance = 10});
+                .inspect_distance = 10,
+                .reader_stages = all_commands});
 }

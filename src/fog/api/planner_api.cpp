@@ -109,6 +109,10 @@ brume_kernel_list brume_get_view_kernels(const brume_planner_view* view) {
     return view != nullptr ? list_of(view->kernels().list) : brume_kernel_list{};
 }
 
+brume_kernel_list brume_get_view_draw_kernels(const brume_planner_view* view) {
+    return view != nullptr ? list_of(view->kernels().draw_list) : brume_kernel_list{};
+}
+
 brume_slot_list brume_get_lookup_slots(const brume_planner* planner) {
     const auto slots = planner != nullptr ? planner->lookup() : std::span<const brume_slot>();
     return {slots.data(), static_cast<std::uint32_t>(slots.size())};
@@ -116,6 +120,10 @@ brume_slot_list brume_get_lookup_slots(const brume_planner* planner) {
 
 brume_resource_list brume_get_view_resources(const brume_planner_view* view) {
     return view != nullptr ? view->resources().list() : brume_resource_list{};
+}
+
+uint32_t brume_get_view_lookup_texture(const brume_planner_view* view) {
+    return view != nullptr ? view->resources().id_of(Resource::lookup_texture) : BRUME_NO_RESOURCE;
 }
 
 brume_result brume_plan_frame(brume_planner_view* view, const brume_frame* frame,

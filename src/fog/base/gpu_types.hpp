@@ -11,12 +11,14 @@ namespace brume::fog::glsl {
 
 using glm::ivec2;
 using glm::uvec2;
+using glm::uvec3;
 using glm::uvec4;
 using glm::vec2;
 using glm::vec3;
 using glm::vec4;
 using uint = std::uint32_t;
 
+#include <brume/shaders/lookup_constants.glsl>
 #include <brume/shaders/types.glsl> // NOLINT(modernize-avoid-c-arrays)
 
 #include "fog/shaders/base/pass_types.glsl"

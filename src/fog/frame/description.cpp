@@ -109,8 +109,9 @@ void describe_frame(const Scene& scene, const Settings& settings, const brume_fr
     const brume_rect viewport = checked_viewport(given, settings.desc);
     frame = {};
     frame.last_pixel = glm::ivec2(viewport.extent.width, viewport.extent.height) - 1;
-    frame.target_offset = {viewport.offset.x, viewport.offset.y};
-    frame.depth_offset = settings.desc.depth_samples == 1 ? frame.target_offset : glm::ivec2(0);
+    const glm::ivec2 offset(viewport.offset.x, viewport.offset.y);
+    frame.target_offset = settings.draws() ? glm::ivec2(0) : offset;
+    frame.depth_offset = settings.desc.depth_samples == 1 ? offset : glm::ivec2(0);
     frame.start_distance = fog.start_distance;
     // Fog of no length is drawn as none at all, over a length that the kernels can divide by.
     frame.max_distance = std::max(fog.max_distance, fog.start_distance * 1.0001F + 1e-6F);

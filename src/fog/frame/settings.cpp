@@ -103,7 +103,10 @@ Settings::Settings(const Abilities& abilities, const brume_view_desc& given)
     check.within<int>("method", desc.method, BRUME_METHOD_FROXEL, BRUME_METHOD_REFERENCE);
     check.require(abilities.has(method_features[desc.method]), "method",
                   "is not among the context's features");
-    check.require(!builds_grid() || abilities.has(BRUME_FEATURE_FROXEL), "lookup",
+    check.require(!builds_grid() || abilities.has(BRUME_FEATURE_FROXEL),
+                  desc.lookup != 0  ? "lookup"
+                  : draws_samples() ? "depth_samples"
+                                    : "lookup_texture",
                   "needs a context with BRUME_FEATURE_FROXEL");
 
     preset =
@@ -121,20 +124,23 @@ Settings::Settings(const Abilities& abilities, const brume_view_desc& given)
     override_with(preset.march_scale, "march_scale", desc.march_scale, 0.125F, 1.0F);
     override_with(preset.march_steps, "march_steps", desc.march_steps, 2U, 256U);
 
-    check.within<int>("output", desc.output, BRUME_OUTPUT_COMPOSITE, BRUME_OUTPUT_FOG_IMAGE);
+    check.within<int>("output", desc.output, BRUME_OUTPUT_COMPOSITE, BRUME_OUTPUT_DRAW);
+    if (draws()) {
+        desc.target_format = BRUME_FORMAT_RGBA16F; // That of the view's own fog image.
+    }
     check.require(std::ranges::find(target_formats, desc.target_format) != target_formats.end(),
                   "target_format",
-                  "must be RGBA16F, RGBA32F or B10G11R11; for any other target, ask for a "
-                  "FOG_IMAGE and blend it");
+                  "must be RGBA16F, RGBA32F or B10G11R11; for any other target, ask for "
+                  "BRUME_OUTPUT_DRAW");
     check.require(desc.output == BRUME_OUTPUT_COMPOSITE ||
                       desc.target_format != BRUME_FORMAT_RG11B10F,
                   "target_format", "needs an alpha channel to hold a FOG_IMAGE's transmittance");
     if (desc.target_format == BRUME_FORMAT_RG11B10F && caps.stores_rg11b10f == 0) {
         check.refuse("target_format",
-                     "cannot be a storage image on this device; ask for a FOG_IMAGE and blend it",
+                     "cannot be a storage image on this device; ask for BRUME_OUTPUT_DRAW",
                      BRUME_ERROR_LIMIT);
     }
-    check.within<int>("depth_samples", desc.depth_samples, 1, 64);
+    check.within<int>("depth_samples", desc.depth_samples, 1, draws() ? EDGE_SAMPLES : 64);
 }
 
 std::uint32_t Settings::most_columns() const {

@@ -52,8 +52,11 @@ struct Settings {
     Settings(const Abilities& abilities, const brume_view_desc& given);
 
     [[nodiscard]] bool builds_grid() const {
-        return desc.method == BRUME_METHOD_FROXEL || desc.lookup != 0;
+        return desc.method == BRUME_METHOD_FROXEL || desc.lookup != 0 ||
+               desc.lookup_texture != BRUME_LOOKUP_TEXTURE_NONE || draws_samples();
     }
+    [[nodiscard]] bool draws() const { return desc.output == BRUME_OUTPUT_DRAW; }
+    [[nodiscard]] bool draws_samples() const { return draws() && desc.depth_samples != 1; }
     [[nodiscard]] bool keeps_history() const {
         return desc.method == BRUME_METHOD_FROXEL && desc.temporal != 0;
     }

@@ -30,11 +30,9 @@ void require_room(const brume_caps& caps, const brume_kernel& kernel,
                 count(BRUME_SLOT_STORAGE_IMAGE, BRUME_SLOT_STORAGE_IMAGE), what);
 }
 
-} // namespace
-
-Kernel::Kernel(const KernelSource& source, const Options& options, const brume_caps& caps)
-    : brume_kernel{}, options_(options), variant_(options.text()) {
-    spirv::Module module(source.spirv);
+spirv::Demands specialise(std::span<const std::uint32_t> source, const Options& options,
+                          const brume_caps& caps, std::vector<std::uint32_t>& variant) {
+    spirv::Module module(source);
     spirv::fix_constants(module, options.values);
     spirv::strip_unused(module);
     spirv::Demands demands = spirv::demands_of(module);
@@ -43,7 +41,18 @@ Kernel::Kernel(const KernelSource& source, const Options& options, const brume_c
         spirv::bind_constants(module, constants_binding);
         demands.bindings[constants_binding] = true;
     }
-    spirv_ = module.serialise();
+    variant = module.serialise();
+    return demands;
+}
+
+} // namespace
+
+Kernel::Kernel(const KernelSource& source, const Options& options, const brume_caps& caps)
+    : brume_kernel{}, options_(options), variant_(options.text()) {
+    spirv::Demands demands = specialise(source.spirv, options, caps, spirv_);
+    if (!source.vertex_spirv.empty()) {
+        demands.bindings |= specialise(source.vertex_spirv, options, caps, vertex_spirv_).bindings;
+    }
 
     slots_.reserve(demands.bindings.count());
     for (brume_slot slot : all_slots()) {
@@ -59,7 +68,11 @@ Kernel::Kernel(const KernelSource& source, const Options& options, const brume_c
                                          .slots = slots_.data(),
                                          .slot_count = static_cast<std::uint32_t>(slots_.size()),
                                          .constant_bytes = source.constant_bytes,
-                                         .reads_host_set = demands.uses_other_sets};
+                                         .reads_host_set = demands.uses_other_sets,
+                                         .vertex_spirv =
+                                             vertex_spirv_.empty() ? nullptr : vertex_spirv_.data(),
+                                         .vertex_spirv_word_count = vertex_spirv_.size(),
+                                         .blend = source.blend};
     require_room(caps, *this, demands);
 }
 

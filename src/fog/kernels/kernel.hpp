@@ -19,6 +19,7 @@ private:
     Options options_;
     std::string variant_;
     std::vector<std::uint32_t> spirv_;
+    std::vector<std::uint32_t> vertex_spirv_;
     std::vector<brume_slot> slots_;
 };
 

@@ -40,12 +40,27 @@ constexpr std::uint32_t resolve_depth[] = {
 constexpr std::uint32_t find_detail[] = {
 #include "find_detail.spv.inc"
 };
+constexpr std::uint32_t edges[] = {
+#include "edges.spv.inc"
+};
+constexpr std::uint32_t lookup_texture[] = {
+#include "lookup_texture.spv.inc"
+};
+constexpr std::uint32_t draw_vert[] = {
+#include "draw_vert.spv.inc"
+};
+constexpr std::uint32_t draw_frag[] = {
+#include "draw_frag.spv.inc"
+};
 } // namespace built
 
 template <typename Constants>
-constexpr KernelSource kernel_source(const char* name, std::span<const std::uint32_t> spirv) {
+constexpr KernelSource kernel_source(const char* name, std::span<const std::uint32_t> spirv,
+                                     std::span<const std::uint32_t> vertex_spirv = {},
+                                     brume_blend blend = BRUME_BLEND_NONE) {
     static_assert(sizeof(Constants) <= 128, "Vulkan promises only 128 bytes of push constants");
-    return {name, spirv, divide_up(std::uint32_t{sizeof(Constants)}, 16U) * 16};
+    return {name, spirv, divide_up(std::uint32_t{sizeof(Constants)}, 16U) * 16, vertex_spirv,
+            blend};
 }
 
 } // namespace
@@ -67,8 +82,11 @@ const KernelSource& source_of(FixedKernel kernel) {
         kernel_source<glsl::CoresPass>("cores", built::cores),
         kernel_source<glsl::UpsamplePass>("upsample", built::upsample),
         kernel_source<glsl::ApplyBandPass>("apply_band", built::apply_band),
-        kernel_source<glsl::ResolveDepthPass>("resolve_depth", built::resolve_depth),
+        kernel_source<glsl::SamplesPass>("resolve_depth", built::resolve_depth),
         kernel_source<glsl::FindDetailPass>("find_detail", built::find_detail),
+        kernel_source<glsl::SamplesPass>("edges", built::edges),
+        kernel_source<glsl::LookupTexturePass>("lookup_texture", built::lookup_texture),
+        kernel_source<glsl::DrawPass>("draw", built::draw_frag, built::draw_vert, BRUME_BLEND_FOG),
     };
     return sources[static_cast<std::size_t>(kernel)];
 }

@@ -3,12 +3,16 @@
 
 #include "pack/pack.hpp"
 
+#include <brume/plan.h>
+
 namespace brume::fog {
 
 struct KernelSource {
     const char* name;
     std::span<const std::uint32_t> spirv;
     std::uint32_t constant_bytes;
+    std::span<const std::uint32_t> vertex_spirv; // Of a draw, whose `spirv` is its fragment shader.
+    brume_blend blend;
 };
 
 // The kernels that evaluate no medium, and so are the same under every pack.
@@ -18,7 +22,10 @@ enum class FixedKernel : std::uint8_t {
     upsample,
     apply_band,
     resolve_depth,
-    find_detail
+    find_detail,
+    edges,
+    lookup_texture,
+    draw
 };
 
 // For the built-in material alone.

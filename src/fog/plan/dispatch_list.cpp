@@ -3,7 +3,7 @@
 namespace brume::fog {
 namespace {
 
-constexpr std::size_t most_binding_lists = 12; // In one plan.
+constexpr std::size_t most_binding_lists = 18; // In one plan.
 
 } // namespace
 
@@ -18,6 +18,7 @@ void DispatchList::clear() {
     extras_.clear();
     bindings_.clear();
     step_ = 0;
+    draw_count_ = 0;
 }
 
 void DispatchList::rebind(Binding binding, Resource resource) {
@@ -59,6 +60,11 @@ void DispatchList::finish(const Sources& sources, std::span<const brume_slot> lo
                 ? dispatches_[twin].bindings
                 : bind(sources, {dispatch.kernel->slots, dispatch.kernel->slot_count}, changes);
     }
+    for (brume_draw& draw : std::span(draws_).first(draw_count_)) {
+        draw.bindings = bind(sources, {draw.kernel->slots, draw.kernel->slot_count}, {});
+    }
+    plan.draws = draws_.data();
+    plan.draw_count = draw_count_;
     plan.dispatches = dispatches_.data();
     plan.dispatch_count = size();
     plan.lookup_bindings = lookup.empty() ? nullptr : bind(sources, lookup, {});

@@ -1,4 +1,4 @@
-// A frame's dispatches as they are added, with their constants and bindings.
+// A frame's dispatches and draws as they are added, with their constants and bindings.
 #pragma once
 
 #include "fog/kernels/kernel.hpp"
@@ -26,6 +26,13 @@ public:
                                                        .indirect_resource = BRUME_NO_RESOURCE,
                                                        .step = step_});
     }
+    template <typename Constants>
+    void add_draw(Kernel& kernel, const Constants& constants, std::uint32_t vertex_count,
+                  const brume_rect& rect) {
+        void* kept = draw_constants_.at(draw_count_).data();
+        std::memcpy(kept, &constants, sizeof constants);
+        draws_[draw_count_++] = {&kernel, nullptr, kept, vertex_count, rect};
+    }
     // These change what the last dispatch binds.
     void rebind(Binding binding, Resource resource);
     void blank_buffers() { extras_.back().changes.is_blank = true; }
@@ -33,7 +40,7 @@ public:
         return static_cast<std::uint32_t>(dispatches_.size());
     }
 
-    // Gives the plan its dispatches, and its bindings for `lookup` unless that is empty.
+    // Gives the plan its dispatches and draws, and its bindings for `lookup` unless that is empty.
     void finish(const Sources& sources, std::span<const brume_slot> lookup, brume_plan& plan);
 
 private:
@@ -46,8 +53,10 @@ private:
         bool operator==(const Changes&) const = default;
     };
 
+    using ConstantWords = std::array<std::uint32_t, 32>;
+
     struct Extras {
-        std::array<std::uint32_t, 32> constants{};
+        ConstantWords constants{};
         Changes changes;
     };
 
@@ -58,6 +67,9 @@ private:
     std::vector<Extras> extras_;
     std::vector<brume_binding> bindings_;
     std::uint32_t step_ = 0;
+    std::array<brume_draw, 2> draws_{};
+    std::array<ConstantWords, 2> draw_constants_{};
+    std::uint32_t draw_count_ = 0;
 };
 
 } // namespace brume::fog

@@ -24,6 +24,7 @@ glsl::GridPass add_grid(const PassContext& context) {
                              .slice_parts = 1,
                              .spatial_node_count =
                                  frame.lattice_count > 0 ? context.data.lattices.spatial_nodes : 0};
+    constants.stops_at_surfaces = frame.has_depth != 0 && !context.lookup.needs_whole_grid;
     constants.medium.lamp_panel_width = preset.lamp_panel_width;
     constants.medium.volume_panel_width = preset.volume_panel_width;
     for (const glsl::BrumeSun& sun : std::span(frame.suns, frame.sun_count)) {

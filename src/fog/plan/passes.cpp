@@ -3,6 +3,18 @@
 #include "common/divide_up.hpp"
 
 namespace brume::fog {
+namespace {
+
+void add_lookup_texture(const PassContext& context) {
+    if (context.lookup.is_filled()) {
+        const glm::uvec3 size = context.lookup.texels.size;
+        context.dispatches.add("lookup texture", context.grid_reader(context.own.lookup_texture),
+                               context.lookup.texels,
+                               divide_up(glm::uvec2(size), glm::uvec2(LOOKUP_GROUP_SIDE)), size.z);
+    }
+}
+
+} // namespace
 
 Options needs_of(const Scene& scene, const FrameData& data) {
     Options needs;
@@ -34,21 +46,24 @@ void plan_fog_map_passes(const PassContext& context, const FogMaps& maps) {
 void plan_fog_passes(const PassContext& context, std::optional<glm::uvec2> settling_turn) {
     const brume_view_desc& desc = context.settings.desc;
     const brume_frame& given = context.given;
-    const bool has_target = given.target != 0;
+    const bool has_target = given.target != 0 || context.settings.draws();
     const bool inspects = has_target && given.inspect != BRUME_INSPECT_NONE;
-    if (context.data.frame.is_clear != 0 && !inspects &&
-        (!has_target || (desc.output == BRUME_OUTPUT_COMPOSITE && given.source == 0))) {
+    // Some targets must be written even if there is no fog.
+    const bool overwrites = has_target && !context.settings.draws() &&
+                            (desc.output == BRUME_OUTPUT_FOG_IMAGE || given.source != 0);
+    if (context.data.frame.is_clear != 0 && !inspects && !overwrites) {
+        add_lookup_texture(context);
         return;
     }
-    if (context.own.resolve_depth != nullptr && given.depth.view != 0) {
-        context.dispatches.add("resolve depth", *context.own.resolve_depth,
-                               glsl::ResolveDepthPass{desc.depth_samples},
-                               divide_up(context.data.size(), glm::uvec2(RAY_TILE)));
-        context.dispatches.wait();
-    }
+    plan_depth_resolve(context);
     if (context.settings.builds_grid()) {
-        plan_grid(context, settling_turn,
-                  has_target && !inspects && desc.method == BRUME_METHOD_FROXEL);
+        const bool composites = has_target && !inspects && desc.method == BRUME_METHOD_FROXEL;
+        plan_grid(context, settling_turn, composites);
+        if (!composites) { // Otherwise these run beside the composite.
+            context.dispatches.wait();
+        }
+        plan_edges(context);
+        add_lookup_texture(context);
     }
     if (inspects) {
         plan_inspect(context);
@@ -56,6 +71,9 @@ void plan_fog_passes(const PassContext& context, std::optional<glm::uvec2> settl
         plan_reference(context);
     } else if (has_target && desc.method == BRUME_METHOD_MARCH) {
         plan_march(context);
+    }
+    if (context.settings.draws()) {
+        plan_draws(context);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "fog/frame/fog_maps.hpp"
 #include "fog/plan/dispatch_list.hpp"
+#include "fog/plan/lookup_texture.hpp"
 #include "fog/plan/view_kernels.hpp"
 
 #include <optional>
@@ -16,12 +17,16 @@ struct PassContext {
     const PackKernels& pack;
     const ViewKernels& own;
     Options needs; // The least that a kernel must have to draw this frame.
+    const LookupTexture& lookup;
     FrameData& data;
     Resources& resources;
     DispatchList& dispatches;
 
     [[nodiscard]] Kernel& kernel(pack::Kernel which) const {
         return pack[which].smallest_for(needs);
+    }
+    [[nodiscard]] Kernel& grid_reader(const std::array<Kernel*, 2>& variants) const {
+        return *variants[data.frame.core_count > 0 ? 1 : 0];
     }
 };
 
@@ -32,6 +37,11 @@ void plan_fog_map_passes(const PassContext& context, const FogMaps& maps);
 void plan_fog_passes(const PassContext& context, std::optional<glm::uvec2> settling_turn);
 // How many groups write the target, side by side.
 std::uint32_t strip_groups_across(const FrameData& data);
+
+// draw_passes.cpp
+void plan_depth_resolve(const PassContext& context);
+void plan_edges(const PassContext& context);
+void plan_draws(const PassContext& context);
 
 // grid_passes.cpp
 void plan_grid(const PassContext& context, std::optional<glm::uvec2> settling_turn,

@@ -1,6 +1,7 @@
 #include "fog/plan/resources.hpp"
 
 #include "common/divide_up.hpp"
+#include "fog/plan/lookup_texture.hpp"
 
 namespace brume::fog {
 namespace {
@@ -8,11 +9,12 @@ namespace {
 static_assert(static_cast<std::size_t>(Resource::count) <= BRUME_MAX_RESOURCES);
 
 constexpr std::array<const char*, static_cast<std::size_t>(Resource::count)> resource_names = {
-    "frame",      "rows",    "words",        "blank",          "columns",        "grid",
-    "scattering", "details", "queue",        "idle queue",     "idle queue out", "core pixels",
-    "band",       "ray fog", "ray nearness", "resolved depth", "fog map atlas"};
+    "frame",          "rows",          "words",     "blank",   "columns",
+    "grid",           "scattering",    "details",   "queue",   "idle queue",
+    "idle queue out", "core pixels",   "band",      "ray fog", "ray nearness",
+    "resolved depth", "fog map atlas", "fog image", "edges",   "lookup texture"};
 
-constexpr std::array<std::pair<Binding, Resource>, 19> resource_slots = {{
+constexpr auto resource_slots = std::to_array<std::pair<Binding, Resource>>({
     {Binding::brume_frame, Resource::frame},
     {Binding::brume_rows, Resource::rows},
     {Binding::brume_words, Resource::words},
@@ -32,7 +34,11 @@ constexpr std::array<std::pair<Binding, Resource>, 19> resource_slots = {{
     {Binding::brume_fog_map_atlas, Resource::fog_map_atlas},
     {Binding::brume_atlas_out_rg16f, Resource::fog_map_atlas},
     {Binding::brume_atlas_out_rgba16f, Resource::fog_map_atlas},
-}};
+    {Binding::brume_fog_image, Resource::fog_image},
+    {Binding::brume_target_rgba16f, Resource::fog_image},
+    {Binding::brume_edges, Resource::edges},
+    {Binding::brume_lookup_texture_out, Resource::lookup_texture},
+});
 
 } // namespace
 
@@ -83,6 +89,16 @@ Resources::Resources(const Abilities& abilities, const Settings& settings) : set
     }
     if (desc.depth_samples != 1) {
         set_image(Resource::resolved_depth, BRUME_FORMAT_R32F, {settings.max_size(), 1});
+    }
+    if (settings.draws()) {
+        set_image(Resource::fog_image, BRUME_FORMAT_RGBA16F, {settings.max_size(), 1});
+    }
+    if (settings.draws_samples()) {
+        const glm::uvec2 tiles = divide_up(settings.max_size(), glm::uvec2(EDGE_TILE));
+        grow_buffer(Resource::edges, sizeof(std::uint32_t) * EDGE_TILE_WORDS * tiles.x * tiles.y);
+    }
+    if (const glm::uvec3 size = own_lookup_size(settings); size.x > 0) {
+        set_image(Resource::lookup_texture, BRUME_FORMAT_RGBA16F, size);
     }
 }
 
@@ -151,10 +167,8 @@ void Resources::fill(Sources& sources, const Scene& scene, const brume_frame& gi
         slot = {.resource = BRUME_NO_RESOURCE, .layout = host.layout, .image = host.image};
     };
     for (const auto& [binding, resource] : resource_slots) {
-        const auto id = static_cast<std::uint32_t>(resource);
-        if (all_[id].kind != BRUME_RESOURCE_UNUSED &&
-            (has_fog_maps || resource != Resource::fog_map_atlas)) {
-            source(binding).resource = id;
+        if (has_fog_maps || resource != Resource::fog_map_atlas) {
+            source(binding).resource = id_of(resource);
         }
     }
     for (std::size_t table = 0; table < table_infos.size(); ++table) {
@@ -163,10 +177,13 @@ void Resources::fill(Sources& sources, const Scene& scene, const brume_frame& gi
             bind(source(table_infos[table].first, slot++), image);
         }
     }
-    for (std::uint32_t format = 0; format < target_formats.size(); ++format) {
+    for (std::uint32_t format = 0; !settings_.draws() && format < target_formats.size(); ++format) {
         bind(source(Binding::brume_source_rgba16f, format),
              {given.source != 0 ? given.source : given.target});
         bind(source(Binding::brume_target_rgba16f, format), {given.target});
+    }
+    if (settings_.desc.lookup_texture == BRUME_LOOKUP_TEXTURE_HOSTS) {
+        bind(source(Binding::brume_lookup_texture_out), {given.lookup_target.view});
     }
     const bool is_resolved = settings_.desc.depth_samples != 1 && given.depth.view != 0;
     bind(source(is_resolved ? Binding::brume_depth_samples : Binding::brume_scene_depth),

@@ -26,6 +26,9 @@ enum class Resource : std::uint8_t {
     ray_nearness,
     resolved_depth,
     fog_map_atlas,
+    fog_image, // What the draws blend.
+    edges,
+    lookup_texture,
     count
 };
 
@@ -39,6 +42,12 @@ public:
 
     [[nodiscard]] brume_resource_list list() const {
         return {all_.data(), static_cast<std::uint32_t>(all_.size())};
+    }
+
+    // BRUME_NO_RESOURCE if the view does not use it.
+    [[nodiscard]] std::uint32_t id_of(Resource resource) const {
+        const auto id = static_cast<std::uint32_t>(resource);
+        return all_[id].kind != BRUME_RESOURCE_UNUSED ? id : BRUME_NO_RESOURCE;
     }
 
     // These only ever grow a resource.

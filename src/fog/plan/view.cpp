@@ -11,6 +11,7 @@ const brume_plan& PlannerView::plan(const brume_frame& given) {
     const Abilities& abilities = planner_.abilities();
     check_frame(given);
     describe_frame(scene, settings_, given, data_);
+    const LookupTexture lookup(settings_, given.lookup_target, data_.frame);
     gather(scene, settings_, data_);
     describe_lattices(settings_, data_);
     fog_maps_.plan(scene, settings_, data_);
@@ -30,6 +31,7 @@ const brume_plan& PlannerView::plan(const brume_frame& given) {
                               planner_.kernels_for(data_.has_shaders),
                               kernels_,
                               needs_of(scene, data_),
+                              lookup,
                               data_,
                               resources_,
                               dispatches_};
@@ -47,6 +49,8 @@ const brume_plan& PlannerView::plan(const brume_frame& given) {
                        plan_);
     plan_.resources = resources_.list();
     plan_.host_set = scene.visibility_set;
+    plan_.lookup_texture = resources_.id_of(Resource::lookup_texture);
+    plan_.lookup_constants = lookup.constants;
     earlier_ = now;
     return plan_;
 }
@@ -54,7 +58,7 @@ const brume_plan& PlannerView::plan(const brume_frame& given) {
 void PlannerView::check_frame(const brume_frame& given) const {
     const Abilities& abilities = planner_.abilities();
     const Checker check("");
-    check.require(given.target != 0 || settings_.builds_grid(), "target",
+    check.require(given.target != 0 || settings_.builds_grid() || settings_.draws(), "target",
                   "is required, since the view builds no grid");
     check.require(
         given.target == 0 || settings_.desc.output != BRUME_OUTPUT_COMPOSITE ||

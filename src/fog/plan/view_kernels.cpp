@@ -13,7 +13,7 @@ ViewKernels::ViewKernels(Planner& planner, const Settings& settings) {
     Options output;
     output[Option::TARGET_FORMAT] = static_cast<std::uint32_t>(
         std::ranges::find(target_formats, desc.target_format) - target_formats.begin());
-    output[Option::WRITES_FOG_IMAGE] = desc.output == BRUME_OUTPUT_FOG_IMAGE;
+    output[Option::WRITES_FOG_IMAGE] = desc.output != BRUME_OUTPUT_COMPOSITE;
     const Options strips = output.with(Option::STRIP_STEPS, settings.strip_rows() / 2);
     const Options whole = Options::of(abilities);
 
@@ -34,8 +34,25 @@ ViewKernels::ViewKernels(Planner& planner, const Settings& settings) {
     if (desc.method == BRUME_METHOD_REFERENCE || abilities.has(BRUME_FEATURE_INSPECT)) {
         apply_band = listed(FixedKernel::apply_band, output);
     }
+    const Options samples = Options().with(Option::DRAWS_SAMPLES, settings.draws_samples());
     if (desc.depth_samples != 1) {
-        resolve_depth = listed(FixedKernel::resolve_depth, {});
+        resolve_depth = listed(FixedKernel::resolve_depth, samples);
+    }
+    const auto list_grid_readers = [&](FixedKernel kernel) {
+        Kernel* lean =
+            listed(kernel, Options().with(Option::HIDES_FRAME, whole[Option::HIDES_FRAME]));
+        return std::array{lean, abilities.has(BRUME_FEATURE_LAMPS) ? listed(kernel, whole) : lean};
+    };
+    if (settings.draws_samples()) {
+        edges = list_grid_readers(FixedKernel::edges);
+    }
+    if (desc.lookup_texture != BRUME_LOOKUP_TEXTURE_NONE) {
+        lookup_texture = list_grid_readers(FixedKernel::lookup_texture);
+    }
+    if (settings.draws()) {
+        draw = &planner.fixed_kernel(FixedKernel::draw,
+                                     samples.with(Option::IS_MULTIVIEW, desc.view_mask != 0));
+        draw_list.push_back(draw);
     }
     if (settings.lattice_count() > 0) {
         find_detail = listed(FixedKernel::find_detail, {});

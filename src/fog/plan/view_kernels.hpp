@@ -15,7 +15,12 @@ struct ViewKernels {
     Kernel* apply_band = nullptr;
     Kernel* resolve_depth = nullptr;
     Kernel* find_detail = nullptr;
+    // Each of these two is without the code for lamps' cores, and then with it.
+    std::array<Kernel*, 2> edges{};
+    std::array<Kernel*, 2> lookup_texture{};
+    Kernel* draw = nullptr;
     std::vector<brume_kernel*> list;
+    std::vector<brume_kernel*> draw_list;
 };
 
 } // namespace brume::fog

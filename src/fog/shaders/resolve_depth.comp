@@ -1,28 +1,45 @@
 #version 450
-// Keeps each pixel's nearest depth sample, so that fog never spills over a foreground edge.
+// Picks one depth for each pixel. A target with one sample takes the nearest, so that fog never
+// spills over a foreground edge. The draw takes the farthest, and has its edges marked for
+// edges.comp.
 
 #include "base/kernel.glsl"
 
 layout(push_constant) uniform Constants {
-    ResolveDepthPass pass;
+    SamplesPass pass;
 };
 
-layout(local_size_x = RAY_TILE, local_size_y = RAY_TILE) in;
+#include "output/depth_samples.glsl"
+
+layout(local_size_x = EDGE_TILE, local_size_y = EDGE_TILE) in;
+
+shared uint edge_bits[EDGE_BIT_WORDS];
+
+void mark_edges(bool is_edge) {
+    uint place = gl_LocalInvocationIndex;
+    if (place < EDGE_BIT_WORDS) {
+        edge_bits[place] = 0u;
+    }
+    barrier();
+    if (is_edge) {
+        atomicOr(edge_bits[place / 32u], 1u << place % 32u);
+    }
+    barrier();
+    if (place < EDGE_BIT_WORDS) {
+        brume_edges[edge_bits_address(own_tile(), place)] = edge_bits[place];
+    }
+}
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThan(pixel, brume_frame.last_pixel))) {
-        return;
+    bool is_edge = false;
+    if (all(lessThanEqual(pixel, brume_frame.last_pixel))) {
+        DepthEnds ends = depth_ends(pixel);
+        is_edge = !is_one_surface(ends.nearest, ends.farthest);
+        imageStore(brume_resolved_depth_out, pixel,
+                   vec4(DRAWS_SAMPLES ? ends.farthest.texel : ends.nearest.texel));
     }
-    float nearest_texel = 0.0;
-    float nearest = -1.0;
-    for (int i = 0; i < int(pass.sample_count); ++i) {
-        float texel = texelFetch(brume_depth_samples, pixel + brume_frame.target_offset, i).r;
-        float nearness = is_surface(texel) ? nearness_of(texel, vec2(pixel)) : 0.0;
-        if (nearness > nearest) {
-            nearest = nearness;
-            nearest_texel = texel;
-        }
+    if (DRAWS_SAMPLES) {
+        mark_edges(is_edge);
     }
-    imageStore(brume_resolved_depth_out, pixel, vec4(nearest_texel));
 }

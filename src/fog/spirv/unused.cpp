@@ -61,21 +61,28 @@ void strip_capabilities(const Module& module) {
     constexpr std::uint32_t extended_formats = 49;
     constexpr std::uint32_t subgroups = 61; // And those of each kind of operation, up to quads.
     constexpr std::uint32_t subgroup_quads = 68;
+    constexpr std::uint32_t multiview = 4439;
     constexpr std::uint32_t last_core_format = 5;
+    constexpr std::uint32_t built_in = 11;
     const auto any = [&](const auto& test) { return std::ranges::any_of(module.all(), test); };
     const bool needs_formats = any(
         [](Instruction type) { return type.op() == Op::type_image && type[8] > last_core_format; });
     const bool needs_subgroups = any([](Instruction instruction) {
-        constexpr std::uint32_t built_in = 11;
         constexpr std::uint32_t first_of_subgroups = 36;
         return (instruction.op() >= Op::first_subgroup_op &&
                 instruction.op() <= Op::last_subgroup_op) ||
                (instruction.op() == Op::decorate && instruction[2] == built_in &&
                 instruction[3] >= first_of_subgroups);
     });
+    const bool needs_multiview = any([](Instruction decoration) {
+        constexpr std::uint32_t view_index = 4440;
+        return decoration.op() == Op::decorate && decoration[2] == built_in &&
+               decoration[3] == view_index;
+    });
     for (const Instruction capability : module.globals()) {
         if (capability.op() == Op::capability &&
             ((capability[1] == extended_formats && !needs_formats) ||
+             (capability[1] == multiview && !needs_multiview) ||
              (capability[1] >= subgroups && capability[1] <= subgroup_quads && !needs_subgroups))) {
             capability.remove();
         }

@@ -67,6 +67,21 @@ Image upload(gpu::ImageDesc desc, const std::vector<glm::vec4>& texels,
 Image make_target(VkFormat format, glm::uvec2 size, const glm::vec4& color); // In GENERAL layout.
 Picture download(const gpu::Image& image);                                   // From GENERAL layout.
 
+// In GENERAL layout, with no contents.
+Image make_attachment(VkFormat format, glm::uvec2 size,
+                      VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT);
+Image resolve(const gpu::Image& image); // The mean of each pixel's samples.
+
+// A render pass that loads and stores one image, in GENERAL layout.
+struct Pass {
+    explicit Pass(const gpu::Image& image);
+    void begin(VkCommandBuffer commands) const;
+
+    VkExtent2D size;
+    gpu::Owned<VkRenderPass> handle;
+    gpu::Owned<VkFramebuffer> framebuffer;
+};
+
 // A descriptor set with one storage buffer, at binding 0.
 struct BufferSet {
     explicit BufferSet(const std::vector<glm::vec4>& contents);
@@ -88,6 +103,7 @@ struct Draw {
     VkBlendFactor source_factor = VK_BLEND_FACTOR_ONE; // With ZERO below, alpha is written too.
     VkBlendFactor target_factor = VK_BLEND_FACTOR_ZERO;
     VkSampleMask sample_mask = ~0U;
+    VkDescriptorSetLayout lookup_layout{}; // Of set 1, if that is not brume's.
 };
 
 // The image, of colour or depth, is in GENERAL layout before and after.

@@ -189,7 +189,8 @@ Image make_target(VkFormat format, glm::uvec2 size, const glm::vec4& color) {
 
 Picture download(const gpu::Image& image) {
     const gpu::Device& gpu = device().gpu();
-    Picture picture{{image.desc().extent.width, image.desc().extent.height}};
+    const VkExtent3D size = image.desc().extent;
+    Picture picture{{size.width, size.height * size.depth}};
     picture.pixels.resize(std::size_t{picture.size.x} * picture.size.y);
     const gpu::Image twin = float_twin(image.desc());
     const gpu::Buffer buffer(gpu, picture.pixels.size() * sizeof(glm::vec4),
@@ -206,6 +207,56 @@ Picture download(const gpu::Image& image) {
     return picture;
 }
 
+Pass::Pass(const gpu::Image& image)
+    : size{image.desc().extent.width, image.desc().extent.height},
+      handle(make_render_pass(image.desc())) {
+    VkImageView view = image.view();
+    framebuffer =
+        stage::make(device().gpu(),
+                    VkFramebufferCreateInfo{VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0,
+                                            handle.get(), 1, &view, size.width, size.height, 1},
+                    vkCreateFramebuffer, vkDestroyFramebuffer);
+}
+
+void Pass::begin(VkCommandBuffer commands) const {
+    const VkRenderPassBeginInfo info{VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                     nullptr,
+                                     handle.get(),
+                                     framebuffer.get(),
+                                     {{}, size}};
+    vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
+}
+
+Image make_attachment(VkFormat format, glm::uvec2 size, VkSampleCountFlagBits samples) {
+    Image image = std::make_shared<gpu::Image>(
+        device().gpu(), gpu::ImageDesc{.format = format,
+                                       .extent = {size.x, size.y, 1},
+                                       .usage = transfers | VK_IMAGE_USAGE_SAMPLED_BIT |
+                                                (gpu::is_depth_format(format)
+                                                     ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                                     : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT),
+                                       .samples = samples});
+    device().run([&](VkCommandBuffer commands) {
+        gpu::image_barrier(device().gpu(), commands, *image, {}, anything);
+    });
+    return image;
+}
+
+Image resolve(const gpu::Image& image) {
+    const gpu::ImageDesc& desc = image.desc();
+    Image resolved = make_attachment(desc.format, {desc.extent.width, desc.extent.height});
+    device().run([&](VkCommandBuffer commands) {
+        const VkImageSubresourceLayers layers = all_of(image).imageSubresource;
+        const VkImageResolve region{layers, {}, layers, {}, desc.extent};
+        gpu::image_barrier(device().gpu(), commands, image, anything, source);
+        gpu::image_barrier(device().gpu(), commands, *resolved, anything, destination);
+        vkCmdResolveImage(commands, image.handle(), source.layout, resolved->handle(),
+                          destination.layout, 1, &region);
+        gpu::image_barrier(device().gpu(), commands, *resolved, destination, anything);
+    });
+    return resolved;
+}
+
 void draw(const gpu::Image& image, const Draw& what) {
     const gpu::Device& gpu = device().gpu();
     const VkExtent2D size{image.desc().extent.width, image.desc().extent.height};
@@ -217,26 +268,17 @@ void draw(const gpu::Image& image, const Draw& what) {
     const BufferSet inputs(what.inputs);
     const std::array layouts = {
         inputs.layout.get(),
-        brume_get_lookup_layout(what.context != nullptr ? what.context : context())};
+        what.lookup_layout != VK_NULL_HANDLE
+            ? what.lookup_layout
+            : brume_get_lookup_layout(what.context != nullptr ? what.context : context())};
     const std::array sets = {inputs.set, what.lookup_set};
     const auto layout =
         gpu::make_pipeline_layout(gpu, layouts, VK_SHADER_STAGE_FRAGMENT_BIT, sizeof constants);
-    const auto pass = make_render_pass(image.desc());
-    const auto pipeline = make_pipeline(image.desc(), what, layout.get(), pass.get());
-    VkImageView view = image.view();
-    const auto framebuffer =
-        stage::make(gpu,
-                    VkFramebufferCreateInfo{VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0,
-                                            pass.get(), 1, &view, size.width, size.height, 1},
-                    vkCreateFramebuffer, vkDestroyFramebuffer);
+    const Pass pass(image);
+    const auto pipeline = make_pipeline(image.desc(), what, layout.get(), pass.handle.get());
     device().run([&](VkCommandBuffer commands) {
         gpu::memory_barrier(gpu, commands, anything, anything);
-        const VkRenderPassBeginInfo begin{VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                          nullptr,
-                                          pass.get(),
-                                          framebuffer.get(),
-                                          {{}, size}};
-        vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+        pass.begin(commands);
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.get());
         vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout.get(), 0,
                                 what.lookup_set != VK_NULL_HANDLE ? 2 : 1, sets.data(), 0, nullptr);

@@ -41,7 +41,7 @@ private:
     bool was_on_;
 };
 
-// Offers only functions that neither submit nor wait, and that a compute-only queue allows.
+// Offers only functions that neither submit nor wait.
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL spied_proc_addr(VkInstance instance, const char* name);
 
 } // namespace brume::fog_test

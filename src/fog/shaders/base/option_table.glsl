@@ -25,4 +25,6 @@ OPTION(17, bool, STORES_RG16F)
 OPTION(18, uint, FOG_MAP_STEPS) // The most along a ray from a light, which shared memory limits.
 OPTION(19, bool, HIDES_FRAME) // From lavapipe's compiler; see bindings.glsl.
 OPTION(20, bool, HAS_PARABOLOIDS)
+OPTION(21, bool, DRAWS_SAMPLES) // Each sample of a pixel gets its own surface's fog.
+OPTION(22, bool, IS_MULTIVIEW)
 // clang-format on

@@ -22,6 +22,12 @@
 #define MASK_ROWS(slices) ((slices) / MASK_ROW_SLICES + 2u)
 #define FOG_MAP_TILE 4 // A group fills a square of this many rays from a light.
 #define VOLUME_ROWS 8u
+#define EDGE_TILE 16u // Edges are kept for squares of this many pixels; see edge_records.glsl.
+#define EDGE_HEADER_WORDS 16u
+#define EDGE_TILE_WORDS (EDGE_HEADER_WORDS + 2u * EDGE_TILE * EDGE_TILE)
+#define EDGE_LAYERS 3u      // The most surfaces in a pixel, besides its farthest.
+#define EDGE_SAMPLES 16u    // The most samples.
+#define LOOKUP_GROUP_SIDE 8 // A group fills a square of this many texels of the lookup texture.
 
 #define TARGET_RGBA16F 0
 #define TARGET_RGBA32F 1
@@ -89,6 +95,7 @@ struct GridPass {
     uvec2 settling_turn; // The block to trace in each square of them.
     uint block_budget;
     uint spatial_node_count;
+    uint stops_at_surfaces; // Tiles are built no deeper than the depth image shows.
 };
 
 struct FindDetailPass {
@@ -153,8 +160,31 @@ struct SelfShadowPass {
     uint first_map;
 };
 
-struct ResolveDepthPass {
+// For the kernels that read the samples of depth.
+struct SamplesPass {
+    ivec2 depth_offset;
     uint sample_count;
+};
+
+struct DrawPass {
+    // A pixel of the viewport's is in clip space at this scale and offset.
+    vec2 clip_scale;
+    vec2 clip_offset;
+    ivec2 target_offset;
+    uvec2 tile_count;
+    uint sample_count; // 0 if no edges were looked for.
+    uint view_mask;
+};
+
+// Texel (i, j, k) is at pixel first_pixel + (i, j) * pixel_step, and at view depth
+// start_m + length_m * ((k + 0.5) / size.z) ^ spread.
+struct LookupTexturePass {
+    uvec3 size;
+    float spread;
+    vec2 first_pixel;
+    vec2 pixel_step;
+    float start_m;
+    float length_m;
 };
 
 #endif

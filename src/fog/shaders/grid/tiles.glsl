@@ -35,7 +35,7 @@ Rays rays_of_tile() {
 void start_tile() {
     if (gl_LocalInvocationIndex == 0u) {
         farthest_nearness_bits =
-            floatBitsToUint(brume_frame.has_depth != 0u ? BRUME_FAR : brume_frame.least_nearness);
+            floatBitsToUint(pass.stops_at_surfaces != 0u ? BRUME_FAR : brume_frame.least_nearness);
     }
     uint thread = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GRID_THREADS +
                   gl_LocalInvocationIndex;
@@ -48,7 +48,7 @@ void start_tile() {
 
 // A barrier must come before it and after it.
 void find_farthest_surface() {
-    if (brume_frame.has_depth != 0u && gl_LocalInvocationIndex < DEPTH_THREADS) {
+    if (pass.stops_at_surfaces != 0u && gl_LocalInvocationIndex < DEPTH_THREADS) {
         atomicMin(farthest_nearness_bits,
                   floatBitsToUint(farthest_nearness(tile_pixels().xy, tile_pixels().zw)));
     }
@@ -62,8 +62,11 @@ uint start_column(ivec2 pixel, float surface_slice) {
     brume_columns[own_column()].plane =
         vec4(cross_nearness[0][own_lane()], surface_slope(pixel, own_lane()), surface_slice);
     brume_grid[brume_grid_address(own_column(), 0u)] = brume_pack_halves(NO_FOG);
-    return min(uint(ceil(deepest_slice(farthest_nearness_bits) - brume_slice_shift(surface_slice))),
-               brume_frame.slice_count);
+    float shift = brume_slice_shift(surface_slice);
+    float count =
+        min(ceil(deepest_slice(farthest_nearness_bits) - shift), float(brume_frame.slice_count));
+    brume_columns[own_column()].reach = count + shift;
+    return uint(count);
 }
 
 // Writes this thread's run of a batch, after sum_runs has given what lies `before` it.
