@@ -1,4 +1,4 @@
-find_program(Vulkan_GLSLC_EXECUTABLE glslc HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
+find_program(Vulkan_GLSLC_EXECUTABLE glslc HINTS ENV VULKAN_SDK PATH_SUFFIXES bin shaderc REQUIRED)
 
 # brume_add_shader(TARGET SOURCE NAME [glslc options...]) compiles a shader to a list of numbers,
 # for the target to embed:

@@ -7,6 +7,16 @@ build=${BRUME_BUILD_DIR:-$root/build}
 # shellcheck disable=SC2034 # For the scripts that fetch or build other projects.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}
 
+fail() {
+    echo "$(basename "$0"): $*" >&2
+    exit 1
+}
+
+# quietly COMMAND... leaves its output in ./log, and shows that only if it fails.
+quietly() {
+    "$@" >log 2>&1 || { cat log >&2 && fail "failed: $*"; }
+}
+
 is_installed() {
     [[ $(dpkg-query -W -f ' ${db:Status-Status}' "$1" 2>/dev/null) == *" installed"* ]]
 }

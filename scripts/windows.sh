@@ -5,6 +5,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 windows_dir=$(realpath -m "${BRUME_WINDOWS_DIR:-$cache/brume-windows}")
 windows_prefix=$windows_dir/prefix
+# shellcheck disable=SC2034 # For the scripts that make and try the zip.
+windows_build=${build%/}-windows
 windows_options=(--toolchain "$root/cmake/mingw-w64.cmake" -DCMAKE_FIND_ROOT_PATH="$windows_prefix")
 
 # lend_headers PACKAGE TARGET FOLDER [DEFINITION] makes a CMake package of a folder of /usr/include.
@@ -69,4 +71,9 @@ configure_for_windows() {
 under_wine() {
     WINEPREFIX=$windows_dir/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' \
         LC_ALL=C.UTF-8 wine "$@"
+}
+
+# Wine's server would outlive its last program by some seconds.
+stop_wine() {
+    WINEPREFIX=$windows_dir/wine wineserver --kill || true
 }

@@ -1,24 +1,14 @@
 #include "apply/batch.hpp"
 
+#include "system/system.hpp"
+
 #include <opencv2/core.hpp>
 
 #include <atomic>
 #include <future>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace brume::apply {
 namespace {
-
-// Every picture frees and takes the same large blocks. By default each would go back to the system,
-// and be faulted in again page by page.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TOP_PAD, 64 << 20);
-#endif
-}
 
 Outcome attempt(Worker& worker, const Files& files) {
     try {
@@ -41,8 +31,8 @@ Outcome attempt(Worker& worker, const Files& files) {
 
 void run_batch(std::span<const Files> all, const Settings& settings, std::size_t thread_count,
                const std::function<bool(const Outcome&)>& hear) {
-    keep_freed_memory();
-    cv::setNumThreads(0); // Each picture has a thread of its own.
+    system::keep_freed_memory(); // Every picture frees and takes the same large blocks.
+    cv::setNumThreads(0);        // Each picture has a thread of its own.
     std::atomic<std::size_t> next = 0;
     std::mutex hearing;
     const auto work = [&] {

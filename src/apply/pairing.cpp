@@ -1,10 +1,11 @@
 #include "apply/pairing.hpp"
 
+#include "common/utf8_paths.hpp"
 #include "scene/base/error.hpp"
 #include "scene/base/files.hpp"
+#include "system/system.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -18,16 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view wildcard = "{}";
-
-using Identity = std::pair<dev_t, ino_t>;
-
-std::optional<Identity> identity_of(const std::string& path) {
-    struct stat status{};
-    if (::stat(path.c_str(), &status) != 0) {
-        return std::nullopt;
-    }
-    return Identity(status.st_dev, status.st_ino);
-}
 
 std::string with_lower_case_ending(std::string_view path) {
     const std::string ending = scene::file_ending(path);
@@ -86,16 +77,16 @@ std::string substitute(const std::string& pattern, const std::vector<std::string
 // Hidden entries are passed over, as a shell's * does: macOS leaves a "._" twin beside every file.
 template <typename Visit>
 void walk(const std::string& root, const Visit& visit) {
-    std::set<std::optional<Identity>> seen;
+    std::set<std::optional<system::FileId>> seen;
     std::set<std::string> folders{root};
     while (!folders.empty()) {
         const std::string folder = std::move(folders.extract(folders.begin()).value());
         const std::string spelt = folder.empty() ? "." : folder;
-        if (!seen.insert(identity_of(spelt)).second) {
+        if (!seen.insert(system::file_id(spelt)).second) {
             continue;
         }
         std::error_code error;
-        for (const fs::directory_entry& entry : fs::directory_iterator(spelt, error)) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(to_path(spelt), error)) {
             const std::string name = entry.path().filename().string();
             if (name.starts_with('.') || name == "lost+found") {
                 continue;
@@ -119,10 +110,10 @@ bool is_pattern(const std::string& path) {
 }
 
 std::vector<Files> pair_files(const Files& patterns) {
-    const std::string& color = patterns.color;
-    if (!is_pattern(color)) {
+    if (!is_pattern(patterns.color)) {
         return {patterns};
     }
+    const std::string color = scene::with_slashes(patterns.color);
     std::vector<Files> all;
     walk(color.substr(0, color.rfind('/', color.find(wildcard)) + 1), [&](const std::string& path) {
         if (const auto texts = match(color, path)) {
@@ -137,8 +128,8 @@ std::vector<Files> pair_files(const Files& patterns) {
     // "{}.png" also matches the depths that "{}_depth.png" names.
     std::set<std::string> depths;
     for (const Files& files : all) {
-        if (files.depth != files.color) {
-            depths.insert(files.depth);
+        if (scene::with_slashes(files.depth) != files.color) {
+            depths.insert(scene::with_slashes(files.depth));
         }
     }
     std::erase_if(all, [&](const Files& files) { return depths.contains(files.color); });
@@ -147,13 +138,13 @@ std::vector<Files> pair_files(const Files& patterns) {
 }
 
 void check_outputs(std::span<const Files> all, std::span<const std::string> other_inputs) {
-    std::set<std::optional<Identity>> inputs;
+    std::set<std::optional<system::FileId>> inputs;
     for (const std::string& path : other_inputs) {
-        inputs.insert(identity_of(path));
+        inputs.insert(system::file_id(path));
     }
     for (const Files& files : all) {
-        inputs.insert(
-            {identity_of(files.color), identity_of(files.depth), identity_of(files.camera)});
+        inputs.insert({system::file_id(files.color), system::file_id(files.depth),
+                       system::file_id(files.camera)});
     }
     inputs.erase(std::nullopt);
 
@@ -165,7 +156,7 @@ void check_outputs(std::span<const Files> all, std::span<const std::string> othe
             }
             // Resolved first, since "new/../a.png" names no file until its folder is made.
             const std::string real = scene::real_path(*path);
-            if (inputs.contains(identity_of(real))) {
+            if (inputs.contains(system::file_id(real))) {
                 throw scene::Error({*path}, "this is an input, so it will not be overwritten");
             }
             const auto [earlier, is_new] = outputs.emplace(real, &files);

@@ -4,6 +4,7 @@
 #include "apply/fog/even_fog.hpp"
 #include "apply/fog/mixed_pixels.hpp"
 #include "apply/fog/silhouettes.hpp"
+#include "common/utf8_paths.hpp"
 #include "scene/base/files.hpp"
 #include "scene/images/codecs.hpp"
 
@@ -30,7 +31,7 @@ SampleType type_for(const std::string& path, SampleType input) {
 
 double frame_number(const std::string& path) {
     constexpr const char* digits = "0123456789";
-    const std::string stem = std::filesystem::path(path).stem().string();
+    const std::string stem = to_path(path).stem().string();
     const std::size_t last = stem.find_last_of(digits);
     const std::size_t first = stem.find_last_not_of(digits, last) + 1;
     if (last == std::string::npos || last - first >= 12) {
@@ -108,7 +109,7 @@ void Worker::fit_to_pixels(FogImage fog, const Plate& plate, Refine refined,
 
 void Worker::write(const std::string& path, const scene::Image& image, const Picture& source,
                    const scene::ImageTags& tags) const {
-    const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+    const std::filesystem::path folder = to_path(path).parent_path();
     if (settings_.makes_folders && !folder.empty()) {
         std::error_code error;
         std::filesystem::create_directories(folder, error);

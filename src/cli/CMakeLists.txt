@@ -1,19 +1,16 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
-add_executable(brume_cli
-    apply.cpp
-    bench.cpp
-    common.cpp
-    convert.cpp
-    init.cpp
-    main.cpp
-    render.cpp
-    shaders.cpp)
+add_executable(brume_cli main.cpp shaders.cpp)
 brume_configure_target(brume_cli)
 target_compile_definitions(brume_cli PRIVATE BRUME_VERSION="${brume_VERSION}")
-target_link_libraries(brume_cli PRIVATE brume_apply brume_stage CLI11::CLI11 fmt::fmt)
-if(BRUME_BUILD_VIEWER)
+target_link_libraries(brume_cli PRIVATE brume-compiler brume_scene_base CLI11::CLI11 fmt::fmt)
+if(BRUME_BUILD_RENDERER)
+    target_sources(brume_cli PRIVATE apply.cpp bench.cpp common.cpp convert.cpp init.cpp render.cpp)
+    target_compile_definitions(brume_cli PRIVATE BRUME_HAS_RENDERER)
+    target_link_libraries(brume_cli PRIVATE brume_apply brume_stage)
+endif()
+if(TARGET brume_viewer)
     target_sources(brume_cli PRIVATE view.cpp)
     target_compile_definitions(brume_cli PRIVATE BRUME_HAS_VIEWER)
     target_link_libraries(brume_cli PRIVATE brume_viewer)
@@ -23,5 +20,16 @@ set_source_files_properties(main.cpp PROPERTIES
     COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
 file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(brume_cli PROPERTIES OUTPUT_NAME brume INSTALL_RPATH $ORIGIN/${lib_from_bin})
-install(TARGETS brume_cli)
+if(APPLE)
+    set(origin @loader_path)
+else()
+    set(origin $ORIGIN)
+endif()
+set_target_properties(brume_cli PROPERTIES OUTPUT_NAME brume INSTALL_RPATH ${origin}/${lib_from_bin})
+add_executable(brume::command ALIAS brume_cli)
+if(WIN32) # Its default is 1 MiB, and the readers' limits on nesting count on as much as Linux gives.
+    target_link_options(brume_cli PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
+endif()
+if(BRUME_INSTALL)
+    install(TARGETS brume_cli)
+endif()

@@ -2,11 +2,12 @@
 #include "apply/fog/light_units.hpp"
 #include "cli/common.hpp"
 #include "scene/base/files.hpp"
+#include "scene/toml/store.hpp"
+#include "system/system.hpp"
 
 #include <fmt/core.h>
 
 #include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <thread>
 
@@ -269,18 +270,9 @@ void print_report(const apply::Files& files, const apply::Report& report) {
 
 std::atomic<bool> interrupted = false;
 
-// A signal can reach any thread while another is writing. So the first lets the pictures in hand be
-// finished, and only a second ends the process.
-void catch_interrupts() {
-    struct sigaction action{};
-    action.sa_handler = [](int) { interrupted = true; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-}
-
 int run_many(std::span<const apply::Files> all, const apply::Settings& settings, double jobs) {
-    catch_interrupts();
+    // A signal can reach any thread while another is writing, so the pictures in hand are finished.
+    system::catch_first_interrupt(interrupted);
     ProgressLine line("adding fog");
     std::size_t written = 0;
     std::size_t failed = 0;

@@ -3,9 +3,7 @@
 #include "scene/base/files.hpp"
 #include "scene/load.hpp"
 #include "stage/shot.hpp"
-
-#include <sys/stat.h>
-#include <unistd.h>
+#include "system/system.hpp"
 
 #include <charconv>
 #include <cstdio>
@@ -16,10 +14,8 @@ namespace {
 constexpr int max_side = 16384;
 
 bool is_same_file(const std::string& a, const std::string& b) {
-    struct stat first{};
-    struct stat second{};
-    return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    const std::optional<system::FileId> id = system::file_id(a);
+    return id && id == system::file_id(b);
 }
 
 } // namespace
@@ -146,8 +142,8 @@ OpenScene::OpenScene(const std::string& path, const std::vector<std::string>& ov
 
 ProgressLine::ProgressLine(std::string label)
     : label_(std::move(label)),
-      next_(isatty(STDERR_FILENO) != 0 ? start_ + std::chrono::milliseconds(500)
-                                       : Clock::time_point::max()) {}
+      next_(system::has_terminal() ? start_ + std::chrono::milliseconds(500)
+                                   : Clock::time_point::max()) {}
 
 ProgressLine::~ProgressLine() {
     clear();

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "common/utf8_paths.hpp"
 #include "scene/base/error.hpp"
 #include "scene/base/files.hpp"
 
@@ -101,15 +102,15 @@ std::string scene_text() {
 int init(const std::string& folder) {
     namespace fs = std::filesystem;
     const std::array<std::pair<fs::path, std::string>, 2> files{
-        {{fs::path(folder) / "scene.toml", scene_text()},
-         {fs::path(folder) / "mist.gdshader", std::string(starter_shader)}}};
+        {{to_path(folder) / "scene.toml", scene_text()},
+         {to_path(folder) / "mist.gdshader", std::string(starter_shader)}}};
     for (const auto& [path, text] : files) {
         if (scene::name_is_taken(path.string())) {
             throw scene::Error({path.string()}, "this file exists already; nothing was written");
         }
     }
     std::error_code failure;
-    fs::create_directories(folder, failure);
+    fs::create_directories(to_path(folder), failure);
     if (failure) {
         throw scene::Error({folder}, "cannot make this folder: " + failure.message());
     }

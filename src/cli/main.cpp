@@ -1,11 +1,14 @@
 #include "cli/command.hpp"
 #include "scene/base/error.hpp"
+#include "system/system.hpp"
+
+#ifdef BRUME_HAS_RENDERER
 #include "stage/gpu_device.hpp"
+#endif
 
 #include <CLI/CLI.hpp>
 
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 
 namespace brume::cli {
@@ -15,6 +18,7 @@ constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
 
 std::vector<Command> all_commands() {
+#ifdef BRUME_HAS_RENDERER
     return {
         render_command(),
 #ifdef BRUME_HAS_VIEWER
@@ -23,6 +27,9 @@ std::vector<Command> all_commands() {
         init_command(),    apply_command(),   bench_command(),   check_command(),
         compile_command(), convert_command(), devices_command(),
     };
+#else
+    return {check_command(), compile_command()};
+#endif
 }
 
 template <typename Target>
@@ -89,15 +96,17 @@ int fail(int status, const char* prefix, const char* message) {
 
 int main(int argc, char** argv) {
     using namespace brume::cli;
-    std::signal(SIGXFSZ, SIG_IGN); // A limit on file size is then a failed write, with a message.
+    brume::system::prepare_process();
     try {
         const int status = run(argc, argv);
         if (std::fflush(stdout) != 0) {
             return fail(exit_failure, "brume: ", "cannot write to standard output");
         }
+#ifdef BRUME_HAS_RENDERER
         if (brume::stage::validation_message_count() > 0) {
             return fail(exit_failure, "brume: ", "the validation layer found faults");
         }
+#endif
         return status;
     } catch (const UsageError& error) {
         return fail(exit_usage, "brume: ", error.what());

@@ -1,4 +1,5 @@
 #include "cli/common.hpp"
+#include "scene/base/files.hpp"
 #include "stage/shot.hpp"
 
 #include <cstdio>
@@ -30,7 +31,8 @@ struct Picture {
 // The last run of # in the file's name becomes the number, padded with zeros to that length.
 std::string numbered(std::string pattern, int number) {
     const std::size_t last = pattern.rfind('#');
-    if (last == std::string::npos || pattern.find('/', last) != std::string::npos) {
+    if (last == std::string::npos ||
+        scene::with_slashes(pattern).find('/', last) != std::string::npos) {
         throw UsageError("--frames needs # in the output's name, as in -o shot_####.exr");
     }
     const std::size_t first = pattern.find_last_not_of('#', last) + 1;

@@ -1,5 +1,7 @@
 #include "common/refusal.hpp"
 
+#include "common/finite.hpp"
+
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -56,7 +58,7 @@ void ArgumentChecker::refuse(std::string_view member, std::string_view reason,
 void ArgumentChecker::refuse_range(std::string_view member, double value, double least,
                                    double most) const {
     std::string wanted = "from " + to_text(least) + " to " + to_text(most);
-    if (!std::isfinite(value)) {
+    if (!is_finite(value)) {
         wanted = "a finite number";
     } else if (value < least && least == 0 && most == max_magnitude) {
         wanted = "0 or more";

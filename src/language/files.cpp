@@ -1,6 +1,7 @@
 #include "language/files.hpp"
 
 #include "common/project_paths.hpp"
+#include "common/utf8_paths.hpp"
 #include "language/limits.hpp"
 
 #include <algorithm>
@@ -11,15 +12,6 @@ namespace brume::language {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path to_path(std::string_view utf8) {
-    return std::u8string(utf8.begin(), utf8.end());
-}
-
-std::string to_utf8(const fs::path& path) {
-    const std::u8string text = path.generic_u8string();
-    return {text.begin(), text.end()};
-}
 
 // Works out "." and "..". A host's own "scheme://" is kept.
 std::string normalised(std::string_view path) {

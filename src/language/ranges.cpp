@@ -1,5 +1,7 @@
 #include "language/ranges.hpp"
 
+#include "common/finite.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -19,8 +21,8 @@ template <typename Function>
 Range from_ends(const Range& a, const Range& b, Function function) {
     const std::array ends = {function(a.least, b.least), function(a.least, b.most),
                              function(a.most, b.least), function(a.most, b.most)};
-    return std::ranges::any_of(ends, [](double end) { return std::isnan(end); }) ? Range{}
-                                                                                 : Range::of(ends);
+    return std::ranges::any_of(ends, [](double end) { return is_nan(end); }) ? Range{}
+                                                                             : Range::of(ends);
 }
 
 Range difference(const Range& a, const Range& b) {

@@ -1,5 +1,7 @@
 #include "pack/uniforms.hpp"
 
+#include "common/finite.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -86,7 +88,7 @@ std::span<const Field> find_fields(const Block& block, std::string_view name) {
 }
 
 ValueProblem check_number(brume_uniform_type type, double number) {
-    if (!std::isfinite(number)) {
+    if (!is_finite(number)) {
         return ValueProblem::not_finite;
     }
     switch (type) {

@@ -1,4 +1,5 @@
 find_package(draco REQUIRED)
+find_package(FastFloat REQUIRED) # libc++ has no std::from_chars for real numbers.
 find_package(fmt REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(meshoptimizer REQUIRED)
@@ -15,7 +16,6 @@ pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(brume_scene STATIC
-    base/error.cpp base/files.cpp base/value.cpp
     images/exr.cpp images/float.cpp images/image.cpp images/integer.cpp images/jpeg.cpp
     images/tags.cpp
     data/framing.cpp data/loading.cpp data/placement.cpp data/pose.cpp
@@ -28,7 +28,7 @@ add_library(brume_scene STATIC
     godot/sky.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp godot/uniforms.cpp
     godot/viewpoint.cpp godot/volumes.cpp
     toml/entries.cpp toml/hex_color.cpp toml/keyframes.cpp toml/keys.cpp toml/parser.cpp
-    toml/reader.cpp toml/value_text.cpp toml/writer.cpp
+    toml/reader.cpp toml/store.cpp toml/value_text.cpp toml/writer.cpp
     bare_shader.cpp load.cpp moment.cpp)
 brume_configure_target(brume_scene)
 target_include_directories(brume_scene SYSTEM PRIVATE ${STB_INCLUDE_DIR})
@@ -36,8 +36,9 @@ target_include_directories(brume_scene SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 set_source_files_properties(images/float.cpp images/jpeg.cpp images/tags.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(brume_scene
-    PUBLIC glm::glm
+    PUBLIC brume_scene_base
     PRIVATE meshoptimizer::meshoptimizer
-        draco::draco fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
+        draco::draco FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
         JPEG::JPEG PkgConfig::exif PkgConfig::lcms
-        PkgConfig::webp Threads::Threads tomlplusplus::tomlplusplus utf8cpp)
+        PkgConfig::webp Threads::Threads tomlplusplus::tomlplusplus
+        $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>) # Version 4 renamed it.

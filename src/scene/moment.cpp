@@ -1,7 +1,7 @@
 #include "scene/moment.hpp"
 
 #include "scene/data/pose.hpp"
-#include "scene/toml/keys.hpp"
+#include "scene/toml/store.hpp"
 
 #include <algorithm>
 

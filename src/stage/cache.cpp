@@ -2,9 +2,9 @@
 
 #include "scene/base/error.hpp"
 #include "scene/base/files.hpp"
+#include "system/system.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <vector>
 
@@ -14,15 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uintmax_t max_folder_bytes = std::uintmax_t{256} << 20;
-
-// Empty if the user has no home.
-fs::path cache_folder() {
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache == '/') {
-        return fs::path(cache) / "brume";
-    }
-    const char* home = std::getenv("HOME");
-    return home != nullptr && *home != '\0' ? fs::path(home) / ".cache" / "brume" : fs::path();
-}
 
 std::string digest(std::string_view bytes) {
     return std::to_string(std::hash<std::string_view>{}(bytes));
@@ -53,7 +44,7 @@ void remove_oldest(const fs::path& folder) {
 } // namespace
 
 std::optional<std::string> read_cache(std::string_view key) {
-    const fs::path folder = cache_folder();
+    const fs::path folder = system::cache_folder();
     if (folder.empty()) {
         return std::nullopt;
     }
@@ -72,7 +63,7 @@ std::optional<std::string> read_cache(std::string_view key) {
 }
 
 void write_cache(std::string_view key, std::string_view value) {
-    const fs::path folder = cache_folder();
+    const fs::path folder = system::cache_folder();
     if (folder.empty()) {
         return;
     }

@@ -1,7 +1,13 @@
 find_package(glfw3 REQUIRED)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+find_package(imgui CONFIG QUIET) # vcpkg has a CMake package, and Debian a pkg-config file.
+if(NOT imgui_FOUND)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+    find_path(IMGUI_BACKENDS_DIR imgui_impl_vulkan.h HINTS ${imgui_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
+    target_include_directories(PkgConfig::imgui INTERFACE ${IMGUI_BACKENDS_DIR})
+    add_library(imgui::imgui ALIAS PkgConfig::imgui)
+endif()
 
 add_library(brume_viewer STATIC
     document/document.cpp document/edited_text.cpp document/recovery.cpp document/reloader.cpp
@@ -12,4 +18,4 @@ add_library(brume_viewer STATIC
     preview.cpp still_job.cpp viewer.cpp window.cpp)
 brume_configure_target(brume_viewer)
 target_compile_definitions(brume_viewer PRIVATE GLFW_INCLUDE_NONE GLFW_INCLUDE_VULKAN)
-target_link_libraries(brume_viewer PUBLIC brume_stage PRIVATE PkgConfig::imgui glfw Threads::Threads)
+target_link_libraries(brume_viewer PUBLIC brume_stage PRIVATE imgui::imgui glfw Threads::Threads)

@@ -85,9 +85,11 @@ void HoleFiller::sweep(Holes&& holes, const Visit& visit) {
     constexpr std::ptrdiff_t lookahead = 48;
     for (auto hole = holes.begin(); hole != holes.end(); ++hole) {
         if (holes.end() - hole > lookahead) {
+#ifdef __GNUC__
             const Pixel* coming = &pixels_[hole[lookahead].pixel];
             __builtin_prefetch(coming + steps_[above]);
             __builtin_prefetch(coming + steps_[below]);
+#endif
         }
         visit(*hole);
     }

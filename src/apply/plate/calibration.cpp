@@ -3,8 +3,9 @@
 #include "scene/base/files.hpp"
 #include "scene/gltf/json.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <sstream>
@@ -105,7 +106,7 @@ std::optional<std::vector<double>> parse_numbers(std::string_view text) {
     for (std::size_t at = text.find_first_not_of(separators); at < text.size();) {
         const std::size_t end = std::min(text.find_first_of(separators, at), text.size());
         const auto [last, error] =
-            std::from_chars(&text[at], text.data() + end, numbers.emplace_back());
+            fast_float::from_chars(&text[at], text.data() + end, numbers.emplace_back());
         if (error != std::errc() || last != text.data() + end || !std::isfinite(numbers.back())) {
             return std::nullopt;
         }

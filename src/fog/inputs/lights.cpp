@@ -1,4 +1,5 @@
 // Checks lights, and brings every kind of shadow map to the one form that the kernels read.
+#include "common/finite.hpp"
 #include "fog/base/checker.hpp"
 #include "fog/inputs/scene.hpp"
 
@@ -129,12 +130,12 @@ ShadowMap read_shadow_map(const brume_shadow_map& given, const Placement& light,
     place_in_image(given, clip_rows, check, result);
     decode_depth(given, clip_rows, light, check, result);
     result.map.bias = check.number("bias", given.bias);
-    check.require(!std::isnan(given.empty_value), "empty_value", "must be a number");
+    check.require(!is_nan(given.empty_value), "empty_value", "must be a number");
     result.map.image.empty_value = given.empty_value;
     check.require(given.max_view_depth > 0, "max_view_depth", "must be above 0");
     result.map.max_view_depth = std::min(given.max_view_depth, max_magnitude);
     if (light.is_directional) {
-        if (!is_last && std::isinf(given.max_view_depth)) {
+        if (!is_last && !is_finite(given.max_view_depth)) {
             bound_by_clip_planes(clip_rows[2], light, result);
         }
         result.rows[2].w -= given.bias * glm::dot(glm::dvec3(result.rows[2]), light.direction);

@@ -12,7 +12,9 @@ namespace brume::scene {
 inline constexpr std::size_t max_text_file_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t max_binary_file_bytes = std::size_t{1} << 30;
 
-// The bytes of a regular file. A folder, FIFO or device is refused without blocking.
+// A folder, FIFO or device is refused without blocking, here and by all that reads.
+std::size_t regular_file_size(const std::string& path);
+
 std::string read_file(const std::string& path, std::size_t max_bytes = max_binary_file_bytes);
 
 // At most the first `count` bytes of one.
@@ -38,6 +40,9 @@ void check_writable(const std::string& path);
 
 // Whether anything has this name, be it a link that leads nowhere.
 bool name_is_taken(const std::string& path);
+
+// With / in place of the system's own separator.
+std::string with_slashes(std::string path);
 
 // The ending in lower case, with its dot: ".png". Empty if there is none.
 std::string file_ending(std::string_view path);

@@ -1,6 +1,7 @@
 #include "scene/data/loading.hpp"
 
 #include "common/project_paths.hpp"
+#include "common/utf8_paths.hpp"
 #include "scene/base/files.hpp"
 
 #include <fmt/core.h>
@@ -44,7 +45,7 @@ std::string Loading::read_text(const std::string& path, const Location& named_at
 }
 
 void Loading::check_confined(const std::string& path, const Location& named_at) const {
-    if (!project_folder_.empty() && !is_within(path, project_folder_)) {
+    if (!project_folder_.empty() && !is_within(to_path(path), to_path(project_folder_))) {
         throw Error(
             named_at.file.empty() ? Location{path} : named_at,
             fmt::format("{} leads to {}, which is outside the project", path, real_path(path)));

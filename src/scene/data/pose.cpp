@@ -117,7 +117,7 @@ constexpr std::array<std::string_view, 7> channel_keys{"position",  "rotation", 
 
 // The sky's `rotation`, which is one number, is no channel.
 std::optional<Channel> channel_of(const ValueTrack& track) {
-    const auto* key = std::ranges::find(channel_keys, track.key);
+    const auto key = std::ranges::find(channel_keys, track.key);
     return key != channel_keys.end() && track.keyframes.front().numbers.size() == 3
                ? std::optional(static_cast<Channel>(key - channel_keys.begin()))
                : std::nullopt;

@@ -1,6 +1,7 @@
 #include "scene/gltf/document.hpp"
 
 #include "common/project_paths.hpp"
+#include "common/utf8_paths.hpp"
 #include "scene/base/bytes.hpp"
 #include "scene/base/files.hpp"
 #include "scene/gltf/json.hpp"
@@ -171,13 +172,13 @@ std::string GltfDocument::fetch(const Value& uri) {
         return std::move(*bytes);
     }
     const std::string file = percent_decoded(text);
-    if (file.starts_with('/') || file.find("://") != std::string::npos) {
+    if (to_path(file).has_root_path() || file.find("://") != std::string::npos) {
         uri.fail(fmt::format("a model may name only relative paths, not {}", in_quotes(text)));
     }
     // Any bytes make vertices, so a model could otherwise carry off a private file in its meshes.
     const std::string path = path_beside(path_, file);
     constexpr std::array endings{".bin", ".glbin", ".glbuf", ".png", ".jpg", ".jpeg", ".webp"};
-    if (!is_within(path, path_beside(path_, ".")) &&
+    if (!is_within(to_path(path), to_path(path_).parent_path()) &&
         std::ranges::find(endings, file_ending(real_path(path))) == endings.end()) {
         uri.fail(fmt::format("{} is outside the model's folder, and is no .bin file or image",
                              in_quotes(text)));

@@ -1,6 +1,7 @@
 #include "scene/godot/project.hpp"
 
 #include "common/project_paths.hpp"
+#include "common/utf8_paths.hpp"
 #include "scene/base/files.hpp"
 #include "scene/images/image.hpp"
 
@@ -136,15 +137,15 @@ std::string_view text_of(const Value& value) {
 }
 
 Project::Project(Loading& loading) : loading_(loading) {
-    const fs::path given(loading.scene().path);
-    const fs::path folder = fs::path(real_path(given.string())).parent_path();
+    const fs::path given = to_path(loading.scene().path);
+    const fs::path folder = to_path(real_path(given.string())).parent_path();
     const std::optional<fs::path> found = find_project_root(folder);
     has_settings_ = found.has_value();
     const fs::path root = found.value_or(folder);
     // Messages spell paths the way the user did.
-    root_ = (given.is_absolute() ? root : root.lexically_proximate(real_path("."))).string();
+    root_ = (given.is_absolute() ? root : root.lexically_proximate(resolved("."))).string();
     loading.confine_to(root.string());
-    settings_ = &settings_file((fs::path(root_) / "project.godot").lexically_normal().string());
+    settings_ = &settings_file((to_path(root_) / "project.godot").lexically_normal().string());
 }
 
 const std::vector<Section>& Project::settings_file(const std::string& path) {
@@ -261,18 +262,18 @@ std::string Project::find_file(std::string_view uid, std::string_view path, cons
         uid = path;
     } else {
         const fs::path named = path.starts_with("res://")
-                                   ? fs::path(root_ + "/" + std::string(path.substr(6)))
-                                   : fs::path(path_beside(*at.file, path));
+                                   ? to_path(root_ + "/" + std::string(path.substr(6)))
+                                   : to_path(path_beside(*at.file, path));
         file = named.lexically_normal().string();
         loading_.check_confined(file, at.location());
     }
-    if (!uid.empty() && (file.empty() || !is_file(file) || !declares(file, uid))) {
+    if (!uid.empty() && (file.empty() || !is_file(to_path(file)) || !declares(file, uid))) {
         if (const auto moved = uid_index().find(uid); moved != uid_index().end()) {
             file = moved->second;
         }
     }
     std::error_code error;
-    if (file.empty() || !fs::exists(file, error)) {
+    if (file.empty() || !fs::exists(to_path(file), error)) {
         loading_.note("files are missing", path);
         return {};
     }
@@ -288,7 +289,7 @@ const Project::UidIndex& Project::uid_index() {
     std::error_code error;
     std::size_t count = 0;
     for (fs::recursive_directory_iterator entry(
-             root_, fs::directory_options::skip_permission_denied, error);
+             to_path(root_), fs::directory_options::skip_permission_denied, error);
          !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
         if (++count > max_project_files) {
             loading_.note(
@@ -309,7 +310,8 @@ const Project::UidIndex& Project::uid_index() {
             const std::string owner =
                 (is_text_resource(ending) ? path : path.replace_extension()).string();
             // Of two copies, the same one wins whatever order the folder is listed in.
-            if (!uid.empty() && is_file(owner) && (!paths.contains(uid) || owner < paths[uid])) {
+            if (!uid.empty() && is_file(to_path(owner)) &&
+                (!paths.contains(uid) || owner < paths[uid])) {
                 paths[uid] = owner;
             }
         }

@@ -243,7 +243,7 @@ std::size_t estimate_vertices(std::string_view type, const Properties& from) {
                                            {"TorusMesh", "rings", "ring_segments"},
                                            {"CSGSphere3D", "radial_segments", "rings"},
                                            {"CSGTorus3D", "sides", "ring_sides"}}};
-    const auto* round = std::ranges::find(rounds, type, &Round::type);
+    const auto round = std::ranges::find(rounds, type, &Round::type);
     if (round == rounds.end()) {
         return 0;
     }

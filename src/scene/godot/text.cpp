@@ -2,6 +2,7 @@
 
 #include "scene/base/bytes.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -207,7 +208,7 @@ private:
     double number() {
         double result = 0;
         const auto [end, error] =
-            std::from_chars(rest_.data(), rest_.data() + rest_.size(), result);
+            fast_float::from_chars(rest_.data(), rest_.data() + rest_.size(), result);
         if (error != std::errc()) {
             expected("a number");
         }

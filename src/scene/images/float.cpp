@@ -7,6 +7,7 @@
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_HDR
 #define STBI_NO_STDIO
+#include <fast_float/fast_float.h>
 #include <stb_image.h>
 
 #include <algorithm>
@@ -25,7 +26,13 @@ template <typename Number>
 Number take_header_number(std::string_view& rest) {
     rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
     Number number{};
-    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
+    const auto [end, error] = [&] {
+        if constexpr (std::is_integral_v<Number>) {
+            return std::from_chars(rest.data(), rest.data() + rest.size(), number);
+        } else {
+            return fast_float::from_chars(rest.data(), rest.data() + rest.size(), number);
+        }
+    }();
     if (error != std::errc()) {
         throw std::runtime_error("its header is damaged");
     }

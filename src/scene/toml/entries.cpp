@@ -1,12 +1,13 @@
 #include "scene/toml/entries.hpp"
 
+#include "common/utf8_paths.hpp"
 #include "scene/base/files.hpp"
 #include "scene/data/pose.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
 namespace brume::scene {
@@ -30,7 +31,7 @@ KeyPath extended(KeyPath key, const KeyPath& more) {
 
 double number_in(const std::string& text) {
     double number = 0;
-    std::from_chars(text.data(), text.data() + text.size(), number);
+    fast_float::from_chars(text.data(), text.data() + text.size(), number);
     return number;
 }
 
@@ -107,7 +108,8 @@ std::string toml_lines(const Entries& entries) {
 }
 
 Describer::Describer(const Scene& scene, const std::string& path, NameOf name_of)
-    : scene_(scene), folder_(real_path(std::filesystem::absolute(path).parent_path().string())),
+    : scene_(scene),
+      folder_(real_path(std::filesystem::absolute(to_path(path)).parent_path().string())),
       name_of_(std::move(name_of)) {}
 
 Entries Describer::operator()(const Camera& camera) const {
@@ -171,8 +173,7 @@ Entries Describer::operator()(const TextureRecipe& recipe) const {
 }
 
 std::string Describer::path_text(const std::string& path) const {
-    return toml_string(
-        std::filesystem::path(real_path(path)).lexically_proximate(folder_).generic_string());
+    return toml_string(to_utf8(to_path(real_path(path)).lexically_proximate(to_path(folder_))));
 }
 
 std::string Describer::texture_text(const TexturePtr& texture) const {

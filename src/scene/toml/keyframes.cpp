@@ -3,6 +3,7 @@
 #include "scene/base/files.hpp"
 #include "scene/data/pose.hpp"
 #include "scene/toml/hex_color.hpp"
+#include "scene/toml/store.hpp"
 
 #include <fmt/core.h>
 

@@ -61,15 +61,4 @@ Keys keys_of(CurveRecipe& recipe);
 // Whether keyframes can give the key's value: it places something, or is floats.
 bool takes_keyframes(const Key& key);
 
-// For such a key.
-std::vector<double> numbers_of(const Key& key);
-void set_numbers(const Key& key, std::span<const double> numbers);
-
-// The colour, in sRGB, that a value spells in hex. It refuses any other text.
-glm::vec4 hex_color_in(const Value& value);
-
-// Stores the members of `table`, and records in `source` where each was. It refuses a key that is
-// not listed, naming the nearest that is. `title` is how messages name the table: "[fog]".
-void read_keys(const Value& table, std::string_view title, const Keys& keys, Source& source);
-
 } // namespace brume::scene

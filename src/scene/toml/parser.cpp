@@ -3,6 +3,7 @@
 #include "scene/base/files.hpp"
 #include "scene/toml/hex_color.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
@@ -119,7 +120,8 @@ Value parse_setting(const std::string& text, const std::string& name, std::strin
                 .key = std::string(key),
                 .text = text};
     double number = 0; // TOML has no ".5".
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const auto [end, error] =
+        fast_float::from_chars(text.data(), text.data() + text.size(), number);
     if (error == std::errc() && end == text.data() + text.size()) {
         value.kind = Value::Kind::number;
         value.number = number;

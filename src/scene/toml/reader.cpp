@@ -4,6 +4,7 @@
 #include "scene/gltf/model.hpp"
 #include "scene/shapes/geometry.hpp"
 #include "scene/toml/keyframes.hpp"
+#include "scene/toml/store.hpp"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,6 @@
 #include "scene/toml/writer.hpp"
 
+#include "common/utf8_paths.hpp"
 #include "scene/base/files.hpp"
 #include "scene/data/loading.hpp"
 #include "scene/gltf/writer.hpp"
@@ -8,14 +9,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <ranges>
 
 namespace brume::scene {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string line(std::string_view key, std::string_view value) {
     return fmt::format("{} = {}\n", key, value);
@@ -70,7 +68,7 @@ private:
     }
 
     [[nodiscard]] std::string beside(std::string_view ending) const {
-        return fs::path(path_).replace_extension(ending).string();
+        return to_path(path_).replace_extension(ending).string();
     }
 
     void write_settings() {

@@ -1,13 +1,8 @@
 #include "viewer/document/recovery.hpp"
 
+#include "common/utf8_paths.hpp"
 #include "scene/base/files.hpp"
 #include "scene/toml/parser.hpp"
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cstdlib>
 
 namespace brume::viewer {
 namespace {
@@ -17,13 +12,11 @@ namespace fs = std::filesystem;
 constexpr int most_windows = 64; // On one scene.
 
 fs::path recovery_folder() {
-    if (const char* state = std::getenv("XDG_STATE_HOME"); state != nullptr && *state == '/') {
-        return fs::path(state) / "brume" / "unsaved";
+    const fs::path state = system::state_folder();
+    if (state.empty()) {
+        throw std::runtime_error("the user has no home folder");
     }
-    if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') {
-        return fs::path(home) / ".local" / "state" / "brume" / "unsaved";
-    }
-    throw std::runtime_error("neither XDG_STATE_HOME nor HOME is set");
+    return state / "unsaved";
 }
 
 std::string strings_text(const KeyPath& strings) {
@@ -109,16 +102,12 @@ Recovery::Recovery(const std::string& scene_path) : scene_path_(scene::real_path
 bool Recovery::claim() {
     fs::create_directories(folder_);
     fs::permissions(folder_, fs::perms::owner_all); // It holds the text of the user's scene.
-    lock_ = ::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock_ >= 0 && ::flock(lock_, LOCK_EX | LOCK_NB) != 0) {
-        ::close(std::exchange(lock_, -1));
-    }
-    return lock_ >= 0;
+    return lock_.emplace(folder_).is_held();
 }
 
 Recovery::~Recovery() {
-    ::rmdir(folder_.c_str()); // Only if it is empty.
-    ::close(lock_);
+    std::error_code error;
+    fs::remove(folder_, error); // Only if it is empty.
 }
 
 bool Recovery::restore(Document& document) const {
@@ -135,7 +124,7 @@ bool Recovery::restore(Document& document) const {
         document.recover(unsaved);
     } catch (const scene::Error& error) {
         const std::string aside = unused_path(file(), ".unused.toml");
-        fs::rename(file(), aside);
+        fs::rename(to_path(file()), to_path(aside));
         throw scene::Error({aside}, "these unsaved edits cannot be recovered: " + error.message());
     }
     return document.has_edits();
@@ -156,7 +145,7 @@ void Recovery::keep(const Unsaved& unsaved) const {
 }
 
 void Recovery::discard() const {
-    fs::remove(file());
+    fs::remove(to_path(file()));
 }
 
 } // namespace brume::viewer

@@ -1,6 +1,7 @@
 // Keeps unsaved edits on disk as they are made, so that no exit can lose them.
 #pragma once
 
+#include "system/system.hpp"
 #include "viewer/document/document.hpp"
 
 #include <filesystem>
@@ -31,7 +32,7 @@ private:
 
     std::string scene_path_;
     std::filesystem::path folder_;
-    int lock_ = -1;
+    std::optional<system::FolderLock> lock_;
 };
 
 } // namespace brume::viewer

@@ -1,8 +1,7 @@
 #include "viewer/document/reloader.hpp"
 
+#include "common/utf8_paths.hpp"
 #include "scene/base/files.hpp"
-
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <utility>
@@ -48,12 +47,13 @@ std::string describe(const std::exception& error) {
 }
 
 Reloader::Stamp Reloader::stamp_of(const std::string& path) {
-    struct stat status{};
-    if (stat(path.c_str(), &status) != 0) {
+    const std::optional<system::FileId> id = system::file_id(path);
+    if (!id) {
         return {};
     }
-    return {status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_size,
-            static_cast<std::int64_t>(status.st_ino)};
+    std::error_code error;
+    return {std::filesystem::last_write_time(to_path(path), error),
+            std::filesystem::file_size(to_path(path), error), *id};
 }
 
 void Reloader::restart(const std::string& path) {

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "scene/base/error.hpp"
+#include "system/system.hpp"
 #include "viewer/document/document.hpp"
 
-#include <array>
 #include <chrono>
 #include <future>
 #include <map>
+#include <tuple>
 
 namespace brume::viewer {
 
@@ -32,7 +33,8 @@ public:
 
 private:
     using Clock = std::chrono::steady_clock;
-    using Stamp = std::array<std::int64_t, 4>; // Zeros for a missing file.
+    // A file's time, size and identity; zeros if it is missing.
+    using Stamp = std::tuple<std::filesystem::file_time_type, std::uintmax_t, system::FileId>;
 
     static Stamp stamp_of(const std::string& path);
     Reload take_result();

@@ -2,6 +2,7 @@
 
 #include "scene/data/pose.hpp"
 #include "scene/toml/hex_color.hpp"
+#include "scene/toml/store.hpp"
 
 #include <imgui.h>
 #include <imgui_internal.h>
@@ -83,7 +84,7 @@ public:
     bool operator()(glm::dvec3* value) const { return drag(ImGuiDataType_Double, &value->x, 3); }
 
     bool operator()(float* value) const {
-        const auto* span = std::ranges::find(spans, key_.name, &Span::key);
+        const auto span = std::ranges::find(spans, key_.name, &Span::key);
         if (span == spans.end()) {
             return drag(ImGuiDataType_Float, value, 1);
         }
