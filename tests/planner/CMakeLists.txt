@@ -14,3 +14,10 @@ foreach(language spirv wgsl metal)
         $<TARGET_FILE:write_kernels> $<TARGET_FILE:brume_cli>)
 endforeach()
 set_tests_properties(kernels_as_wgsl kernels_as_metal PROPERTIES LABELS extra)
+
+add_subdirectory(${brume_SOURCE_DIR}/examples/export_kernels export_kernels)
+brume_configure_target(export_kernels)
+target_compile_options(export_kernels PRIVATE -O0)
+add_test(NAME exported_kernels COMMAND Python3::Interpreter -B
+    ${CMAKE_CURRENT_SOURCE_DIR}/export_test.py $<TARGET_FILE:export_kernels> $<TARGET_FILE:brume_cli>)
+set_tests_properties(exported_kernels PROPERTIES LABELS extra)
