@@ -76,6 +76,10 @@ if(BRUME_BUILD_TOOLS)
     add_subdirectory(src/cli)
 endif()
 
+if(EMSCRIPTEN OR BRUME_BUILD_TESTS)
+    add_subdirectory(src/web)
+endif()
+
 if(BRUME_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -83,3 +83,14 @@ sources() {
 build() {
     cmake --build "$build" --parallel "$(nproc)" "$@"
 }
+
+# Installs what web/package-lock.json lists, unless that is done. Debian 12's Node is too old.
+install_node_modules() {
+    if ! command -v npm >/dev/null; then
+        echo "This needs Node 20.19 or later, and npm." >&2
+        exit 1
+    fi
+    if [[ $root/web/package-lock.json -nt $root/web/node_modules/.package-lock.json ]]; then
+        npm ci --prefix "$root/web" --ignore-scripts --silent
+    fi
+}

@@ -43,9 +43,14 @@ void refuse(brume_result result, std::string_view reason) {
 
 std::string to_text(double value) {
     std::array<char, 32> text{};
+#ifdef __EMSCRIPTEN__ // to_chars brings tables that a page would have to download.
+    std::snprintf(text.data(), text.size(), "%.7g", value);
+    return text.data();
+#else
     return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value,
                                        std::chars_format::general, 7)
                              .ptr};
+#endif
 }
 
 void ArgumentChecker::refuse(std::string_view member, std::string_view reason,

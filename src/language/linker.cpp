@@ -9,6 +9,11 @@ namespace {
 
 constexpr std::string_view kernel_folder = "src/fog/shaders/";
 constexpr const char* visibility_file = "host_visibility.glsl";
+#ifdef __EMSCRIPTEN__ // It has no threads, and libc++ waits for ever for one that did not start.
+constexpr std::launch launch_policy = std::launch::deferred;
+#else
+constexpr std::launch launch_policy = std::launch::async | std::launch::deferred;
+#endif
 
 std::string kernel_path(std::string_view name) {
     return std::string(kernel_folder).append(name);
@@ -119,7 +124,7 @@ decltype(pack::Pack::kernels) Linker::compile_kernels() const {
     jobs.reserve(pack::kernel_names.size());
     for (const char* name : pack::kernel_names) {
         jobs.push_back(
-            std::async(std::launch::async | std::launch::deferred, compile_glsl,
+            std::async(launch_policy, compile_glsl,
                        GlslJob{kernel_path(name) + ".comp", files_, version_, has_extensions_}));
     }
     decltype(pack::Pack::kernels) kernels;

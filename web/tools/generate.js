@@ -1,7 +1,8 @@
 // Writes src/generated from the C headers, so that a new member reaches the package by itself:
 //   layouts.ts     offsets, enums and constants
 //   inputs.ts      the types that users fill in
-//   layouts.inc    assertions of those offsets, which the wasm build compiles
+//   lookup.ts      <brume/lookup_texture.wgsl>, as a string
+//   layouts.cpp    assertions of those offsets, which the wasm build compiles
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { camel, readHeaders } from "./headers.js";
 import { inputs, membersForUsers } from "./inputs.js";
@@ -87,4 +88,14 @@ const assertions = Object.entries(structs).flatMap(([name, { size, members }]) =
   `static_assert(sizeof(brume_${name}) == ${size});\n`,
   ...members.map((m) => `static_assert(offsetof(brume_${name}, ${m.name}) == ${m.offset});\n`),
 ]);
-write("layouts.inc", assertions.join(""));
+write(
+  "layouts.cpp",
+  `#include <brume/compiler.h>\n#include <brume/plan.h>\n\n${assertions.join("")}`,
+);
+
+const lookup = new URL("../../include/brume/lookup_texture.wgsl", import.meta.url);
+write(
+  "lookup.ts",
+  "/** WGSL that fogs a transparent surface, given a view's `lookup`. */\n" +
+    constant("lookupWgsl", readFileSync(lookup, "utf8"), ": string"),
+);

@@ -70,6 +70,6 @@ export function readHeaders(pointerBytes) {
       structs[name] = { ...readStruct(body), doc: prose(doc) };
     }
   }
-  const formats = [...text.matchAll(/#define BRUME_(\w+) \(\(brume_\w+\)(\d+)\)/g)];
-  return { enums, structs, constants: Object.fromEntries(formats.map(([, a, b]) => [a, +b])) };
+  const defines = [...text.matchAll(/#define BRUME_(\w+) (?:\(\(brume_\w+\))?(\d+)/g)];
+  return { enums, structs, constants: Object.fromEntries(defines.map(([, a, b]) => [a, +b])) };
 }

@@ -14,11 +14,15 @@ export const inputs = {
   scene: { name: "Scene", hidden: ["pack", "visibility_set"] },
   view_desc: {
     name: "ViewSettings",
-    hidden: ["max_extent", "output", "target_format", "target_samples", "depth_samples"],
+    hidden: ["max_extent", "output", "target_format", "depth_samples", "lookup", "view_mask"],
   },
   camera: { name: "Camera", required: ["viewFromWorld", "clipFromView"] },
   depth: { name: "Depth", required: ["texture"] },
-  frame: { name: "FrameSettings", hidden: ["target", "source"], required: ["camera"] },
+  frame: {
+    name: "FrameSettings",
+    hidden: ["target", "source", "lookup_target", "reader_stages"],
+    required: ["camera"],
+  },
 };
 
 const docs = {
