@@ -85,7 +85,7 @@ typedef struct brume_fog {
     float sky_middle[3]; /* Where the middle of sky_texture lies. Default -Z. */
     float sky_intensity; /* Scales sky_texture. Default 1. */
     /* That sky: a 2D panorama with `up` at its top, which takes a slot as a cookie does. Default
-     * none: the sky is sky_harmonics. */
+     * none: the light of `ambient` and sky_harmonics stands for it. */
     brume_texture sky_texture;
 } brume_fog;
 

@@ -156,7 +156,9 @@ Report Worker::run(const Files& files, const stage::Progress& progress) {
     scene::Image transmittance;
     const auto use = [&](FogImage fog) {
         fit_to_pixels(fog, plate, report.refined, is_premultiplied);
-        result = composite(picture, fog, type_for(files.output, picture.image.type));
+        result = composite(picture, fog, type_for(files.output, picture.image.type),
+                           settings_.pass != nullptr ? settings_.pass->tint_exponents(time)
+                                                     : glm::vec3(1));
         if (!files.transmittance.empty()) {
             transmittance = transmittance_image(picture.size(), fog,
                                                 type_for(files.transmittance, SampleType::float32));

@@ -5,8 +5,8 @@ brume_add_public_library(brume
     kernels/catalogue.cpp kernels/kernel.cpp kernels/options.cpp kernels/sources.cpp
     inputs/ambient.cpp inputs/cookies.cpp inputs/image_tables.cpp inputs/lights.cpp inputs/scene.cpp
         inputs/volumes.cpp
-    frame/bins.cpp frame/camera.cpp frame/description.cpp frame/fog_maps.cpp frame/gather.cpp
-        frame/lattices.cpp frame/outlines.cpp frame/settings.cpp frame/tiles.cpp
+    frame/bins.cpp frame/bounce_maps.cpp frame/camera.cpp frame/description.cpp frame/fog_maps.cpp
+        frame/gather.cpp frame/lattices.cpp frame/outlines.cpp frame/settings.cpp frame/tiles.cpp
     plan/dispatch_list.cpp plan/draw_passes.cpp plan/grid_passes.cpp plan/lookup_texture.cpp
         plan/passes.cpp plan/planner.cpp plan/ray_passes.cpp plan/resources.cpp
         plan/settling.cpp plan/view.cpp plan/view_kernels.cpp
@@ -18,7 +18,8 @@ target_link_libraries(brume PRIVATE $<BUILD_INTERFACE:glm::glm>)
 set_source_files_properties(base/bindings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(kernel grid march reference inspect self_shadow
-        composite cores upsample apply_band resolve_depth find_detail edges lookup_texture)
+        composite cores upsample apply_band resolve_depth find_detail edges lookup_texture
+        light_cells diffuse view_cells)
     brume_add_shader(brume shaders/${kernel}.comp ${kernel} --target-env=vulkan1.1)
 endforeach()
 foreach(stage vert frag)

@@ -1,5 +1,6 @@
 #include "stage/draw_list.hpp"
 
+#include "common/axes.hpp"
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
@@ -124,12 +125,12 @@ void DrawList::add_lights(const scene::Scene& scene, const scene::Pose& pose, co
         const glm::dvec3 position = pose.lights[i].position - view.origin;
         if (light.type == scene::LightType::directional) {
             ++sun_count;
-        } else if (!frustum.may_touch_sphere(position, light.range)) {
+        } else if (!frustum.may_touch_sphere(position, scene::reach_of(light))) {
             continue;
         }
         lights.push_back(
             {.position = position,
-             .range = light.range,
+             .range = scene::reach_of(light),
              .direction = glm::normalize(pose.lights[i].direction),
              .radius = light.radius,
              .intensity = light.color * (light.fog_only ? 0 : light.intensity * pre_exposure),
@@ -141,7 +142,11 @@ void DrawList::add_lights(const scene::Scene& scene, const scene::Pose& pose, co
              .type = static_cast<std::uint32_t>(light.type),
              .first_map = shadows.runs[i].first,
              .map_count = shadows.runs[i].count,
-             .cookie = cookie});
+             .cookie = cookie,
+             .right = axes_about(glm::normalize(pose.lights[i].direction),
+                                 glm::normalize(light.cookie_up))
+                          .right,
+             .half_size = 0.5F * light.size});
     }
     std::ranges::stable_partition(lights, [](const records::Light& light) {
         return light.type == records::light_directional;

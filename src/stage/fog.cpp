@@ -63,8 +63,20 @@ FogNeeds FogNeeds::of(const scene::Scene& scene, const ShaderPack& pack, bool lo
     need(BRUME_FEATURE_LAMPS, std::ranges::any_of(scene.lights, [](const scene::Light& light) {
              return light.type != scene::LightType::directional;
          }));
-    need(BRUME_FEATURE_SELF_SHADOW, scene.fog.self_shadow);
-    need(BRUME_FEATURE_COOKIES, needs.slots.shadow_2d > 0);
+    need(BRUME_FEATURE_AREA_LIGHTS,
+         std::ranges::count(scene.lights, scene::LightType::area, &scene::Light::type) > 0);
+    const scene::Fog& fog = scene.fog;
+    need(BRUME_FEATURE_SELF_SHADOW, fog.self_shadow || fog.multiple_scattering);
+    need(BRUME_FEATURE_MULTIPLE_SCATTERING, fog.multiple_scattering);
+    need(BRUME_FEATURE_TINT,
+         can_be_set(fog, "extinction_tint", fog.extinction_tint != glm::vec3(1)));
+    need(BRUME_FEATURE_DISTANCE,
+         can_be_set(fog, "far_distance", fog.far_distance != 0) ||
+             can_be_set(fog, "haze_density", fog.haze_density != 0) ||
+             can_be_set(fog, "aerial_perspective", fog.aerial_perspective != 0));
+    need(BRUME_FEATURE_COOKIES, std::ranges::any_of(scene.lights, [](const scene::Light& light) {
+             return light.cookie != nullptr;
+         }));
     need(BRUME_FEATURE_SHAPED_AMBIENT, scene.fog.sky_ambient > 0 || scene.fog.ambient_texture);
     // blend.frag is compiled for one slot.
     const bool shadows = lookup || std::ranges::any_of(scene.lights, &scene::Light::shadows);

@@ -71,6 +71,17 @@ void add_shaped_ambient(const scene::Scene& scene, const scene::Pose& pose,
     fog.ambient_intensity = from.ambient_intensity;
 }
 
+void add_sky_behind(const scene::Background& background, const FogImages& textures,
+                    brume_fog& fog) {
+    if (fog.aerial_perspective > 0) {
+        fog.sky_texture =
+            texture_of(textures.sky_light.panorama_of(background), as_color, textures);
+        const float turn = glm::radians(background.rotation_degrees);
+        store(fog.sky_middle, glm::vec3(-std::sin(turn), 0, -std::cos(turn)));
+        fog.sky_intensity = background.intensity;
+    }
+}
+
 brume_fog fog_of(const scene::Fog& from) {
     brume_fog fog = brume_default_fog();
     fog.density = from.enabled ? from.density : 0;
@@ -85,6 +96,12 @@ brume_fog fog_of(const scene::Fog& from) {
     fog.extinction_scale = from.extinction_scale;
     fog.sky_affect = from.sky_affect;
     fog.self_shadow = from.self_shadow ? VK_TRUE : VK_FALSE;
+    fog.multiple_scattering = from.multiple_scattering ? VK_TRUE : VK_FALSE;
+    store(fog.extinction_tint, from.extinction_tint);
+    fog.far_distance = from.far_distance;
+    fog.haze_density = from.haze_density;
+    store(fog.haze_color, from.haze_color);
+    fog.aerial_perspective = from.aerial_perspective;
     fog.godot_rules = from.godot_rules ? VK_TRUE : VK_FALSE;
     return fog;
 }
@@ -142,6 +159,10 @@ private:
 
 } // namespace
 
+bool can_be_set(const scene::Fog& fog, std::string_view key, bool is_set) {
+    return is_set || std::ranges::count(fog.motion.value_tracks, key, &scene::ValueTrack::key) > 0;
+}
+
 void check_counts(const scene::Scene& scene, const ShaderPack& pack) {
     std::size_t count = 0;
     for (const scene::Light& light : scene.lights) {
@@ -161,6 +182,9 @@ brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pac
         if (light.cookie) {
             cookies.insert(light.cookie.get());
         }
+    }
+    if (can_be_set(scene.fog, "aerial_perspective", scene.fog.aerial_perspective != 0)) {
+        cookies.insert(nullptr); // The sky's.
     }
     const auto [flat, volume, array, cube] = TextureViews(scene, pack.shaders()).counts;
     return {.shadow_2d = std::min(static_cast<std::uint32_t>(cookies.size()), max_cookies),
@@ -189,6 +213,7 @@ FogScene::FogScene(const scene::Scene& scene, double time, const scene::Pose& po
         desc_.origin[axis] = origin[axis];
     }
     add_shaped_ambient(scene, pose, origin, textures, fog_);
+    add_sky_behind(scene.background, textures, fog_);
     add_lights(scene, pose, origin, textures);
     add_volumes(scene, pose, origin, pack.shaders(), textures);
     desc_.globals = add_uniforms(scene.globals, pack.shaders(), textures);
@@ -216,6 +241,7 @@ void FogScene::add_lights(const scene::Scene& scene, const scene::Pose& pose,
         light.cookie = texture_of(from.cookie, as_color, textures);
         store(light.cookie_up, from.cookie_up);
         light.cookie_size = from.cookie_size;
+        store(light.area_size, from.size);
         shadow_distances_.push_back(from.fog_shadow_distance.value_or(HUGE_VALF));
     }
     desc_.lights = lights_.data();

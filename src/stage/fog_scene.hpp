@@ -23,6 +23,9 @@ void store(std::span<float> numbers, const Value& value) {
 // libbrume's refusal, at the place where the value was written. `index` counts the scene's items.
 scene::Error refusal(const scene::Scene& scene, const brume_error& error, int index);
 
+// Whether one of the fog's keys is set now, or has keyframes that may set it.
+bool can_be_set(const scene::Fog& fog, std::string_view key, bool is_set);
+
 // Refuses the first light, volume or texture that is past libbrume's limits. libbrume would know
 // only the total, and only once the textures had been made.
 void check_counts(const scene::Scene& scene, const ShaderPack& pack);

@@ -1,5 +1,6 @@
 #include "stage/renderer.hpp"
 
+#include "common/tint.hpp"
 #include "scene/moment.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
@@ -237,7 +238,9 @@ std::shared_ptr<const FogCost> Renderer::draw(const scene::Scene& animated,
     }
     if (combine) {
         post_.combine(frame, unfogged_, fog_image_, surfaces_.depth(),
-                      {glm::inverse(view.lens.clip_from_view()), *combine}, color_);
+                      {glm::inverse(view.lens.clip_from_view()),
+                       tint_exponents(scene.fog.extinction_tint), *combine},
+                      color_);
     }
     if (has_lookup_ && options_.show == Show::picture) {
         surfaces_.draw_blended(frame, list, fog_.lookup_set());

@@ -193,8 +193,8 @@ ShadowMap lamp_map(const Lamp& lamp, const scene::Light& light, const glm::dvec3
         single ? std::tan(glm::radians(std::max<double>(light.outer_angle_degrees, 0.01))) : 1;
     // One texel more on each side, so that faces overlap and no point falls between them.
     const Lens lens{.half_extent = glm::dvec2(tangent * (lamp.texels + 2) / lamp.texels),
-                    .near = std::min(lamp_near_metres, light.range * 1e-3),
-                    .far = light.range * 1.01};
+                    .near = std::min(lamp_near_metres, scene::reach_of(light) * 1e-3),
+                    .far = scene::reach_of(light) * 1.01};
     return {.clip_from_world =
                 lens.clip_from_view() * seen_from(rotation, rotation * lamp.position),
             .texels = lamp.texels,
@@ -256,11 +256,12 @@ ShadowPlan plan_shadows(const scene::Scene& scene, const scene::Pose& pose, cons
                 add_cascades(plan, pose.lights[i].direction, wide, slices, casters);
                 plan.runs[i] = {first, static_cast<std::uint32_t>(plan.maps.size()) - first};
             }
-        } else if (is_positive(light.range) && frustum.may_touch_sphere(position, light.range)) {
+        } else if (is_positive(scene::reach_of(light)) &&
+                   frustum.may_touch_sphere(position, scene::reach_of(light))) {
             const bool single = light.type == scene::LightType::spot && has_direction &&
                                 light.outer_angle_degrees <= widest_single_map_degrees;
-            lamps.push_back({i, position, glm::length(position) - light.range, single ? 1U : 6U,
-                             layer_texels / 2});
+            lamps.push_back({i, position, glm::length(position) - scene::reach_of(light),
+                             single ? 1U : 6U, layer_texels / 2});
         }
     }
     add_lamps(plan, lamps, scene, pose);

@@ -187,6 +187,30 @@ std::vector<glm::vec3> SkyLight::cells_of(const scene::Background& background) {
     return cells;
 }
 
+const scene::TexturePtr& SkyLight::panorama_of(const scene::Background& background) {
+    if (background.sky == scene::Sky::panorama && background.panorama) {
+        return background.panorama;
+    }
+    constexpr std::uint32_t rows = 1024; // A gradient has a corner at the horizon.
+    std::vector<glm::vec4> texels;
+    for (std::uint32_t row = 0; row < rows; ++row) {
+        const float y = std::cos(pi * (static_cast<float>(row) + 0.5F) / rows);
+        texels.emplace_back(background.sky == scene::Sky::gradient
+                                ? gradient_at(background, std::abs(y))
+                                : background.color,
+                            1);
+    }
+    const auto bytes = std::as_bytes(std::span(texels));
+    if (!plain_ || !std::ranges::equal(bytes, plain_->texels)) {
+        plain_ = std::make_shared<scene::Texture>(
+            scene::Texture{.format = scene::TexelFormat::rgba32f,
+                           .width = 1,
+                           .height = rows,
+                           .texels = {bytes.begin(), bytes.end()}});
+    }
+    return plain_;
+}
+
 SkyLight::Harmonics SkyLight::harmonics(const scene::Background& background) {
     const std::vector<glm::vec3> cells = cells_of(background);
     Harmonics sums{};

@@ -19,10 +19,14 @@ public:
     // more detail than nine harmonics hold, so they are fitted to what the camera sees.
     Harmonics godot_harmonics(const scene::Scene& scene, const scene::Pose& pose);
 
+    // The background above the horizon as a flat texture, before its rotation and intensity.
+    const scene::TexturePtr& panorama_of(const scene::Background& background);
+
 private:
     // In cells of longitude and latitude, before the background's rotation and intensity.
     std::vector<glm::vec3> cells_of(const scene::Background& background);
 
+    scene::TexturePtr plain_;    // The last colour or gradient, as a panorama.
     scene::TexturePtr panorama_; // The last one seen, and its cells.
     std::vector<glm::vec3> thumbnail_;
     std::vector<glm::vec3> sharp_; // The last cells that were blurred, by how much, and the result.

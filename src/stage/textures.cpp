@@ -138,6 +138,9 @@ VkImageView Textures::view(const scene::TexturePtr& texture, bool srgb) {
     auto found = images_.find(key);
     if (found == images_.end()) {
         found = images_.emplace(key, upload(device_, *source, key.second)).first;
+        // The upload has waited for the device, so what nothing else holds is no longer in use.
+        std::erase_if(images_,
+                      [](const auto& entry) { return entry.first.first.use_count() == 1; });
     }
     return found->second.view();
 }

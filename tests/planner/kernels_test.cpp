@@ -32,6 +32,9 @@ TEST(Kernels, AFeatureThatIsOffLeavesNoCodeAndNoBinding) {
           Trace{BRUME_FEATURE_COLOR_SHADOW_MAPS, "brume_lit_in_color_map", "brume_color_2d_0"},
           Trace{BRUME_FEATURE_COOKIES, "brume_cookie_color", "brume_cookie_0"},
           Trace{BRUME_FEATURE_SHAPED_AMBIENT, "sample_3d_texture", "brume_texture_3d_1"},
+          Trace{BRUME_FEATURE_MULTIPLE_SCATTERING, "bounced_light", "brume_fog_map_atlas"},
+          Trace{BRUME_FEATURE_DISTANCE, "brume_with_sky_behind", "brume_cookie_0"},
+          Trace{BRUME_FEATURE_AREA_LIGHTS, "brume_rectangle_light", "brume_words"},
           Trace{BRUME_FEATURE_SELF_SHADOW | BRUME_FEATURE_VOLUMES, "brume_read_fog_map",
                 "brume_fog_map_atlas"}}) {
         const Planned with(BRUME_FEATURE_FROXEL | trace.features);

@@ -13,7 +13,7 @@
 
 namespace brume::planner_test {
 
-inline constexpr std::uint32_t every_feature = 2 * BRUME_FEATURE_LEAN_KERNELS - 1;
+inline constexpr std::uint32_t every_feature = 2 * BRUME_FEATURE_AREA_LIGHTS - 1;
 inline constexpr brume_image depth_image = 101;
 inline constexpr brume_image target_image = 102;
 inline constexpr brume_image source_image = 103;

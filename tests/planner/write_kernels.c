@@ -85,7 +85,9 @@ int main(int count, char** arguments) {
     folder = arguments[1];
     brume_planner_desc desc = brume_default_planner_desc();
     desc.features |= BRUME_FEATURE_REFERENCE | BRUME_FEATURE_INSPECT | BRUME_FEATURE_SELF_SHADOW |
-                     BRUME_FEATURE_COOKIES | BRUME_FEATURE_SHAPED_AMBIENT;
+                     BRUME_FEATURE_COOKIES | BRUME_FEATURE_SHAPED_AMBIENT |
+                     BRUME_FEATURE_MULTIPLE_SCATTERING | BRUME_FEATURE_TINT |
+                     BRUME_FEATURE_DISTANCE | BRUME_FEATURE_AREA_LIGHTS;
     desc.tables.depth_2d = 3;
     desc.tables.color_array = 1;
     brume_planner* planner = NULL;

@@ -6,7 +6,7 @@
 
 // clang-format off
 BRUME_UNIFORM_BUFFER(0, brume_frame, BrumeFrame)
-// Lamps, shadow maps, cookies, fog maps and volumes; see records.glsl.
+// Lamps, shadow maps, cookies, fog maps, rectangles and volumes; see records.glsl.
 BRUME_UPLOADED_BUFFER(1, brume_rows, uvec4)
 // Fog shaders' uniforms, and tables of objects by place on screen. Entries i and i + 1 of a table
 // bound bin i's list.
@@ -75,6 +75,9 @@ BRUME_IMAGE_TABLE(92, brume_texture_2d_, 24, FILTERED, texture2D, Texture2D<floa
 BRUME_IMAGE_TABLE(116, brume_texture_3d_, 24, FILTERED, texture3D, Texture3D<float4>)
 BRUME_IMAGE_TABLE(140, brume_texture_array_, 4, FILTERED, texture2DArray, Texture2DArray<float4>)
 BRUME_IMAGE_TABLE(144, brume_texture_cube_, 4, FILTERED, textureCube, TextureCube<float4>)
+
+// The medium in each cell of the maps of bounced light, and its equations; see bounces/cells.glsl.
+BRUME_WORKING_BUFFER(148, brume_cells, uvec4)
 
 #endif
 // clang-format on

@@ -6,6 +6,7 @@
 #define BRUME_HAS_VOLUMES true
 #include "apply.glsl"
 #include "cores.glsl"
+#include "distance.glsl"
 
 // The fog in front of `position`, or with `is_sky` all that lies in its direction.
 vec4 brume_fog_towards(vec3 position, bool is_sky) {
@@ -18,7 +19,13 @@ vec4 brume_fog_towards(vec3 position, bool is_sky) {
         max(dot(brume_frame.pixel_w_row, point_h), 1e-9);
     float depth = is_sky ? BRUME_FAR : max(dot(brume_frame.forward, point_h.xyz), 1e-6);
     float nearness = max(1.0 / (depth + brume_frame.nearness_bias), brume_frame.least_nearness);
-    return brume_fog_before(clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel)), nearness);
+    pixel = clamp(pixel, vec2(0.0, 0.0), vec2(brume_frame.last_pixel));
+    vec4 fog = brume_fog_before(pixel, nearness);
+    if (brume_has_distant_fog()) {
+        BrumeRay ray = brume_ray_through(pixel);
+        fog = brume_with_distant_fog(fog, ray, depth * ray.stretch);
+    }
+    return fog;
 }
 
 // The fog between the camera and `position`, which is in the coordinates of the scene's lights and
@@ -35,7 +42,8 @@ vec4 brume_sky_fog_at(vec3 position) {
 
 // The share of a directional light that gets through the fog to `position`, or 1 without
 // self_shadow. `sun` counts the scene's directional lights from 0. It holds for points in view,
-// hidden or not. The shade of volumes fades out over the last tenth of max_distance.
+// hidden or not. The shade of volumes fades out over the last tenth of max_distance. With
+// an extinction_tint, brume_tinted() of it gives each channel's.
 float brume_sun_transmittance(uint sun, vec3 position) {
     if (!brume_shadows_itself() || sun >= brume_frame.sun_count) {
         return 1.0;
@@ -44,8 +52,10 @@ float brume_sun_transmittance(uint sun, vec3 position) {
     float within_reach =
         clamp(10.0 - 10.0 * length(from_eye) / max(brume_frame.fog_map_reach, 1e-9), 0.0, 1.0);
     float volume_factor =
-        mix(1.0, brume_volume_factor_from_sun(brume_frame.suns[sun], from_eye), within_reach);
-    return brume_transmittance_from_sun(brume_frame.suns[sun], from_eye, volume_factor);
+        mix(1.0, brume_volume_factor_from_sun(brume_frame.suns[sun], from_eye, length(from_eye)),
+            within_reach);
+    return exp(-brume_depth_to_sun(brume_frame.suns[sun], from_eye, brume_frame.max_distance,
+                                   volume_factor));
 }
 
 // The colour that a light's cookie sends to `position`. `cookie` counts the scene's lights that

@@ -1,19 +1,21 @@
-// The light of point and spot lights, integrated along a ray. GLSL and HLSL.
+// The light of point, spot and area lights, integrated along a ray. GLSL and HLSL.
 #ifndef BRUME_LAMPS_GLSL
 #define BRUME_LAMPS_GLSL
 
+#include "area_lights.glsl"
+#include "bounces.glsl"
 #include "cookies.glsl"
-#include "self_shadow.glsl"
 #include "shadows.glsl"
+
+#ifndef BRUME_AREA_LIGHTS
+#define BRUME_AREA_LIGHTS true
+#endif
 
 // A lamp's light is split smoothly in two by distance from it. The core, too sharp for the grid,
 // is integrated for each pixel; the grid holds the rest.
 #define BRUME_WHOLE_LAMP 0
 #define BRUME_OUTSIDE_CORE 1
 #define BRUME_CORE_ONLY 2
-
-// Where Gauss's two-point rule samples the interval from 0 to 1.
-#define BRUME_GAUSS_NODES vec2(0.2113249, 0.7886751)
 
 struct BrumeLampRule {
     int part;            // BRUME_WHOLE_LAMP, BRUME_OUTSIDE_CORE or BRUME_CORE_ONLY.
@@ -107,24 +109,95 @@ vec2 brume_lamp_visibility(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2
     return lit;
 }
 
-// Falloff with distance times phase, at two places `x` along a flyby.
-vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, int part) {
+bool brume_is_area(BrumeLight lamp) {
+    return BRUME_AREA_LIGHTS && lamp.kind < BRUME_GLOW;
+}
+
+bool brume_is_glow(BrumeLight lamp) {
+    return BRUME_BOUNCES && lamp.kind == BRUME_GLOW;
+}
+
+vec3 brume_along_axes(BrumeArea area, vec3 offset) {
+    return vec3(dot(area.right, offset), dot(area.up, offset), dot(area.normal, offset));
+}
+
+// An area light's falloff times phase, in fog that is seen along `direction`.
+float brume_area_light(BrumeLight lamp, vec3 from_lamp, vec3 direction, float anisotropy,
+                       float panel_width) {
+    BrumeArea area = brume_load_area(lamp.kind);
+    BrumeReceiver fog;
+    fog.direction = brume_along_axes(area, direction);
+    fog.anisotropy = anisotropy;
+    fog.is_surface = false;
+    return brume_rectangle_light(brume_along_axes(area, from_lamp),
+                                 vec2(area.half_width, area.half_height), area.range,
+                                 lamp.half_decay, fog, 1.5 * clamp(panel_width, 0.4, 1.2));
+}
+
+// Falloff with distance times phase, at two places `x` along a flyby. A glow's phase is in its
+// filter.
+vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, BrumeLampRule rule) {
     vec2 distance_squared = x * x + (flyby.miss_squared + 1e-12);
-    vec2 inverse_distance = inversesqrt(distance_squared);
-    vec2 cosine = -x * inverse_distance;
-    vec2 light = vec2(brume_phase(cosine.x) * brume_lamp_falloff(lamp, distance_squared.x),
-                      brume_phase(cosine.y) * brume_lamp_falloff(lamp, distance_squared.y));
-    if (part != BRUME_WHOLE_LAMP) {
-        vec2 outside = brume_share_outside_core(lamp, distance_squared);
-        light *= part == BRUME_OUTSIDE_CORE ? outside : 1.0 - outside;
+    vec2 cosine = -x * inversesqrt(distance_squared);
+    vec2 light = vec2(brume_lamp_falloff(lamp, distance_squared.x),
+                      brume_lamp_falloff(lamp, distance_squared.y));
+    if (!brume_is_glow(lamp)) {
+        light *= vec2(brume_phase(cosine.x), brume_phase(cosine.y));
     }
-    if (brume_shadows_itself()) {
-        vec2 distance_m = distance_squared * inverse_distance;
-        light *= vec2(
-            brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.x, distance_m.x),
-            brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.y, distance_m.y));
+    BRUME_LOOP for (int i = 0; BRUME_AREA_LIGHTS && brume_is_area(lamp) && i < 2; ++i, x = x.yx) {
+        light =
+            vec2(light.y, brume_area_light(lamp, flyby.offset + ray.direction * x.x, ray.direction,
+                                           brume_frame.anisotropy, rule.panel_width));
+    }
+    if (rule.part != BRUME_WHOLE_LAMP) {
+        vec2 outside = brume_share_outside_core(lamp, distance_squared);
+        light *= rule.part == BRUME_OUTSIDE_CORE ? outside : 1.0 - outside;
     }
     return light;
+}
+
+// What the fog lets through from a lamp to two places `x` along a flyby.
+vec2 brume_lamp_transmittance(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x) {
+    vec2 through = vec2(1.0, 1.0);
+    BRUME_LOOP for (int i = 0;
+                    BRUME_SELF_SHADOW && brume_shadows_itself() && !brume_is_glow(lamp) && i < 2;
+                    ++i, x = x.yx) {
+        through =
+            vec2(through.y,
+                 max(brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.x,
+                                                   sqrt(x.x * x.x + flyby.miss_squared + 1e-12)),
+                     1e-20));
+    }
+    return through;
+}
+
+// What colours a lamp's light at `x` along a flyby, where `through` has already dimmed it.
+vec3 brume_lamp_filter(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, float x, float through,
+                       bool in_global_fog) {
+    vec3 from_lamp = flyby.offset + ray.direction * x;
+    vec3 share = vec3(1.0, 1.0, 1.0);
+    vec3 exponents = brume_tint_exponents();
+    if (BRUME_TINT) {
+        share = exp(log(through) * (exponents - 1.0));
+    }
+    if (BRUME_BOUNCES && brume_light_bounces()) {
+        float distance_m = length(from_lamp) + 1e-6;
+        float cosine = -x / distance_m;
+        vec3 with_halo =
+            exp(log(through) * (exponents * brume_lasting_share(brume_frame.albedo) - 1.0));
+        share = brume_is_glow(lamp)
+                    ? brume_glow(lamp, from_lamp, distance_m, cosine)
+                    : share + (with_halo - share) * brume_halo_phase(cosine) / brume_phase(cosine);
+    }
+    if (BRUME_TINT && in_global_fog) {
+        share *= brume_tint() * exp((1.0 - exponents) * brume_frame.extinction_scale *
+                                    brume_global_amount(ray, flyby.closest_m + x));
+    }
+    if (BRUME_COOKIES && lamp.cookie != BRUME_NONE) {
+        share *=
+            brume_cookie_color(brume_load_cookie(lamp.cookie), lamp.position + from_lamp, false);
+    }
+    return share;
 }
 
 float brume_asinh(float x) {
@@ -136,23 +209,49 @@ float brume_asinh(float x) {
 // distance from the lamp and leaves a smooth integrand for any decay. A slice outside the core is
 // too short to need that, and has x = scale * u.
 struct BrumeSpacing {
+    float center; // The x at which u is 0.
     float scale;
     bool is_even;
 };
 
 vec2 brume_u_of(BrumeSpacing spacing, vec2 x) {
-    vec2 u = x / spacing.scale;
+    vec2 u = (x - spacing.center) / spacing.scale;
     return spacing.is_even ? u : vec2(brume_asinh(u.x), brume_asinh(u.y));
 }
 
 // Two places, and then dx / du at each.
 vec4 brume_x_of(BrumeSpacing spacing, vec2 u) {
-    if (spacing.is_even) {
-        return spacing.scale * vec4(u, 1.0, 1.0);
+    vec4 places = vec4(u, 1.0, 1.0);
+    if (!spacing.is_even) {
+        vec2 growth = 0.5 * exp(u);
+        vec2 shrink = 0.25 / growth;
+        places = vec4(growth - shrink, growth + shrink);
     }
-    vec2 growth = 0.5 * exp(u);
-    vec2 shrink = 0.25 / growth;
-    return spacing.scale * vec4(growth - shrink, growth + shrink);
+    places *= spacing.scale;
+    if (BRUME_AREA_LIGHTS) {
+        places.xy += spacing.center;
+    }
+    return places;
+}
+
+// Keeps the part of `lit` that is in front of an area light, and centres the spacing where that
+// passes nearest to the rectangle.
+void brume_fit_to_area(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, inout vec2 lit,
+                       inout BrumeSpacing spacing) {
+    BrumeArea area = brume_load_area(lamp.kind);
+    vec3 origin = brume_along_axes(area, flyby.offset);
+    vec3 direction = brume_along_axes(area, ray.direction);
+    float crossing = -origin.z / brume_nonzero(direction.z);
+    lit = brume_overlap(lit, brume_nonzero(direction.z) > 0.0 ? vec2(crossing, BRUME_FAR)
+                                                              : vec2(-BRUME_FAR, crossing));
+    vec3 half_size = vec3(area.half_width, area.half_height, 0.0);
+    vec3 gap = vec3(0.0, 0.0, 0.0);
+    BRUME_LOOP for (int i = 0; i < 4; ++i) {
+        spacing.center = max(min(spacing.center - dot(gap, direction), lit.y), lit.x);
+        gap = origin + direction * spacing.center;
+        gap -= clamp(gap, -half_size, half_size);
+    }
+    spacing.scale = 0.7 * sqrt(dot(gap, gap) + lamp.radius_squared);
 }
 
 // A spot's falloff with angle, at two places `x` along a flyby.
@@ -180,7 +279,7 @@ vec3 brume_cone_moments(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, BrumeSp
     return vec3(moments.x, panel.x + means.x, sqrt(12.0 * max(means.y - means.x * means.x, 0.0)));
 }
 
-// The integral over `span` of a lamp's colour, brume_lamp_light, visibility and cookie; and last,
+// The integral over `span` of a lamp's colour, brume_lamp_light, visibility and filter; and last,
 // the distance of its centroid.
 vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rule) {
     BrumeLight lamp = brume_load_lamp(index);
@@ -196,11 +295,18 @@ vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rul
     }
 
     BrumeSpacing spacing;
+    spacing.center = 0.0;
     spacing.is_even = rule.part == BRUME_OUTSIDE_CORE;
     float nearest_x = spacing.is_even ? clamp(0.0, lit.x, lit.y) : 0.0;
     float softening = spacing.is_even ? 0.25 * lamp.core_radius * lamp.core_radius : 0.0;
     spacing.scale =
         sqrt(max(flyby.miss_squared + nearest_x * nearest_x + softening, lamp.radius_squared));
+    if (BRUME_AREA_LIGHTS && brume_is_area(lamp)) {
+        brume_fit_to_area(lamp, ray, flyby, lit, spacing);
+        if (!(lit.x < lit.y)) {
+            return vec4(0.0, 0.0, 0.0, 0.0);
+        }
+    }
     vec2 u = brume_u_of(spacing, lit);
     // A spot's light has a kink where the ray meets its inner cone.
     const float THIN_PENUMBRA = 0.4; // The inner cone's share of the solid angle.
@@ -222,7 +328,7 @@ vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rul
                        : rule.part == BRUME_CORE_ONLY
                            ? min(0.06 * across * brume_frame.cookie_crowding, 0.4)
                            : 0.2;
-    } else if (brume_is_shadowed(lamp)) {
+    } else if (brume_is_shadowed(lamp) || brume_is_area(lamp)) {
         panel_width *= 0.5;
     }
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
@@ -232,6 +338,7 @@ vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rul
     }
     float panel_u = (u.y - u.x) / panels;
 
+    bool is_filtered = has_cookie || BRUME_TINT || brume_light_bounces();
     float sum = 0.0;
     float moment = 0.0;
     vec3 tinted = vec3(0.0, 0.0, 0.0);
@@ -253,8 +360,9 @@ vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rul
             stretch = brume_cone_moments(lamp, ray, flyby, spacing, piece, kinks);
         }
         vec4 x = brume_x_of(spacing, stretch.y + (rule.nodes - 0.5) * stretch.z);
-        vec2 light = 0.5 * stretch.x * x.zw * visibility *
-                     brume_lamp_light(lamp, ray, flyby, x.xy, rule.part);
+        vec2 through = brume_lamp_transmittance(lamp, ray, flyby, x.xy);
+        vec2 light = 0.5 * stretch.x * x.zw * visibility * through *
+                     brume_lamp_light(lamp, ray, flyby, x.xy, rule);
         if (lamp.cos_outer >= -1.0 && !(kinks.x < kinks.y)) {
             light *= brume_cone_at(lamp, ray, flyby, x.xy);
         }
@@ -264,15 +372,14 @@ vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rul
         }
         sum += light.x + light.y;
         moment += dot(light, x.xy);
-        if (BRUME_COOKIES && has_cookie) {
-            BrumeCookie cookie = brume_load_cookie(lamp.cookie);
-            vec3 closest = lamp.position + flyby.offset;
-            tinted += light.x * brume_cookie_color(cookie, closest + ray.direction * x.x, false) +
-                      light.y * brume_cookie_color(cookie, closest + ray.direction * x.y, false);
+        if ((BRUME_COOKIES || BRUME_TINT || BRUME_BOUNCES) && is_filtered) {
+            tinted +=
+                light.x * brume_lamp_filter(lamp, ray, flyby, x.x, through.x, rule.in_global_fog) +
+                light.y * brume_lamp_filter(lamp, ray, flyby, x.y, through.y, rule.in_global_fog);
         }
     }
     vec3 light = brume_load_lamp(index).color;
-    return vec4(has_cookie ? light * tinted : light * sum,
+    return vec4(is_filtered ? light * tinted : light * sum,
                 flyby.closest_m + moment / max(sum, 1e-30));
 }
 

@@ -2,20 +2,53 @@
 #ifndef BRUME_MEDIUM_GLSL
 #define BRUME_MEDIUM_GLSL
 
+#include "functions.glsl"
 #include "rays.glsl"
 
-// The mean of exp(-x) for x from 0 to `optical_depth`: the mean transmittance within a slab.
-float brume_mean_decay(float optical_depth) {
-    // 1 - exp(-x) cancels in thin fog. Below 0.02 the series is within 4e-7, and finite at 0.
-    float series = 1.0 - optical_depth * (0.5 - optical_depth / 6.0);
-    return optical_depth < 0.02 ? series : (1.0 - exp(-optical_depth)) / optical_depth;
+#ifndef BRUME_TINT
+#define BRUME_TINT true
+#endif
+
+bool brume_is_tinted() {
+    return BRUME_TINT && brume_frame.tint_exponents.r * brume_frame.tint_exponents.g *
+                                 brume_frame.tint_exponents.b !=
+                             1.0;
 }
 
-// Henyey and Greenstein's phase function. The cosine is 1 when looking at the light.
+// What scales each channel's scattering and emission.
+vec3 brume_tint() {
+    return BRUME_TINT ? brume_frame.tint : vec3(1.0, 1.0, 1.0);
+}
+
+// What scales the one optical depth that is kept, to give each channel's.
+vec3 brume_tint_exponents() {
+    return BRUME_TINT ? brume_frame.tint_exponents : vec3(1.0, 1.0, 1.0);
+}
+
+// Each channel's transmittance, from the one that is kept.
+vec3 brume_tinted(float transmittance) {
+    if (brume_is_tinted()) {
+        return exp2(log2(max(transmittance, 1e-37)) * brume_frame.tint_exponents);
+    }
+    return vec3(transmittance, transmittance, transmittance);
+}
+
+// The share of a slab's own light that gets out of it, times the tint.
+vec3 brume_tinted_decay(float optical_depth) {
+    return brume_tint() * brume_mean_decays(optical_depth * brume_tint_exponents());
+}
+
 float brume_phase(float cosine) {
-    float g = brume_frame.anisotropy;
-    float inverse_root = inversesqrt(1.0 + g * g - 2.0 * g * cosine);
-    return (1.0 - g * g) * 0.0795774715 * inverse_root * inverse_root * inverse_root;
+    return brume_phase_for(brume_frame.anisotropy, cosine);
+}
+
+// The sky's harmonics, as scattered along a ray that points `d`.
+vec3 brume_sky_light(vec3 d) {
+    vec4 sky = brume_frame.sky[0] + brume_frame.sky[1] * d.y + brume_frame.sky[2] * d.z +
+               brume_frame.sky[3] * d.x + brume_frame.sky[4] * (d.x * d.y) +
+               brume_frame.sky[5] * (d.y * d.z) + brume_frame.sky[6] * (3.0 * d.z * d.z - 1.0) +
+               brume_frame.sky[7] * (d.x * d.z) + brume_frame.sky[8] * (d.x * d.x - d.y * d.y);
+    return max(sky.rgb, 0.0);
 }
 
 // How many times the global fog has thinned by e at a point; negative below its base.

@@ -30,7 +30,23 @@ BrumeLight brume_load_lamp(uint index) {
     lamp.shadow_strength = uintBitsToFloat(rows[4].z);
     lamp.fog_map = rows[4].w;
     lamp.color = uintBitsToFloat(rows[5].xyz);
+    lamp.kind = rows[5].w;
     return lamp;
+}
+
+BrumeArea brume_load_area(uint index) {
+    uint first = brume_frame.area_rows + BRUME_AREA_ROWS * index;
+    vec4 rows[BRUME_AREA_ROWS] = {uintBitsToFloat(brume_rows[first]),
+                                  uintBitsToFloat(brume_rows[first + 1u]),
+                                  uintBitsToFloat(brume_rows[first + 2u])};
+    BrumeArea area;
+    area.right = rows[0].xyz;
+    area.half_width = rows[0].w;
+    area.up = rows[1].xyz;
+    area.half_height = rows[1].w;
+    area.normal = rows[2].xyz;
+    area.range = rows[2].w;
+    return area;
 }
 
 BrumeShadowMap brume_load_shadow_map(uint index) {
@@ -83,7 +99,8 @@ BrumeFogMap brume_load_fog_map(uint index) {
     map.volume_count = rows[1].w;
     map.edges = rows[2].x;
     map.step_count = rows[2].y;
-    map.is_radial = rows[2].z;
+    map.kind = rows[2].z;
+    map.lamp_count = rows[2].w;
     return map;
 }
 

@@ -35,9 +35,11 @@
 #define BRUME_SHADOW_MAP_ROWS 9u
 #define BRUME_COOKIE_ROWS 4u
 #define BRUME_FOG_MAP_ROWS 6u
+#define BRUME_AREA_ROWS 3u
 
 #define BRUME_MAX_SUNS 8
 #define BRUME_NONE 0xFFFFFFFFu
+#define BRUME_GLOW 0xFFFFFFFEu // As BrumeLight::kind.
 
 // A directional light.
 struct BrumeSun {
@@ -153,6 +155,25 @@ struct BrumeFrame {
     uint godot_rules;
     float lit_density_cap; // Denser volumes give no more light. BRUME_FAR without those rules.
 
+    // Transmittance is kept for the least dimmed channel, whose tint is in extinction_scale.
+    vec3 tint;
+    // Shade is traced for this share of a point's distance before the fog maps take over.
+    float traced_share;
+    vec3 tint_exponents;
+    uint multiple_scattering;
+
+    vec3 haze_color;
+    float haze_density;
+    float far_distance;
+    float aerial_perspective;
+    uint sky_cookie; // Or BRUME_NONE.
+    float sky_scale;
+
+    uint has_distant_fog;
+    uint global_bounce_map; // Or BRUME_NONE.
+    uint first_bounce_map;  // Among the fog maps.
+    uint area_rows;         // Where those records start in brume_rows.
+
     BrumeLattice lattices[BRUME_LATTICES];
 
     // Where each kind of record starts in brume_rows. Lamps come first.
@@ -162,7 +183,7 @@ struct BrumeFrame {
     uint volume_rows;
 };
 
-// A point or spot light.
+// A point, spot or area light.
 struct BrumeLight {
     // Each row is read where it is needed, so that few are in registers at once.
     vec3 position;
@@ -187,7 +208,20 @@ struct BrumeLight {
     uint fog_map; // Or BRUME_NONE.
 
     vec3 color; // Times intensity and pre-exposure.
-    uint padding;
+    // BRUME_NONE, the index of an area light's rectangle, or BRUME_GLOW for the light that the
+    // global fog diffuses from another lamp. A glow's direction is as long as that lamp's mean
+    // cosine.
+    uint kind;
+};
+
+// An area light's rectangle. Its lamp's range is longer than this one, to hold its corners' light.
+struct BrumeArea {
+    vec3 right;
+    float half_width;
+    vec3 up;
+    float half_height;
+    vec3 normal;
+    float range;
 };
 
 #define BRUME_COOKIE_TILED 0u
@@ -204,9 +238,14 @@ struct BrumeCookie {
     uvec2 padding;
 };
 
-// A block of the atlas that holds how much of a light the volumes let through.
+#define BRUME_MAP_OF_SUN 0u
+#define BRUME_MAP_OF_LAMP 1u
+#define BRUME_MAP_OF_VOLUMES 2u    // The light that has bounced in some volumes.
+#define BRUME_MAP_OF_GLOBAL_FOG 3u // And in the global fog, with the volumes that fill the world.
+
+// A block of the atlas. It holds how much of a light the volumes let through, or bounced light.
 struct BrumeFogMap {
-    // A sun's texel coordinates, or a lamp's own axes.
+    // Texel coordinates, or a lamp's own axes.
     vec4 u_row;
     vec4 v_row;
     vec4 w_row;
@@ -214,12 +253,13 @@ struct BrumeFogMap {
     uint volumes; // Where brume_words lists those that it may hold.
     vec3 last_texel;
     uint volume_count;
-    // Where brume_words has, as floats, the distances that bound its steps; and then for each of a
-    // sun's layers, the index among those of the place max_distance nearer the sun.
+    // Where brume_words has, as floats, the distances that bound its steps. Then for each of a
+    // sun's layers, it has the index among those of the place max_distance nearer the sun. For
+    // bounced light it has the lamps.
     uint edges;
     uint step_count;
-    uint is_radial; // A lamp's.
-    uint padding;
+    uint kind; // One of those.
+    uint lamp_count;
 };
 
 #define BRUME_ENCODING_PROJECTED 0u

@@ -1,5 +1,6 @@
 #include "apply/fog/fog_pass.hpp"
 
+#include "common/tint.hpp"
 #include "scene/moment.hpp"
 #include "stage/shot.hpp"
 
@@ -32,7 +33,11 @@ scene::Scene with_casters_only(scene::Scene scene, Shadows shadows) {
     if (shadows == Shadows::depth) {
         scene.meshes.emplace_back();
     }
-    scene.background.panorama = scene.fog.sky_ambient > 0 ? scene.background.panorama : nullptr;
+    scene.background.panorama =
+        scene.fog.sky_ambient > 0 || stage::can_be_set(scene.fog, "aerial_perspective",
+                                                       scene.fog.aerial_perspective != 0)
+            ? scene.background.panorama
+            : nullptr;
     return scene;
 }
 
@@ -76,6 +81,11 @@ FogPass::FogPass(const stage::GpuDevice& device, scene::Scene scene, stage::Shad
     // A fault of the scene's is found now, and not once for every picture.
     resize({1, 1});
     set_scene(0, glm::dvec3(scene::world_from_camera(scene_.camera, 0)[3]), nullptr);
+}
+
+glm::vec3 FogPass::tint_exponents(double time) {
+    const std::scoped_lock lock(gpu_mutex_);
+    return brume::tint_exponents(scene::Moment(scene_, time).scene().fog.extinction_tint);
 }
 
 void FogPass::resize(glm::uvec2 size) {

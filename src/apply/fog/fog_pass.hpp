@@ -28,6 +28,8 @@ public:
 
     // Calls `use` with the fog. Threads may share a pass: they take turns on the GPU alone.
     void draw(const FogRequest& request, const std::function<void(FogImage)>& use);
+    // For the transmittance that it gives.
+    glm::vec3 tint_exponents(double time);
 
 private:
     // Memory that the CPU and the GPU both reach. It is slow to allocate, so threads share a few.

@@ -1,5 +1,7 @@
 #include "apply/plate/color.hpp"
 
+#include <glm/exponential.hpp>
+
 #include <algorithm>
 
 namespace brume::apply {
@@ -127,12 +129,15 @@ void divide_by_alpha(Image& image) {
                    [](float sample, float alpha) { return alpha > 0 ? sample / alpha : sample; });
 }
 
-Image composite(const Picture& picture, FogImage fog, SampleType type) {
+Image composite(const Picture& picture, FogImage fog, SampleType type,
+                const glm::vec3& tint_exponents) {
     const Image& color = picture.image;
+    const bool dims_evenly = tint_exponents == glm::vec3(1);
     const auto is_tinted = [](const glm::vec4& pixel) {
         return pixel.r != pixel.g || pixel.r != pixel.b;
     };
-    const bool gains_color = color.channels < 3 && std::ranges::any_of(fog, is_tinted);
+    const bool gains_color =
+        color.channels < 3 && (!dims_evenly || std::ranges::any_of(fog, is_tinted));
     Image result =
         scene::make_image(color.width, color.height, color.channels + (gains_color ? 2 : 0), type);
     const bool is_rgb = result.channels >= 3;
@@ -142,10 +147,12 @@ Image composite(const Picture& picture, FogImage fog, SampleType type) {
         for (std::size_t x = 0; x < color.width; ++x, ++i) {
             const glm::vec4 over = fog[i];
             float* pixel = row[x];
-            pixel[0] = pixel[0] * over.a + over.r;
+            const glm::vec3 through =
+                dims_evenly ? glm::vec3(over.a) : glm::pow(glm::vec3(over.a), tint_exponents);
+            pixel[0] = pixel[0] * through.r + over.r;
             if (is_rgb) {
-                pixel[1] = pixel[1] * over.a + over.g;
-                pixel[2] = pixel[2] * over.a + over.b;
+                pixel[1] = pixel[1] * through.g + over.g;
+                pixel[2] = pixel[2] * through.b + over.b;
             }
         }
         row.encode(*picture.curve, result, y);

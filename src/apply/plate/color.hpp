@@ -19,7 +19,9 @@ void multiply_by_alpha(scene::Image& image);
 void divide_by_alpha(scene::Image& image);
 
 // color * transmittance + light, with alpha kept. Grey stays grey unless the fog is coloured.
-scene::Image composite(const Picture& picture, FogImage fog, scene::SampleType type);
+// Each channel's transmittance is the fog's to the power of its `tint_exponents`.
+scene::Image composite(const Picture& picture, FogImage fog, scene::SampleType type,
+                       const glm::vec3& tint_exponents = glm::vec3(1));
 
 // One linear channel.
 scene::Image transmittance_image(cv::Size size, FogImage fog, scene::SampleType type);

@@ -7,6 +7,10 @@
 namespace brume::fog {
 
 Abilities::Abilities(const brume_planner_desc& desc) : features(desc.features) {
+    features |= has(BRUME_FEATURE_MULTIPLE_SCATTERING)
+                    ? BRUME_FEATURE_SELF_SHADOW | BRUME_FEATURE_VOLUMES
+                    : 0;
+    features |= has(BRUME_FEATURE_AREA_LIGHTS) ? BRUME_FEATURE_LAMPS : 0;
     Checker("").require(
         (features & (BRUME_FEATURE_FROXEL | BRUME_FEATURE_MARCH | BRUME_FEATURE_REFERENCE)) != 0,
         "features", "must include FROXEL, MARCH or REFERENCE");

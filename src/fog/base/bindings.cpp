@@ -81,7 +81,8 @@ const SlotTable& lookup_slots() {
 // The tables follow each other with no gap, to the end.
 std::uint32_t TableInfo::most_slots() const {
     const auto next = std::ranges::upper_bound(table_infos, first, {}, &TableInfo::first);
-    return (next != table_infos.end() ? static_cast<std::uint32_t>(next->first) : binding_count) -
+    return static_cast<std::uint32_t>(next != table_infos.end() ? next->first
+                                                                : Binding::brume_cells) -
            static_cast<std::uint32_t>(first);
 }
 

@@ -33,7 +33,7 @@ enum class Binding : std::uint8_t {
 #undef BRUME_STORAGE_IMAGE
 };
 
-inline constexpr std::uint32_t binding_count = 148;
+inline constexpr std::uint32_t binding_count = 149;
 // The table leaves this number free, for a kernel's constants where they cannot be pushed.
 inline constexpr std::uint32_t constants_binding = 22;
 
@@ -76,8 +76,8 @@ inline constexpr std::array<TableInfo, 9> table_infos = {{
      "color_2d", "shadow_2d"},
     {Binding::brume_color_array_, &brume_table_sizes::color_array, BRUME_FEATURE_COLOR_SHADOW_MAPS,
      "color_array", "shadow_2d_array"},
-    {Binding::brume_cookie_, &brume_table_sizes::cookie, BRUME_FEATURE_COOKIES, "cookie",
-     "shadow_2d"},
+    {Binding::brume_cookie_, &brume_table_sizes::cookie,
+     BRUME_FEATURE_COOKIES | BRUME_FEATURE_DISTANCE, "cookie", "shadow_2d"},
     {Binding::brume_texture_2d_, &brume_table_sizes::texture_2d, BRUME_FEATURE_VOLUMES,
      "texture_2d", "texture_2d"},
     {Binding::brume_texture_3d_, &brume_table_sizes::texture_3d,

@@ -28,6 +28,7 @@ static_assert(sizeof(BrumeFrame) % 16 == 0);
 static_assert(sizeof(BrumeSun) == 64);
 static_assert(sizeof(BrumeLight) == BRUME_LAMP_ROWS * sizeof(uvec4));
 static_assert(sizeof(BrumeCookie) == BRUME_COOKIE_ROWS * sizeof(uvec4));
+static_assert(sizeof(BrumeArea) == BRUME_AREA_ROWS * sizeof(uvec4));
 static_assert(sizeof(BrumeFogMap) == BRUME_FOG_MAP_ROWS * sizeof(uvec4));
 static_assert(sizeof(BrumeShadowMap) == BRUME_SHADOW_MAP_ROWS * sizeof(uvec4));
 static_assert(sizeof(BrumeColumn) == 48);
@@ -37,6 +38,8 @@ static_assert(sizeof(MediumRule) % 16 == 0 && sizeof(Band) % 16 == 0);
 // Of the core light of one square of the picture.
 inline constexpr std::size_t core_slot_bytes =
     sizeof(uint) * BRUME_CORE_BIN_PIXELS * BRUME_CORE_BIN_PIXELS;
+
+inline constexpr uint bounce_cells = BOUNCE_SIDE * BOUNCE_SIDE * BOUNCE_SIDE; // In one map.
 
 inline constexpr uvec2 wide_enough(0x7BFF7BFF); // As Volume::widths: the largest halves.
 

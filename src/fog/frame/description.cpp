@@ -1,4 +1,5 @@
 // The frame's uniforms: its camera, its fog, and the shape of its grid.
+#include "common/tint.hpp"
 #include "fog/base/checker.hpp"
 #include "fog/frame/camera.hpp"
 #include "fog/frame/frame_data.hpp"
@@ -40,7 +41,8 @@ void describe_fog(const Scene& scene, const brume_frame& given, FrameData& data)
     frame.eye = data.eye;
     frame.eye_in_world = data.eye_in_world;
     frame.time = scene.time;
-    frame.density = fog.max_distance > fog.start_distance ? fog.density : 0;
+    frame.density =
+        std::max(fog.max_distance, fog.far_distance) > fog.start_distance ? fog.density : 0;
     frame.albedo = to_vector(fog.albedo);
     frame.emission = to_vector(fog.emission);
     frame.ambient = to_vector(fog.ambient) * frame.pre_exposure;
@@ -49,10 +51,23 @@ void describe_fog(const Scene& scene, const brume_frame& given, FrameData& data)
     frame.eye_height =
         static_cast<float>(glm::dot(glm::dvec3(frame.up), data.eye_in_world) - fog.height_base);
     frame.height_falloff = fog.height_falloff;
-    frame.extinction_scale = fog.extinction_scale;
+    frame.tint = to_vector(fog.extinction_tint);
+    frame.tint_exponents = tint_exponents(frame.tint);
+    frame.extinction_scale = fog.extinction_scale * std::ranges::min(fog.extinction_tint);
     frame.sky_affect = fog.sky_affect;
     frame.godot_rules = fog.godot_rules != 0 ? 1 : 0;
     frame.lit_density_cap = fog.godot_rules != 0 ? 1 : glsl::far;
+}
+
+void describe_distance(const Scene& scene, glsl::BrumeFrame& frame) {
+    const brume_fog& fog = scene.fog;
+    frame.far_distance = fog.density > 0 ? fog.far_distance : 0;
+    frame.haze_color = to_vector(fog.haze_color) * frame.pre_exposure;
+    frame.haze_density = fog.haze_density * std::ranges::min(fog.extinction_tint);
+    frame.aerial_perspective = fog.aerial_perspective;
+    frame.sky_cookie = scene.sky_cookie;
+    frame.sky_scale = fog.sky_intensity * frame.pre_exposure;
+    frame.has_distant_fog = frame.far_distance > frame.max_distance || fog.haze_density > 0 ? 1 : 0;
 }
 
 void describe_slices(const Settings& settings, glsl::BrumeFrame& frame) {
@@ -94,6 +109,18 @@ float pixel_m_at(const glsl::BrumeFrame& frame, float depth_m) {
     return frame.pixel_footprint.x + frame.pixel_footprint.y * depth_m;
 }
 
+float reach_of_fog(const glsl::BrumeFrame& frame) {
+    float farthest_origin = 0;
+    for (int corner = 0; corner < 4; ++corner) {
+        const glm::vec2 pixel =
+            glm::vec2(corner & 1, corner >> 1) * glm::vec2(frame.last_pixel + 1) - 0.5F;
+        farthest_origin =
+            std::max(farthest_origin, glm::length(frame.ray_origin + pixel.x * frame.ray_origin_dx +
+                                                  pixel.y * frame.ray_origin_dy));
+    }
+    return std::hypot(frame.max_distance, farthest_origin);
+}
+
 glm::vec2 cell_footprint(const glsl::BrumeFrame& frame) {
     return frame.pixel_footprint * std::sqrt(frame.cell_pixels.x * frame.cell_pixels.y);
 }
@@ -120,6 +147,7 @@ void describe_frame(const Scene& scene, const Settings& settings, const brume_fr
         frame.has_depth != 0 ? frame.depth_offset + frame.last_pixel : glm::ivec2(0);
     data.eye_in_world = data.eye + scene.origin;
     describe_fog(scene, given, data);
+    describe_distance(scene, frame);
     describe_slices(settings, frame);
     describe_columns(scene, settings, data);
     data.lists_all_lamps =

@@ -40,14 +40,6 @@ public:
         }
     }
 
-    [[nodiscard]] double farthest_origin() const {
-        double farthest = 0;
-        for (const glm::dvec3& origin : origins_) {
-            farthest = std::max(farthest, glm::length(origin));
-        }
-        return farthest;
-    }
-
     // How far along `toward` a point in view and within `radius` of the camera can lie.
     [[nodiscard]] double extent(const glm::dvec3& toward, double radius) const {
         double start = 0;
@@ -108,7 +100,10 @@ void FogMaps::plan(const Scene& scene, const Settings& settings, FrameData& data
     std::vector<glsl::BrumeFogMap>& maps = data.fog_maps;
     maps.clear();
     batches = {};
-    if (data.frame.self_shadow == 0 || scene.volumes.empty()) {
+    data.frame.global_bounce_map = BRUME_NONE;
+    data.path_volumes = {};
+    if (data.frame.self_shadow == 0 ||
+        (scene.volumes.empty() && data.frame.multiple_scattering == 0)) {
         return;
     }
     side_ = settings.fog_map_side();
@@ -119,8 +114,20 @@ void FogMaps::plan(const Scene& scene, const Settings& settings, FrameData& data
     }
     batches[1].first = static_cast<std::uint32_t>(maps.size());
     plan_lamps(scene, data);
+    data.frame.first_bounce_map = batches[2].first = static_cast<std::uint32_t>(maps.size());
+    if (data.frame.multiple_scattering != 0 && settings.diffuses_light()) {
+        plan_bounces(scene, data);
+    }
+    if (data.frame.multiple_scattering != 0 && settings.desc.method == BRUME_METHOD_REFERENCE) {
+        glsl::BrumeFogMap all{};
+        list_volumes(scene, data, all, [&](const glsl::Volume& volume, const glm::dvec3& center) {
+            return volume.shape == SHAPE_WORLD ||
+                   glm::length(center) < data.frame.fog_map_reach + volume.bounding_radius;
+        });
+        data.path_volumes = {all.volumes, all.volume_count};
+    }
     for (std::size_t i = 0; i < maps.size(); ++i) {
-        glm::uvec3& groups = batches[maps[i].is_radial].groups;
+        glm::uvec3& groups = batches[std::min(maps[i].kind, BRUME_MAP_OF_VOLUMES)].groups;
         groups = {glm::max(glm::uvec2(groups), (glm::uvec2(maps[i].last_texel) + 1U) / tile),
                   groups.z + 1};
     }
@@ -136,8 +143,7 @@ void FogMaps::list_volumes(const Scene& scene, FrameData& data, glsl::BrumeFogMa
     listed_.clear();
     for (std::size_t i = 0; i < scene.volumes.size(); ++i) {
         const glsl::Volume& volume = scene.volumes[i].volume;
-        if (volume.shape == SHAPE_WORLD ||
-            touches(glm::dvec3(volume.center) - data.eye, volume.bounding_radius)) {
+        if (touches(volume, glm::dvec3(volume.center) - data.eye)) {
             if (volume_indices_[i] == BRUME_NONE) {
                 volume_indices_[i] = add_volume(scene, scene.volumes[i], data);
             }
@@ -153,10 +159,9 @@ void FogMaps::plan_sun(const Scene& scene, glsl::BrumeSun& sun, FrameData& data)
     constexpr double finest_reach_m = 8;
     glsl::BrumeFrame& frame = data.frame;
     const Sight sight(frame);
-    const double reach_m = std::hypot(double{frame.max_distance}, sight.farthest_origin());
+    const double reach_m = frame.fog_map_reach;
     const auto levels =
         static_cast<int>(std::clamp(std::ceil(std::log2(reach_m / finest_reach_m)) + 1, 3.0, 10.0));
-    frame.fog_map_reach = static_cast<float>(reach_m);
     frame.last_fog_map_level = static_cast<float>(levels - 1);
 
     const auto [right, up, forward] =
@@ -185,10 +190,11 @@ void FogMaps::plan_sun(const Scene& scene, glsl::BrumeSun& sun, FrameData& data)
         }
         const glm::dvec3 high_m = low_m + glm::dvec3(map.last_texel) * texel_m;
         low_m.z -= frame.max_distance;
-        list_volumes(scene, data, map, [&](const glm::dvec3& center, double radius) {
+        list_volumes(scene, data, map, [&](const glsl::Volume& volume, const glm::dvec3& center) {
             const glm::dvec3 local(glm::dot(axes[0], center), glm::dot(axes[1], center),
                                    glm::dot(axes[2], center));
-            return glm::distance(local, glm::clamp(local, low_m, high_m)) < radius;
+            return volume.shape == SHAPE_WORLD ||
+                   glm::distance(local, glm::clamp(local, low_m, high_m)) < volume.bounding_radius;
         });
         if (level == 0) {
             if (map.volume_count == 0) {
@@ -215,10 +221,11 @@ void FogMaps::plan_sun(const Scene& scene, glsl::BrumeSun& sun, FrameData& data)
 void FogMaps::plan_lamps(const Scene& scene, FrameData& data) {
     const std::size_t first = data.fog_maps.size();
     const std::uint32_t steps = side_ / 2 - 1;
-    for (glsl::BrumeLight& lamp : data.lights) {
-        glsl::BrumeFogMap map{.step_count = steps, .is_radial = 1};
-        list_volumes(scene, data, map, [&](const glm::dvec3& center, double radius) {
-            return glm::distance(center, glm::dvec3(lamp.position)) < radius + lamp.range;
+    for (glsl::BrumeLight& lamp : std::span(data.lights).first(data.lamps_in_view)) {
+        glsl::BrumeFogMap map{.step_count = steps, .kind = BRUME_MAP_OF_LAMP};
+        list_volumes(scene, data, map, [&](const glsl::Volume& volume, const glm::dvec3& center) {
+            return volume.shape == SHAPE_WORLD || glm::distance(center, glm::dvec3(lamp.position)) <
+                                                      volume.bounding_radius + lamp.range;
         });
         if (map.volume_count == 0) {
             continue;
@@ -251,13 +258,47 @@ void FogMaps::plan_lamps(const Scene& scene, FrameData& data) {
     }
 }
 
+void FogMaps::plan_bounces(const Scene& scene, FrameData& data) {
+    boxes_.plan(scene, data);
+    const bool has_glows = data.lights.size() > data.lamp_count;
+    for (const BounceBox& box : boxes_.boxes) {
+        glsl::BrumeFogMap map = box.as_map();
+        list_volumes(scene, data, map, [&](const glsl::Volume& volume, const glm::dvec3& center) {
+            // The volumes that fill the world count as global fog, and holes count everywhere.
+            const bool belongs =
+                volume.density < 0 || (volume.shape == SHAPE_WORLD) == box.is_global;
+            return belongs && (volume.shape == SHAPE_WORLD ||
+                               box.distance_to(center) < volume.bounding_radius);
+        });
+        map.edges = static_cast<std::uint32_t>(data.words.size());
+        for (int edge = 0; edge <= BOUNCE_SIDE; ++edge) {
+            append_float(data.words, (edge - 0.5) * (box.high.z - box.low.z) / BOUNCE_SIDE);
+        }
+        if (box.is_global) {
+            data.frame.global_bounce_map =
+                static_cast<std::uint32_t>(data.fog_maps.size()) - data.frame.first_bounce_map;
+        }
+        if (!box.is_global || !has_glows) {
+            map.lamp_count = boxes_.list_lamps(box, data);
+        }
+        data.fog_maps.push_back(map);
+    }
+    // The frame's volumes are copies, in another order than the scene's.
+    for (std::size_t i = 0; i < data.frame.volume_count; ++i) {
+        glm::uvec2& widths = data.volumes[i].widths;
+        widths.y = (widths.y & 0xFFFFU) |
+                   std::uint32_t{boxes_.box_of_volume[data.volume_sources[i]]} << 16;
+    }
+}
+
 // In shelves, left to right.
 void FogMaps::place_in_atlas(std::span<glsl::BrumeFogMap> maps, std::uint32_t max_side) {
     const std::uint32_t width = std::min(4 * side_, max_side);
     glm::uvec2 corner(0);
     std::uint32_t height = 0;
     for (glsl::BrumeFogMap& map : maps) {
-        const glm::uvec2 size = glm::uvec2(map.last_texel) + 1U;
+        glm::uvec2 size = glm::uvec2(map.last_texel) + 1U;
+        size.x *= map.kind >= BRUME_MAP_OF_VOLUMES ? 3 : 1; // A block for each channel.
         if (corner.x + size.x > width) {
             corner = {0, height};
         }

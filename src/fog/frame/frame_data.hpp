@@ -40,13 +40,19 @@ struct FrameData {
     glm::dvec3 eye{}; // In the host's coordinates.
     glm::dvec3 eye_in_world{};
     // The records of brume_rows: what is in view or shades it, relative to the camera.
+    // Lamps in view, then those whose light may only bounce into view, then glows.
     std::vector<glsl::BrumeLight> lights;
+    std::uint32_t lamps_in_view = 0;
+    std::uint32_t lamp_count = 0; // All but the glows.
+    std::vector<glsl::BrumeArea> areas;
     std::vector<glsl::BrumeShadowMap> shadow_maps;
     std::vector<glsl::BrumeCookie> cookies; // All of the scene's.
     std::vector<glsl::BrumeFogMap> fog_maps;
     std::vector<glsl::Volume> volumes;
+    std::vector<std::uint32_t> volume_sources; // For those in view, the index in the scene.
     std::vector<std::uint32_t> uneven_volumes; // Those in view with a texture or a shader.
     std::vector<std::uint32_t> words;
+    glm::uvec2 path_volumes{}; // As in ReferencePass.
     bool has_shaders = false;
     bool lists_all_lamps = false; // Even those that the grid leaves wholly to their cores.
     Lattices lattices;
@@ -63,6 +69,8 @@ void describe_frame(const Scene& scene, const Settings& settings, const brume_fr
                     FrameData& data);
 // How wide a pixel is at a depth along the view axis.
 float pixel_m_at(const glsl::BrumeFrame& frame, float depth_m);
+// Within this distance of the camera lies all the fog in view.
+float reach_of_fog(const glsl::BrumeFrame& frame);
 // As pixel_footprint, for a square of a cell's area.
 glm::vec2 cell_footprint(const glsl::BrumeFrame& frame);
 // Any run of these covers 0 to 1 about evenly.

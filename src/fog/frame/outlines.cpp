@@ -88,7 +88,7 @@ glm::uvec2 widths_in_cells(const glsl::Volume& volume, const glsl::BrumeFrame& f
                            thinnest_cells, widest_cells);
         }
     }
-    return {glm::packHalf2x16({widths.x, widths.y}), glm::packHalf2x16({widths.z, 0})};
+    return {glm::packHalf2x16({widths.x, widths.y}), glm::packHalf2x16({widths.z, widest_cells})};
 }
 
 float share_of_picture(const glsl::BrumeLight& spot, const glsl::BrumeFrame& frame) {

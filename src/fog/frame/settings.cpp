@@ -30,7 +30,8 @@ constexpr std::array<Preset, 3> presets = {{
      .march_scale = 0.25F,
      .march_steps = 16,
      .march_lamp_panel_width = 2,
-     .reference_steps = 256},
+     .reference_steps = 256,
+     .reference_flights = 256},
     {.grid_rows = 90,
      .cell_aspect = 1.5F,
      .grid_slices = 32,
@@ -47,7 +48,8 @@ constexpr std::array<Preset, 3> presets = {{
      .march_scale = 0.33F,
      .march_steps = 28,
      .march_lamp_panel_width = 1,
-     .reference_steps = 2048},
+     .reference_steps = 2048,
+     .reference_flights = 4096},
     {.grid_rows = 135,
      .cell_aspect = 1.5F,
      .grid_slices = 56,
@@ -64,7 +66,8 @@ constexpr std::array<Preset, 3> presets = {{
      .march_scale = 0.5F,
      .march_steps = 64,
      .march_lamp_panel_width = 0.6F,
-     .reference_steps = 8192},
+     .reference_steps = 8192,
+     .reference_flights = 32768},
 }};
 
 template <typename T>
@@ -174,8 +177,8 @@ glm::uvec2 Settings::rays_for(glm::uvec2 size) const {
 
 std::uint32_t Settings::fog_map_side() const {
     constexpr std::array<std::uint32_t, 3> by_quality = {48, 72, 144};
-    constexpr std::array<std::uint32_t, 3> for_reference = {96, 192, 256};
-    return (desc.method == BRUME_METHOD_REFERENCE ? for_reference : by_quality)[desc.quality];
+    // Reference reads none, but its surfaces do.
+    return by_quality[desc.method == BRUME_METHOD_REFERENCE ? BRUME_QUALITY_HIGH : desc.quality];
 }
 
 std::uint32_t Settings::band_rows() const {

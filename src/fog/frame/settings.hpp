@@ -39,6 +39,7 @@ struct Preset {
     std::uint32_t march_steps;
     float march_lamp_panel_width;
     std::uint32_t reference_steps;
+    std::uint32_t reference_flights; // Of the paths of each pixel.
 };
 
 struct GridShape {
@@ -57,6 +58,10 @@ struct Settings {
     }
     [[nodiscard]] bool draws() const { return desc.output == BRUME_OUTPUT_DRAW; }
     [[nodiscard]] bool draws_samples() const { return draws() && desc.depth_samples != 1; }
+    // Whether multiple scattering needs maps of bounced light. The reference method traces paths.
+    [[nodiscard]] bool diffuses_light() const {
+        return desc.method != BRUME_METHOD_REFERENCE || builds_grid();
+    }
     [[nodiscard]] bool keeps_history() const {
         return desc.method == BRUME_METHOD_FROXEL && desc.temporal != 0;
     }

@@ -8,19 +8,6 @@
 
 namespace brume::fog {
 
-Axes axes_about(const glm::dvec3& forward, const glm::dvec3& up_hint) {
-    constexpr double least_sine = 1e-4;
-    glm::dvec3 right{};
-    for (const glm::dvec3 up : {up_hint, glm::dvec3(0, 0, -1), glm::dvec3(0, 1, 0)}) {
-        right = glm::cross(forward, up);
-        if (glm::length(right) > least_sine) {
-            break;
-        }
-    }
-    right = glm::normalize(right);
-    return {right, glm::cross(right, forward), forward};
-}
-
 std::uint32_t read_cookie(const brume_light& given, std::uint32_t features, const Checker& check,
                           Scene& scene) {
     if (given.cookie.view == 0) {
@@ -28,6 +15,7 @@ std::uint32_t read_cookie(const brume_light& given, std::uint32_t features, cons
     }
     check.require((features & BRUME_FEATURE_COOKIES) != 0, "cookie",
                   "needs a context with BRUME_FEATURE_COOKIES");
+    check.require(given.type != BRUME_LIGHT_AREA, "cookie", "cannot be given to an area light");
     check.require(given.cookie.view_type == BRUME_IMAGE_2D, "cookie", "needs a 2D texture");
     const Axes axes = axes_about(check.direction("direction", given.direction),
                                  check.direction("cookie_up", given.cookie_up));
@@ -51,6 +39,26 @@ std::uint32_t read_cookie(const brume_light& given, std::uint32_t features, cons
     result.u_axis = axes.right * scale;
     result.v_axis = axes.up * -scale;
     scene.cookies.push_back(result);
+    return static_cast<std::uint32_t>(scene.cookies.size() - 1);
+}
+
+std::uint32_t read_sky_texture(Scene& scene) {
+    const brume_fog& fog = scene.fog;
+    if (fog.sky_texture.view == 0 || fog.aerial_perspective == 0) {
+        return BRUME_NONE;
+    }
+    const Checker check("fog");
+    check.require(fog.sky_texture.view_type == BRUME_IMAGE_2D, "sky_texture", "needs a 2D texture");
+    check.not_negative("sky_intensity", fog.sky_intensity);
+    const Axes axes =
+        axes_about(-check.vector("up", fog.up), check.direction("sky_middle", fog.sky_middle));
+    scene.cookies.push_back(
+        {.cookie = {.w_row = glm::vec4(axes.forward, 0),
+                    .slot = scene.images.add(Table::cookie, image_of(fog.sky_texture, true), check,
+                                             "sky_texture"),
+                    .projection = BRUME_COOKIE_PANORAMA},
+         .u_axis = axes.right,
+         .v_axis = -axes.up});
     return static_cast<std::uint32_t>(scene.cookies.size() - 1);
 }
 

@@ -186,6 +186,21 @@ glsl::BrumeLight read_lamp(const brume_light& given, glsl::BrumeLight light, con
     return light;
 }
 
+// Gives a lamp its rectangle. To all but its own falloff, it is a point light that is as wide as
+// the rectangle is narrow and that reaches as far as its corners' light.
+void add_area(const brume_light& given, const Checker& check, glsl::BrumeLight& lamp,
+              Scene& scene) {
+    const float half_width =
+        std::max(0.5F * check.positive("area_size", given.area_size[0]), 1e-5F);
+    const float half_height =
+        std::max(0.5F * check.positive("area_size", given.area_size[1]), 1e-5F);
+    const Axes axes = axes_about(lamp.direction, check.direction("cookie_up", given.cookie_up));
+    lamp.kind = static_cast<std::uint32_t>(scene.areas.size());
+    scene.areas.push_back({axes.right, half_width, axes.up, half_height, axes.forward, lamp.range});
+    lamp.range += std::hypot(half_width, half_height);
+    lamp.radius_squared = std::min(half_width * half_width, half_height * half_height);
+}
+
 // As BrumeLight::first_faces. Only a cube's faces may be tried in any order.
 std::uint32_t first_faces_of(std::span<const ShadowMap> maps) {
     constexpr std::uint32_t sides = 6;
@@ -226,16 +241,19 @@ void read_lights(const brume_scene& given, const Abilities& abilities, const pac
     Checker("").limit("light_count", given.light_count, BRUME_MAX_LIGHTS);
     scene.suns.clear();
     scene.lamps.clear();
+    scene.areas.clear();
     scene.shadow_maps.clear();
     scene.cookies.clear();
     for (std::uint32_t i = 0; i < given.light_count; ++i) {
         const Checker check("lights", static_cast<std::int32_t>(i));
         const brume_light source = check.sized(given.lights, brume_init_light, i);
-        check.within<int>("type", source.type, BRUME_LIGHT_DIRECTIONAL, BRUME_LIGHT_SPOT);
+        check.within<int>("type", source.type, BRUME_LIGHT_DIRECTIONAL, BRUME_LIGHT_AREA);
         const bool is_directional = source.type == BRUME_LIGHT_DIRECTIONAL;
         const bool asks_host = source.host_visibility != 0;
         check.require(is_directional || (abilities.features & BRUME_FEATURE_LAMPS) != 0, "type",
                       "is a lamp, and the context lacks BRUME_FEATURE_LAMPS");
+        check.require(source.type != BRUME_LIGHT_AREA || abilities.has(BRUME_FEATURE_AREA_LIGHTS),
+                      "type", "is an area light, and the context lacks BRUME_FEATURE_AREA_LIGHTS");
         check.require(!asks_host || pack.has_host_visibility, "host_visibility",
                       "needs a pack that was compiled with visibility()");
         check.require(source.visibility_id != BRUME_NONE, "visibility_id",
@@ -254,7 +272,8 @@ void read_lights(const brume_scene& given, const Abilities& abilities, const pac
             .shadow_strength = check.within("shadow_strength", source.shadow_strength, 0, 1),
             .fog_map = BRUME_NONE,
             .color = check.not_negative("color", source.color) *
-                     check.number("intensity", source.intensity)};
+                     check.number("intensity", source.intensity),
+            .kind = BRUME_NONE};
         const Checker check_map("lights.shadow_maps", static_cast<std::int32_t>(i));
         for (std::uint32_t map = 0; map < light.shadow_map_count; ++map) {
             scene.shadow_maps.push_back(read_shadow_map(
@@ -266,7 +285,10 @@ void read_lights(const brume_scene& given, const Abilities& abilities, const pac
         const bool is_dark = light.color == glm::vec3(0);
         if (!is_directional) {
             glsl::BrumeLight lamp = read_lamp(source, light, check);
-            if (source.type == BRUME_LIGHT_POINT) {
+            if (source.type == BRUME_LIGHT_AREA) {
+                add_area(source, check, lamp, scene);
+            }
+            if (source.type != BRUME_LIGHT_SPOT) {
                 lamp.first_faces =
                     first_faces_of(std::span(scene.shadow_maps).subspan(lamp.first_shadow_map));
             }

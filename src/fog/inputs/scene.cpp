@@ -1,6 +1,9 @@
 #include "fog/inputs/scene.hpp"
 
+#include "common/tint.hpp"
 #include "fog/base/checker.hpp"
+
+#include <algorithm>
 
 namespace brume::fog {
 namespace {
@@ -24,7 +27,36 @@ brume_fog checked_fog(const brume_fog* given) {
     check.not_negative("max_distance", fog.max_distance);
     check.not_negative("extinction_scale", fog.extinction_scale);
     check.within("sky_affect", fog.sky_affect, 0, 1);
+    fog.self_shadow |= fog.multiple_scattering;
+
+    const glm::vec3 tint =
+        narrowed_tint(check.not_negative("extinction_tint", fog.extinction_tint));
+    std::memcpy(fog.extinction_tint, &tint, sizeof tint);
+
+    constexpr float horizon_m = 1e9F;
+    check.require(fog.far_distance >= 0, "far_distance", "must be 0 or more");
+    fog.far_distance = std::min(fog.far_distance, horizon_m);
+    check.not_negative("haze_density", fog.haze_density);
+    check.not_negative("haze_color", fog.haze_color);
+    check.within("aerial_perspective", fog.aerial_perspective, 0, 1);
     return fog;
+}
+
+void check_features(const brume_fog& fog, const Abilities& abilities) {
+    const Checker check("fog");
+    check.require(fog.multiple_scattering == 0 || abilities.has(BRUME_FEATURE_MULTIPLE_SCATTERING),
+                  "multiple_scattering", "needs a context with BRUME_FEATURE_MULTIPLE_SCATTERING");
+    check.require(fog.self_shadow == 0 || abilities.has(BRUME_FEATURE_SELF_SHADOW), "self_shadow",
+                  "needs a context with BRUME_FEATURE_SELF_SHADOW");
+    check.require(std::ranges::count(fog.extinction_tint, 1.0F) == 3 ||
+                      abilities.has(BRUME_FEATURE_TINT),
+                  "extinction_tint", "needs a context with BRUME_FEATURE_TINT");
+    for (const auto& [member, value] :
+         {std::pair("far_distance", fog.far_distance), std::pair("haze_density", fog.haze_density),
+          std::pair("aerial_perspective", fog.aerial_perspective)}) {
+        check.require(value == 0 || abilities.has(BRUME_FEATURE_DISTANCE), member,
+                      "needs a context with BRUME_FEATURE_DISTANCE");
+    }
 }
 
 } // namespace
@@ -42,11 +74,10 @@ void read_scene(const brume_scene& given, const Abilities& abilities, const pack
                   "is required, since the pack was compiled with visibility()");
     scene.visibility_set = pack.has_host_visibility ? given.visibility_set : 0;
     scene.images.reset(abilities);
-    Checker("fog").require(scene.fog.self_shadow == 0 ||
-                               (abilities.features & BRUME_FEATURE_SELF_SHADOW) != 0,
-                           "self_shadow", "needs a context with BRUME_FEATURE_SELF_SHADOW");
+    check_features(scene.fog, abilities);
     scene.ambient = read_ambient(scene.fog, abilities.features, scene.images);
     read_lights(given, abilities, pack, scene);
+    scene.sky_cookie = read_sky_texture(scene);
     read_volumes(given, abilities, pack, scene);
 }
 

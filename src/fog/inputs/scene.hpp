@@ -1,6 +1,7 @@
 // The host's scene, checked and copied, in the kernels' form but still in the host's coordinates.
 #pragma once
 
+#include "common/axes.hpp"
 #include "fog/base/gpu_types.hpp"
 #include "fog/inputs/image_tables.hpp"
 #include "pack/pack.hpp"
@@ -39,23 +40,17 @@ struct Ambient {
     glm::dmat4 uvw_from_world{1};
 };
 
-struct Axes {
-    glm::dvec3 right;
-    glm::dvec3 up;
-    glm::dvec3 forward;
-};
-
-// Both are of length 1. If they are parallel, -Z or else +Y is up.
-Axes axes_about(const glm::dvec3& forward, const glm::dvec3& up_hint);
-
 struct Scene {
     brume_fog fog{}; // With `up` of length 1.
     float time = 0;
     glm::dvec3 origin{};
     std::vector<glsl::BrumeSun> suns;
     std::vector<glsl::BrumeLight> lamps;
+    std::vector<glsl::BrumeArea> areas;
     std::vector<ShadowMap> shadow_maps;
-    std::vector<Cookie> cookies; // One for each light that was given one, dropped or not.
+    std::vector<Cookie>
+        cookies; // One for each light that was given one, dropped or not; then the sky.
+    std::uint32_t sky_cookie = BRUME_NONE;
     Ambient ambient;
     std::vector<Volume> volumes;
     std::vector<std::uint32_t> uniform_words; // The globals, and then each volume's.
@@ -72,6 +67,8 @@ void read_lights(const brume_scene& given, const Abilities& abilities, const pac
 // Returns the cookie's index in the scene, or BRUME_NONE.
 std::uint32_t read_cookie(const brume_light& given, std::uint32_t features, const Checker& check,
                           Scene& scene);
+// Likewise, after the lights'.
+std::uint32_t read_sky_texture(Scene& scene);
 Ambient read_ambient(const brume_fog& fog, std::uint32_t features, ImageTables& images);
 void read_volumes(const brume_scene& given, const Abilities& abilities, const pack::Pack& pack,
                   Scene& scene);

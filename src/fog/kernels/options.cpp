@@ -11,6 +11,10 @@ Options Options::of(const Abilities& abilities) {
     options[Option::HAS_SELF_SHADOW] = abilities.has(BRUME_FEATURE_SELF_SHADOW);
     options[Option::HAS_SHAPED_AMBIENT] = abilities.has(BRUME_FEATURE_SHAPED_AMBIENT);
     options[Option::HAS_PARABOLOIDS] = abilities.has(BRUME_FEATURE_PARABOLOIDS);
+    options[Option::HAS_BOUNCES] = abilities.has(BRUME_FEATURE_MULTIPLE_SCATTERING);
+    options[Option::HAS_TINT] = abilities.has(BRUME_FEATURE_TINT);
+    options[Option::HAS_DISTANCE] = abilities.has(BRUME_FEATURE_DISTANCE);
+    options[Option::HAS_AREA_LIGHTS] = abilities.has(BRUME_FEATURE_AREA_LIGHTS);
     options[Option::HIDES_FRAME] = abilities.caps.max_loop_turns != 0; // Only lavapipe has one.
     for (std::size_t table = 0; table < table_infos.size(); ++table) {
         options.slots_of(table) = abilities.table_sizes[table];

@@ -52,6 +52,15 @@ constexpr std::uint32_t draw_vert[] = {
 constexpr std::uint32_t draw_frag[] = {
 #include "draw_frag.spv.inc"
 };
+constexpr std::uint32_t light_cells[] = {
+#include "light_cells.spv.inc"
+};
+constexpr std::uint32_t diffuse[] = {
+#include "diffuse.spv.inc"
+};
+constexpr std::uint32_t view_cells[] = {
+#include "view_cells.spv.inc"
+};
 } // namespace built
 
 template <typename Constants>
@@ -87,6 +96,9 @@ const KernelSource& source_of(FixedKernel kernel) {
         kernel_source<glsl::SamplesPass>("edges", built::edges),
         kernel_source<glsl::LookupTexturePass>("lookup_texture", built::lookup_texture),
         kernel_source<glsl::DrawPass>("draw", built::draw_frag, built::draw_vert, BRUME_BLEND_FOG),
+        kernel_source<glsl::BouncePass>("light_cells", built::light_cells),
+        kernel_source<glsl::BouncePass>("diffuse", built::diffuse),
+        kernel_source<glsl::BouncePass>("view_cells", built::view_cells),
     };
     return sources[static_cast<std::size_t>(kernel)];
 }

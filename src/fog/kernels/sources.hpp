@@ -25,7 +25,10 @@ enum class FixedKernel : std::uint8_t {
     find_detail,
     edges,
     lookup_texture,
-    draw
+    draw,
+    light_cells,
+    diffuse,
+    view_cells
 };
 
 // For the built-in material alone.

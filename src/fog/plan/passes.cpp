@@ -41,6 +41,18 @@ void plan_fog_map_passes(const PassContext& context, const FogMaps& maps) {
         }
     }
     context.dispatches.wait();
+    if (const std::uint32_t count = maps.bounce_map_count(); count > 0) {
+        constexpr std::uint32_t channels = 3;
+        const glsl::BouncePass constants{count, count * glsl::bounce_cells};
+        context.dispatches.add("light cells", *context.own.light_cells, constants,
+                               {BOUNCE_SIDE, channels}, count);
+        context.dispatches.wait();
+        context.dispatches.add("diffuse", *context.own.diffuse, constants, {channels, count});
+        context.dispatches.wait();
+        context.dispatches.add("view cells", *context.own.view_cells, constants,
+                               {BOUNCE_SIDE, channels}, count);
+        context.dispatches.wait();
+    }
 }
 
 void plan_fog_passes(const PassContext& context, std::optional<glm::uvec2> settling_turn) {

@@ -2,6 +2,8 @@
 #include "common/divide_up.hpp"
 #include "fog/plan/passes.hpp"
 
+#include <bit>
+
 namespace brume::fog {
 namespace {
 
@@ -40,6 +42,9 @@ void for_each_band(const PassContext& context, const char* pass, const Add& add)
 std::uint32_t reference_steps(const PassContext& context, const TileLists& lists) {
     const FrameData& data = context.data;
     const std::uint32_t most = context.settings.preset.reference_steps;
+    if (!data.fog_maps.empty()) {
+        return most / 4; // Each walks to the lights.
+    }
     if (!data.lights.empty() || data.frame.sun_count > 0 || data.frame.light_needs_steps != 0 ||
         data.has_shaders) {
         return most;
@@ -53,6 +58,29 @@ std::uint32_t reference_steps(const PassContext& context, const TileLists& lists
     return lists.most_volumes > crowd ? std::max(most / 32, least_steps) : most;
 }
 
+// About the most turns that a loop takes in a walk through the volumes.
+std::uint64_t turns_of_walk(const FrameData& data) {
+    constexpr std::uint64_t turns_in_one = 200;
+    constexpr std::size_t most_met = 8;
+    return data.volumes.size() + turns_in_one * std::min(data.volumes.size(), most_met) + 32;
+}
+
+// And for the lights of one step, where those walk or have an area.
+std::uint64_t turns_for_lights(const FrameData& data, const TileLists& lists) {
+    constexpr std::uint64_t turns_in_area = 160;
+    const std::uint64_t each = (data.fog_maps.empty() ? 0 : turns_of_walk(data)) +
+                               (data.areas.empty() ? 0 : turns_in_area);
+    return 2 * each * (data.frame.sun_count + lists.most_lamps);
+}
+
+// How many times one dispatch may do what takes so many turns.
+std::uint32_t turns_within(const PassContext& context, std::uint64_t turns) {
+    constexpr std::uint32_t affordable = 1 << 15;
+    const std::uint32_t limit = context.settings.caps.max_loop_turns;
+    return static_cast<std::uint32_t>(std::max<std::uint64_t>(
+        (limit != 0 ? std::min(limit / 2, affordable) : affordable) / (turns + 1), 1));
+}
+
 // How much of a reference picture one dispatch takes on.
 struct Pace {
     std::uint32_t steps;
@@ -64,9 +92,11 @@ Pace reference_pace(const PassContext& context, const TileLists& lists) {
     constexpr std::uint32_t evaluations = 2048;
     constexpr std::uint32_t shader_evaluations = 64;
     const std::uint32_t weight = context.data.has_shaders ? shader_evaluations : 1;
+    const std::uint64_t light_turns = turns_for_lights(context.data, lists);
     Pace pace{
         std::clamp(evaluations / ((lists.most_lamps + lists.most_volumes + 1) * weight), 1U, 256U),
         8};
+    pace.steps = std::min(pace.steps, turns_within(context, light_turns));
     const std::uint64_t max_turns = context.settings.caps.max_loop_turns;
     if (max_turns == 0) {
         return pace;
@@ -85,6 +115,23 @@ Pace reference_pace(const PassContext& context, const TileLists& lists) {
                 "the reference method, with so many lamps and volumes in one part of the picture,");
     pace.steps = std::min(pace.steps, static_cast<std::uint32_t>(max_turns / turns_per_step()));
     return pace;
+}
+
+void add_paths(const PassContext& context, glsl::ReferencePass constants, glm::uvec2 groups) {
+    const FrameData& data = context.data;
+    constexpr std::uint64_t turns_for_lamp = 32;
+    constants.step_count = context.settings.preset.reference_flights;
+    constants.flight_count = std::bit_floor(
+        turns_within(context, 3 * turns_of_walk(data) + turns_for_lamp * data.lamp_count));
+    constants.lamp_count = data.lamp_count;
+    constants.path_volumes = data.path_volumes;
+    constants.medium.volume_panel_width = 1; // A walk's pieces are short already.
+    for (std::uint32_t flight = 0; flight < constants.step_count;
+         flight += constants.flight_count) {
+        constants.step_range.x = flight;
+        context.dispatches.add("paths", context.kernel(pack::Kernel::reference), constants, groups);
+        context.dispatches.wait();
+    }
 }
 
 } // namespace
@@ -121,6 +168,9 @@ void plan_reference(const PassContext& context) {
                 glsl::ReferencePass{lists.rule, band, range, step_count, pace.cuts_per_step},
                 groups);
             context.dispatches.wait();
+        }
+        if (context.data.frame.multiple_scattering != 0) {
+            add_paths(context, {.medium = lists.rule, .band = band}, groups);
         }
     });
 }

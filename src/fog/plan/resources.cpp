@@ -3,6 +3,8 @@
 #include "common/divide_up.hpp"
 #include "fog/plan/lookup_texture.hpp"
 
+#include <bit>
+
 namespace brume::fog {
 namespace {
 
@@ -12,7 +14,8 @@ constexpr std::array<const char*, static_cast<std::size_t>(Resource::count)> res
     "frame",          "rows",          "words",     "blank",   "columns",
     "grid",           "scattering",    "details",   "queue",   "idle queue",
     "idle queue out", "core pixels",   "band",      "ray fog", "ray nearness",
-    "resolved depth", "fog map atlas", "fog image", "edges",   "lookup texture"};
+    "resolved depth", "fog map atlas", "fog image", "edges",   "lookup texture",
+    "cells"};
 
 constexpr auto resource_slots = std::to_array<std::pair<Binding, Resource>>({
     {Binding::brume_frame, Resource::frame},
@@ -25,6 +28,7 @@ constexpr auto resource_slots = std::to_array<std::pair<Binding, Resource>>({
     {Binding::brume_queue, Resource::idle_queue},
     {Binding::brume_queue_out, Resource::queue},
     {Binding::brume_core_pixels, Resource::core_pixels},
+    {Binding::brume_cells, Resource::cells},
     {Binding::brume_band, Resource::band},
     {Binding::brume_ray_fog, Resource::ray_fog},
     {Binding::brume_ray_fog_out, Resource::ray_fog},
@@ -79,8 +83,13 @@ Resources::Resources(const Abilities& abilities, const Settings& settings) : set
         fit_core_pixels(1);
     }
     if (desc.method == BRUME_METHOD_REFERENCE || abilities.has(BRUME_FEATURE_INSPECT)) {
+        const bool has_paths = desc.method == BRUME_METHOD_REFERENCE &&
+                               abilities.has(BRUME_FEATURE_MULTIPLE_SCATTERING);
         grow_buffer(Resource::band, std::uint64_t{desc.max_extent.width} * settings.band_rows() *
-                                        sizeof(glm::vec4));
+                                        (has_paths ? 1 + PATH_ROWS : 1) * sizeof(glm::vec4));
+    }
+    if (abilities.has(BRUME_FEATURE_MULTIPLE_SCATTERING)) {
+        fit_cells(1);
     }
     if (desc.method == BRUME_METHOD_MARCH) {
         const glm::uvec3 rays(settings.rays_for(settings.max_size()), 1);
@@ -154,6 +163,14 @@ void Resources::fit_fog_map_atlas(glm::uvec3 size) {
         set_image(Resource::fog_map_atlas,
                   settings_.caps.stores_rg16f != 0 ? BRUME_FORMAT_RG16F : BRUME_FORMAT_RGBA16F,
                   size);
+    }
+}
+
+// Each cell has its medium and three equations.
+void Resources::fit_cells(std::uint32_t bounce_map_count) {
+    if (bounce_map_count > 0) {
+        grow_buffer(Resource::cells, std::uint64_t{std::bit_ceil(bounce_map_count)} * 4 *
+                                         glsl::bounce_cells * sizeof(glm::uvec4));
     }
 }
 

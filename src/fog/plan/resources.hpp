@@ -29,6 +29,7 @@ enum class Resource : std::uint8_t {
     fog_image, // What the draws blend.
     edges,
     lookup_texture,
+    cells,
     count
 };
 
@@ -55,6 +56,7 @@ public:
     void fit_details(const Lattices& lattices);
     void fit_core_pixels(std::uint32_t square_count);
     void fit_fog_map_atlas(glm::uvec3 size);
+    void fit_cells(std::uint32_t bounce_map_count);
 
     void fill(Sources& sources, const Scene& scene, const brume_frame& given,
               bool has_fog_maps) const;

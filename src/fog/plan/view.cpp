@@ -16,6 +16,7 @@ const brume_plan& PlannerView::plan(const brume_frame& given) {
     describe_lattices(settings_, data_);
     fog_maps_.plan(scene, settings_, data_);
     resources_.fit_fog_map_atlas(fog_maps_.atlas_size);
+    resources_.fit_cells(fog_maps_.bounce_map_count());
     place_records();
     resources_.fit_details(data_.lattices);
     const Earlier now{data_.frame, planner_.scene_number()};
@@ -82,7 +83,8 @@ void PlannerView::place_records() {
     frame.shadow_map_rows = rows_of(data_.lights);
     frame.cookie_rows = frame.shadow_map_rows + rows_of(data_.shadow_maps);
     frame.fog_map_rows = frame.cookie_rows + rows_of(data_.cookies);
-    frame.volume_rows = frame.fog_map_rows + rows_of(data_.fog_maps);
+    frame.area_rows = frame.fog_map_rows + rows_of(data_.fog_maps);
+    frame.volume_rows = frame.area_rows + rows_of(data_.areas);
 }
 
 void PlannerView::list_uploads() {
@@ -101,7 +103,7 @@ void PlannerView::list_uploads() {
     };
     upload(Resource::frame, std::span(&data_.frame, 1));
     upload(Resource::rows, data_.lights, data_.shadow_maps, data_.cookies, data_.fog_maps,
-           data_.volumes);
+           data_.areas, data_.volumes);
     upload(Resource::words, data_.words);
     if (settings_.caps.prefetches_code != 0) {
         static constexpr std::array<std::byte,

@@ -10,12 +10,18 @@ ViewKernels::ViewKernels(Planner& planner, const Settings& settings) {
         list.push_back(made);
         return made;
     };
-    Options output;
+    const Options whole = Options::of(abilities);
+    Options finishing; // What the last step of each pixel's fog needs.
+    finishing[Option::HAS_TINT] = whole[Option::HAS_TINT];
+    if (abilities.has(BRUME_FEATURE_DISTANCE)) {
+        finishing[Option::HAS_DISTANCE] = 1;
+        finishing[Option::COOKIE_SLOTS] = whole[Option::COOKIE_SLOTS]; // For the sky's texture.
+    }
+    Options output = finishing;
     output[Option::TARGET_FORMAT] = static_cast<std::uint32_t>(
         std::ranges::find(target_formats, desc.target_format) - target_formats.begin());
     output[Option::WRITES_FOG_IMAGE] = desc.output != BRUME_OUTPUT_COMPOSITE;
     const Options strips = output.with(Option::STRIP_STEPS, settings.strip_rows() / 2);
-    const Options whole = Options::of(abilities);
 
     if (desc.method == BRUME_METHOD_MARCH) {
         upsample = listed(FixedKernel::upsample, strips);
@@ -35,12 +41,18 @@ ViewKernels::ViewKernels(Planner& planner, const Settings& settings) {
         apply_band = listed(FixedKernel::apply_band, output);
     }
     const Options samples = Options().with(Option::DRAWS_SAMPLES, settings.draws_samples());
+    if (abilities.has(BRUME_FEATURE_MULTIPLE_SCATTERING) && settings.diffuses_light()) {
+        light_cells = listed(FixedKernel::light_cells, whole);
+        diffuse = listed(FixedKernel::diffuse, {});
+        view_cells = listed(FixedKernel::view_cells,
+                            finishing.with(Option::STORES_RG16F, abilities.caps.stores_rg16f != 0));
+    }
     if (desc.depth_samples != 1) {
         resolve_depth = listed(FixedKernel::resolve_depth, samples);
     }
     const auto list_grid_readers = [&](FixedKernel kernel) {
         Kernel* lean =
-            listed(kernel, Options().with(Option::HIDES_FRAME, whole[Option::HIDES_FRAME]));
+            listed(kernel, finishing.with(Option::HIDES_FRAME, whole[Option::HIDES_FRAME]));
         return std::array{lean, abilities.has(BRUME_FEATURE_LAMPS) ? listed(kernel, whole) : lean};
     };
     if (settings.draws_samples()) {

@@ -19,6 +19,9 @@ struct ViewKernels {
     std::array<Kernel*, 2> edges{};
     std::array<Kernel*, 2> lookup_texture{};
     Kernel* draw = nullptr;
+    Kernel* light_cells = nullptr;
+    Kernel* diffuse = nullptr;
+    Kernel* view_cells = nullptr;
     std::vector<brume_kernel*> list;
     std::vector<brume_kernel*> draw_list;
 };

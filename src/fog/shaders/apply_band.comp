@@ -16,6 +16,6 @@ void main() {
         vec4 fog = bounded(brume_band[band_index(band_pixel())], BRUME_FAR);
         ivec2 texel = pixel + brume_frame.target_offset;
         write_target(texel, read_target(texel),
-                     pass.spares_sky == 0u ? fog : with_sky_spared(fog, depth_texel(pixel)));
+                     pass.spares_sky == 0u ? fog : finished(fog, vec2(pixel), depth_texel(pixel)));
     }
 }

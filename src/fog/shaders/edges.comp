@@ -80,7 +80,7 @@ uint write_record(uint place) {
                                    : depth_sample(pixel, i).texel;
         vec4 fog =
             bounded(brume_fog_before(vec2(pixel), nearness_of(texel, vec2(pixel))), HALF_MAX);
-        fog = with_sky_spared(fog, texel);
+        fog = finished(fog, vec2(pixel), texel);
         if (turn == 0u) {
             nearest_fog = fog;
         } else if (turn == 1u) {

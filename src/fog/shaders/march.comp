@@ -82,8 +82,8 @@ float visibility_in_global_fog(BrumeSun sun, Probe probe, float end_m) {
 vec4 march_global_fog(Probe probe, float end_m) {
     float amount = brume_global_amount(probe.ray, end_m);
     float optical_depth = amount * brume_frame.extinction_scale;
-    float weight = amount * brume_mean_decay(optical_depth);
-    vec3 light = open_air_ambient(probe.ray.direction);
+    vec3 weight = amount * brume_tinted_decay(optical_depth);
+    vec3 light = open_air_ambient(probe.ray.direction, 1.0);
     for (uint i = 0u; i < brume_frame.sun_count; ++i) {
         BrumeSun sun = brume_frame.suns[i];
         light +=

@@ -1,6 +1,7 @@
 #version 450
 // Fills fog maps. A group owns a few rays from one light: it culls the volumes for them, evaluates
-// their steps side by side, and sums those from the light onwards.
+// their steps side by side, and sums those from the light onwards. For a map of bounced light the
+// steps are its cells, and are kept as they are.
 
 #include "base/kernel.glsl"
 
@@ -8,7 +9,9 @@ layout(push_constant) uniform Constants {
     SelfShadowPass pass;
 };
 
+#include "bounces/cells.glsl"
 #include "medium/transport.glsl"
+#include "output/atlas.glsl"
 
 layout(local_size_x = GROUP_THREADS) in;
 
@@ -33,7 +36,7 @@ BrumeRay ray_of(BrumeFogMap map, vec2 texel) {
                      map.v_row.xyz / dot(map.v_row.xyz, map.v_row.xyz),
                      map.w_row.xyz / dot(map.w_row.xyz, map.w_row.xyz));
     vec3 offset = vec3(map.u_row.w, map.v_row.w, map.w_row.w);
-    if (map.is_radial == 0u) {
+    if (map.kind != BRUME_MAP_OF_LAMP) {
         return BrumeRay(axes * (vec3(texel, 0.0) - offset), normalize(axes[2]), 1.0);
     }
     vec2 place = 2.0 * texel / map.last_texel.xy - 1.0;
@@ -78,20 +81,9 @@ void mark_candidates(BrumeFogMap map, uint run_shift) {
     }
 }
 
-float depth_added_in(BrumeFogMap map, BrumeRay ray, uint step, uint run_shift) {
-    // Volumes measure distance from the camera, for the world shape's UVW and for how finely a
-    // shader is sampled. So the ray is made to start as far back from the step as the camera is.
-    float half_m = 0.5 * (edges_m[step + 1u] - edges_m[step]);
-    vec4 middle = vec4(ray.origin + ray.direction * (edges_m[step] + half_m), 1.0);
-    vec2 pixel = vec2(dot(brume_frame.pixel_x_row, middle), dot(brume_frame.pixel_y_row, middle)) /
-                 max(dot(brume_frame.pixel_w_row, middle), 1e-9);
-    float distance_m = brume_frame.pixel_footprint.y > 0.0 ? length(middle.xyz)
-                                                           : dot(middle.xyz, brume_frame.forward);
-    ray.origin = middle.xyz - ray.direction * distance_m;
-    vec2 span = distance_m + vec2(-half_m, half_m);
-
-    float global = brume_mean_global_density(ray, span) * (span.y - span.x);
-    Mixture mixture = global_mixture(global, span);
+// `global` is how much of the global fog it holds.
+Mixture mixture_in(BrumeFogMap map, Stretch stretch, float global, uint step, uint run_shift) {
+    Mixture mixture = global_mixture(global, stretch.span);
     [[dont_unroll]] for (uint word = 0u; (32u * word) << run_shift < map.volume_count; ++word) {
         [[dont_unroll]] for (uint bits = candidates[step / STEPS_PER_ROW * ROW_WORDS + word];
                              bits != 0u; bits &= bits - 1u) {
@@ -99,14 +91,33 @@ float depth_added_in(BrumeFogMap map, BrumeRay ray, uint step, uint run_shift) {
             [[dont_unroll]] for (uint entry = first;
                                  entry < min(first + (1u << run_shift), map.volume_count);
                                  ++entry) {
-                add_volume(mixture, brume_words[map.volumes + entry], ray, pixel, span,
-                           BRUME_GAUSS_NODES, BRUME_FAR, false);
+                add_volume(mixture, brume_words[map.volumes + entry], stretch.ray, stretch.pixel,
+                           stretch.span, BRUME_GAUSS_NODES, BRUME_FAR, false);
             }
         }
     }
+    return mixture;
+}
+
+// Returns the optical depth that volumes add in a step.
+float evaluate_step(BrumeFogMap map, BrumeRay ray, uvec3 texel, uint run_shift) {
+    Stretch stretch =
+        stretch_of(ray.origin, ray.direction, vec2(edges_m[texel.z], edges_m[texel.z + 1u]));
+    float global =
+        map.kind != BRUME_MAP_OF_VOLUMES ? global_amount_in(stretch.ray, stretch.span) : 0.0;
+    Mixture mixture = mixture_in(map, stretch, global, texel.z, run_shift);
+    float depth = settle(mixture, stretch.span);
+    if (HAS_BOUNCES && map.kind >= BRUME_MAP_OF_VOLUMES) {
+        float kept = share_within_reach(map, position_in(map, vec3(texel))) /
+                     (stretch.span.y - stretch.span.x);
+        vec3 albedo = mixture.scattering * brume_frame.extinction_scale / max(depth, 1e-20);
+        brume_cells[medium_address(pass.first_map + gl_WorkGroupID.z - brume_frame.first_bounce_map,
+                                   texel)] =
+            floatBitsToUint(vec4(min(albedo, 1.0), min(depth * kept, 1e12)));
+    }
     // Nothing gets through this much, and more would cost the sums their precision.
     const float OPAQUE_DEPTH = 1e3;
-    return min(settle(mixture, span) - global * brume_frame.extinction_scale, OPAQUE_DEPTH);
+    return min(depth - global * brume_frame.extinction_scale, OPAQUE_DEPTH);
 }
 
 // Each thread totals a run of its ray's steps, and then adds the runs before it.
@@ -131,14 +142,16 @@ void sum_steps(uint step_count, uint lane, uint thread) {
 }
 
 // Texels in clear air count for little when filtered with those in fog, or light would leak in at a
-// bank's sides. The steps to both sides count, so that the texel before a lit face keeps its say.
-float weight_at(BrumeRay ray, uint before, uint after, uint lane) {
+// bank's sides. Only the step after a texel counts: the texel before a lit face keeps its say,
+// and those that shade the ground behind a bank all count alike.
+float weight_at(BrumeRay ray, uint before, uint lane) {
+    uint after = before + 1u;
     const float FULL_DEPTH = 0.05;
     vec2 span = vec2(edges_m[before], edges_m[after]);
     float depth =
         added_depth[after * RAYS + lane] - added_depth[before * RAYS + lane] +
         brume_mean_global_density(ray, span) * (span.y - span.x) * brume_frame.extinction_scale;
-    return mix(1.0 / 64.0, 4.0, clamp(depth / FULL_DEPTH, 0.0, 1.0));
+    return mix(0.125, 2.0, clamp(depth / FULL_DEPTH, 0.0, 1.0));
 }
 
 void main() {
@@ -172,7 +185,11 @@ void main() {
     mark_candidates(map, run_shift);
     barrier();
     [[dont_unroll]] for (uint step = thread; step < map.step_count; step += THREADS_PER_RAY) {
-        added_depth[(step + 1u) * RAYS + lane] = depth_added_in(map, ray, step, run_shift);
+        added_depth[(step + 1u) * RAYS + lane] =
+            evaluate_step(map, ray, uvec3(texel, step), run_shift);
+    }
+    if (HAS_BOUNCES && map.kind >= BRUME_MAP_OF_VOLUMES) {
+        return;
     }
     barrier();
     sum_steps(map.step_count, lane, thread);
@@ -182,18 +199,12 @@ void main() {
     for (uint layer = thread; layer < size.z; layer += THREADS_PER_RAY) {
         uint own = map.step_count + 1u - size.z + layer;
         float depth = added_depth[own * RAYS + lane];
-        if (map.is_radial == 0u) {
+        if (map.kind == BRUME_MAP_OF_SUN) {
             float start = uintBitsToFloat(brume_words[map.edges + map.step_count + 1u + layer]);
             uint edge = uint(start) * RAYS + lane;
             depth -= mix(added_depth[edge], added_depth[edge + RAYS], fract(start));
         }
-        float weight = weight_at(ray, max(own, 1u) - 1u, min(own + 1u, map.step_count), lane);
-        ivec3 place = ivec3(map.corner) + ivec3(texel, layer);
-        vec4 value = bounded(weight * vec4(exp(-depth), 1.0, 0.0, 0.0), HALF_MAX);
-        if (STORES_RG16F) {
-            imageStore(brume_atlas_out_rg16f, place, value);
-        } else {
-            imageStore(brume_atlas_out_rgba16f, place, value);
-        }
+        float weight = weight_at(ray, min(own, map.step_count - 1u), lane);
+        store_in_atlas(map, uvec3(texel, layer), exp(-depth), weight);
     }
 }

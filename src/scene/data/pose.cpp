@@ -250,6 +250,10 @@ Pose pose_at(const Scene& scene, double time) {
     return pose;
 }
 
+float reach_of(const Light& light) {
+    return light.range + (light.type == LightType::area ? 0.5F * glm::length(light.size) : 0);
+}
+
 glm::vec2 half_extent(const Camera& camera, float width_over_height) {
     const float half = camera.ortho_height ? *camera.ortho_height / 2
                                            : std::tan(glm::radians(camera.fov_degrees) / 2);

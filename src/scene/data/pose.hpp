@@ -36,6 +36,9 @@ std::vector<ValueTrack> all_tracks(const Motion& motion);
 void set_tracks(Motion& motion, std::vector<ValueTrack> tracks); // Empty ones are left out.
 bool is_channel_key(std::string_view key);
 
+// How far from its position a lamp's light goes.
+float reach_of(const Light& light);
+
 // Half the view's width and height: tangents of angles in perspective, otherwise metres.
 glm::vec2 half_extent(const Camera& camera, float width_over_height);
 

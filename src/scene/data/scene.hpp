@@ -207,6 +207,12 @@ struct Fog {
     float extinction_scale = 1;
     float sky_affect = 1;
     bool self_shadow = false;
+    bool multiple_scattering = false;
+    glm::vec3 extinction_tint{1};
+    float far_distance = 0;
+    float haze_density = 0;
+    glm::vec3 haze_color{1};
+    float aerial_perspective = 0;
     float sky_ambient = 0;          // The background lights the fog, times this.
     TexturePtr ambient_texture;     // A volume texture, sRGB if rgba8; or null.
     glm::dvec3 ambient_position{0}; // The centre of its box.
@@ -219,7 +225,7 @@ struct Fog {
     Source source;
 };
 
-enum class LightType : std::uint8_t { directional, point, spot }; // As brume_light_type.
+enum class LightType : std::uint8_t { directional, point, spot, area }; // As brume_light_type.
 
 struct Light {
     std::string name;
@@ -243,6 +249,7 @@ struct Light {
     TexturePtr cookie;                        // Flat, and sRGB if rgba8; or null.
     glm::dvec3 cookie_up{0, 1, 0};
     float cookie_size = 10;
+    glm::vec2 size{1}; // An area light's width, and its height along cookie_up.
     Motion motion;
     Source source;
 };

@@ -12,7 +12,7 @@ using Names = std::array<std::string_view, Count>;
 
 constexpr Names<3> interpolations{"linear", "smooth", "step"};
 constexpr Names<3> skies{"color", "gradient", "panorama"};
-constexpr Names<3> light_types{"directional", "point", "spot"};
+constexpr Names<4> light_types{"directional", "point", "spot", "area"};
 constexpr Names<5> volume_shapes{"box", "ellipsoid", "cylinder", "cone", "world"};
 constexpr Names<5> mesh_shapes{"box", "sphere", "cylinder", "cone", "plane"};
 constexpr Names<3> methods{"froxel", "march", "reference"};
@@ -102,6 +102,12 @@ Keys keys_of(Fog& fog) {
                            {"extinction_scale", &fog.extinction_scale},
                            {"sky_affect", &fog.sky_affect},
                            {"self_shadow", &fog.self_shadow},
+                           {"multiple_scattering", &fog.multiple_scattering},
+                           {"extinction_tint", &fog.extinction_tint},
+                           {"far_distance", &fog.far_distance},
+                           {"haze_density", &fog.haze_density},
+                           color("haze_color", &fog.haze_color),
+                           {"aerial_perspective", &fog.aerial_perspective},
                            {"sky_ambient", &fog.sky_ambient, Range::not_negative},
                            {"ambient_texture"},
                            {"ambient_position", &fog.ambient_position, Range::finite},
@@ -122,6 +128,7 @@ Keys keys_of(Light& light) {
                         {"intensity", &light.intensity},
                         {"fog_intensity", &light.fog_intensity, Range::finite},
                         {"fog_only", &light.fog_only},
+                        {"size", &light.size, Range::positive},
                         {"range", &light.range},
                         {"radius", &light.radius},
                         {"decay", &light.decay},

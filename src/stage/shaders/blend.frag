@@ -39,5 +39,6 @@ void main() {
     }
     float alpha = clamp(color.a, 0.0, 1.0);
     premultiplied =
-        vec4(clamp(brume_apply_fog(radiance, fog), 0.0, globals.max_radiance), 1.0) * alpha;
+        vec4(clamp(radiance * brume_tinted(fog.a) + fog.rgb, 0.0, globals.max_radiance), 1.0) *
+        alpha;
 }

@@ -14,8 +14,9 @@ vec3 shade(ivec2 pixel, vec2 uv) {
         return vec3(depth == 0.0 ? 1e10 : -view.z / view.w); // The sky's depth is Blender's.
     }
     vec4 fog = texelFetch(second, pixel, 0);
+    vec3 through = fog.a > 0.0 ? pow(vec3(fog.a), combine.tint_exponents) : vec3(0.0);
     if (mode == combine_legacy) {
-        return texelFetch(source, pixel, 0).rgb * fog.a + fog.rgb * max(1.0 - fog.a, 0.0);
+        return texelFetch(source, pixel, 0).rgb * through + fog.rgb * max(1.0 - through, 0.0);
     }
-    return mode == combine_light ? fog.rgb : fog.aaa;
+    return mode == combine_light ? fog.rgb : through;
 }

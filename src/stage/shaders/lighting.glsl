@@ -1,5 +1,7 @@
 // Lambertian light on surfaces, with the fog's own falloffs. Needs surface_set.glsl.
 
+#include <brume/shaders/area_lights.glsl>
+
 const float pi = 3.14159265;
 
 float shadow_tap(ShadowMap map, vec2 texel, float depth) {
@@ -70,7 +72,7 @@ vec3 filtered(uint index, vec3 position) {
         share = brume_cookie_at(lights[index].cookie, position);
     }
     if (index < globals.sun_count) {
-        share *= brume_sun_transmittance(index, position);
+        share *= brume_tinted(brume_sun_transmittance(index, position));
     }
 #endif
     return share;
@@ -91,7 +93,14 @@ vec3 reflected(uint index, vec3 position, vec3 normal) {
             share *= cone_factor(light, -dot(to_light, light.direction));
         }
     }
-    share *= dot(normal, to_light) / pi;
+    share *= dot(normal, to_light);
+    if (light.type == light_area) {
+        mat3 axes = mat3(light.right, cross(light.right, light.direction), light.direction);
+        share = brume_rectangle_light((position - light.position) * axes, light.half_size,
+                                      light.range - length(light.half_size), 0.5 * light.decay,
+                                      BrumeReceiver(normal * axes, 0.0, true), 0.15);
+    }
+    share /= pi;
     if (share <= 0.0) {
         return vec3(0.0);
     }

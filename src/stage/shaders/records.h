@@ -50,6 +50,7 @@ struct Instance {
 
 const uint light_directional = 0; // As scene::LightType.
 const uint light_spot = 2;
+const uint light_area = 3;
 const uint no_cookie = 0xFFFFFFFFU;
 
 struct Light {
@@ -67,6 +68,11 @@ struct Light {
     uint first_map;
     uint map_count;
     uint cookie; // For brume_cookie_at, or no_cookie.
+    // An area light's width runs along this. Its range counts from its centre.
+    vec3 right;
+    float padding;
+    vec2 half_size;
+    vec2 more_padding;
 };
 
 struct ShadowMap {
@@ -87,6 +93,7 @@ const uint combine_depth = 3;
 
 struct Combine {
     mat4 view_from_clip;
+    vec3 tint_exponents;
     uint mode;
 };
 
@@ -115,7 +122,7 @@ struct Develop {
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(Globals) == 224 && sizeof(Instance) == 112 && sizeof(Light) == 80 &&
+static_assert(sizeof(Globals) == 224 && sizeof(Instance) == 112 && sizeof(Light) == 112 &&
               sizeof(ShadowMap) == 96);
 } // namespace brume::stage::records
 #endif

@@ -1,5 +1,6 @@
 #include "viewer/panel/navigation.hpp"
 
+#include "common/axes.hpp"
 #include "scene/data/pose.hpp"
 #include "scene/moment.hpp"
 #include "stage/view.hpp"
@@ -134,7 +135,21 @@ void outline(Pen& pen, const scene::Light& light, double time, bool selected) {
     }
     const scene::LightPose pose = scene::light_pose(light, time);
     pen.place(glm::translate(glm::dmat4(1), pose.position), selected);
-    pen.ellipsoid(glm::dvec3(light.radius));
+    if (light.type == scene::LightType::area && glm::length(pose.direction) > 0) {
+        const Axes axes =
+            axes_about(glm::normalize(pose.direction), glm::normalize(light.cookie_up));
+        glm::dvec2 corner(0.5);
+        const auto place = [&] {
+            return axes.right * (corner.x * light.size.x) + axes.up * (corner.y * light.size.y);
+        };
+        for (int side = 0; side < 4; ++side) {
+            const glm::dvec3 from = place();
+            corner = {-corner.y, corner.x};
+            pen.line(from, place());
+        }
+    } else {
+        pen.ellipsoid(glm::dvec3(light.radius));
+    }
     if (selected && light.type == scene::LightType::point) {
         pen.ellipsoid(glm::dvec3(light.range));
     } else if (selected && glm::length(pose.direction) > 0) {

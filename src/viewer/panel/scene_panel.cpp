@@ -77,7 +77,9 @@ bool edit_item(Document& document, scene::Light& light, std::size_t index, Playb
     } else {
         hidden.emplace_back("cookie_size");
     }
-    if (!light.cookie) {
+    const bool is_area = light.type == scene::LightType::area;
+    hidden.emplace_back(is_area ? "radius" : "size");
+    if (!light.cookie && !is_area) {
         hidden.insert(hidden.end(), {"cookie_up", "cookie_size"});
         if (light.type == scene::LightType::directional) {
             hidden.insert(hidden.end(), {"position", "velocity"});

@@ -24,11 +24,15 @@
 #define BRUME_COLOR_SHADOW_MAPS (COLOR_2D_SLOTS + COLOR_ARRAY_SLOTS > 0)
 #define BRUME_PARABOLOIDS HAS_PARABOLOIDS
 #define BRUME_SELF_SHADOW HAS_SELF_SHADOW
+#define BRUME_BOUNCES HAS_BOUNCES
+#define BRUME_TINT HAS_TINT
+#define BRUME_DISTANCE HAS_DISTANCE
+#define BRUME_AREA_LIGHTS HAS_AREA_LIGHTS
 #define BRUME_COOKIE_SLOTS COOKIE_SLOTS
 #define BRUME_COOKIES (COOKIE_SLOTS > 0)
 
 #include <brume/shaders/bindings.glsl>
-#include <brume/shaders/rays.glsl>
+#include <brume/shaders/medium.glsl>
 
 #include "pass_types.glsl"
 
@@ -41,7 +45,7 @@ const vec4 NO_FOG = vec4(0.0, 0.0, 0.0, 1.0);
 
 // The fog of a near stretch of ray followed by a farther one.
 vec4 followed_by(vec4 near, vec4 far) {
-    return vec4(near.rgb + near.a * far.rgb, near.a * far.a);
+    return vec4(near.rgb + brume_tinted(near.a) * far.rgb, near.a * far.a);
 }
 
 // Extreme inputs can overflow; no pixel may be left infinite, negative or NaN.
@@ -53,12 +57,15 @@ bool is_surface(float texel) {
     return texel > brume_frame.surface_texels.x && texel < brume_frame.surface_texels.y;
 }
 
-float nearness_of(float texel, vec2 pixel) {
+float nearness_of_surface(float texel, vec2 pixel) {
     // A surface behind an orthographic camera's plane is as near as can be.
-    float nearness = (brume_frame.depth_numerator.x * texel +
-                      dot(brume_frame.depth_numerator.yzw, vec3(pixel, 1.0))) /
-                     max(dot(brume_frame.depth_denominator, vec2(texel, 1.0)), 1e-9);
-    return is_surface(texel) ? max(nearness, brume_frame.least_nearness)
+    return (brume_frame.depth_numerator.x * texel +
+            dot(brume_frame.depth_numerator.yzw, vec3(pixel, 1.0))) /
+           max(dot(brume_frame.depth_denominator, vec2(texel, 1.0)), 1e-9);
+}
+
+float nearness_of(float texel, vec2 pixel) {
+    return is_surface(texel) ? max(nearness_of_surface(texel, pixel), brume_frame.least_nearness)
                              : brume_frame.least_nearness;
 }
 

@@ -27,4 +27,8 @@ OPTION(19, bool, HIDES_FRAME) // From lavapipe's compiler; see bindings.glsl.
 OPTION(20, bool, HAS_PARABOLOIDS)
 OPTION(21, bool, DRAWS_SAMPLES) // Each sample of a pixel gets its own surface's fog.
 OPTION(22, bool, IS_MULTIVIEW)
+OPTION(23, bool, HAS_BOUNCES)
+OPTION(24, bool, HAS_TINT)
+OPTION(25, bool, HAS_DISTANCE)
+OPTION(26, bool, HAS_AREA_LIGHTS)
 // clang-format on

@@ -28,6 +28,12 @@
 #define EDGE_LAYERS 3u      // The most surfaces in a pixel, besides its farthest.
 #define EDGE_SAMPLES 16u    // The most samples.
 #define LOOKUP_GROUP_SIDE 8 // A group fills a square of this many texels of the lookup texture.
+#define BOUNCE_SIDE 16      // The cells across a map of bounced light.
+#define MOST_BOUNCE_MAPS 32u
+#define PATH_ROWS 4u // What reference keeps of each pixel in brume_band, while it follows paths.
+// Shade is traced only in fog that would have more optical depth than this over the way traced.
+#define UNTRACED_DEPTH 0.3F
+#define LEAST_TRACED_DISTANCE 4.0F // Nearer points trace as far as those at this many metres do.
 
 #define TARGET_RGBA16F 0
 #define TARGET_RGBA32F 1
@@ -54,7 +60,9 @@ struct Volume {
     float height_falloff;
     vec3 half_size;
     uint shape;
-    uvec2 widths;         // As halves: how many cells wide it looks, across each of its own axes.
+    // As three halves: how many cells wide it looks, across each of its own axes. The last 16 bits
+    // are its map of bounced light, if they are below MOST_BOUNCE_MAPS.
+    uvec2 widths;
     uint density_texture; // A slot, or BRUME_NONE.
     uint shader;          // Or BRUME_NONE.
     vec3 albedo;
@@ -141,6 +149,11 @@ struct ReferencePass {
     uvec2 step_range; // Those of this dispatch.
     uint step_count;
     int max_cuts; // In a step.
+    // With this above 0 it takes no steps, but so many flights of its paths. `step_range.x` then
+    // counts the flights before, and `step_count` all of them.
+    uint flight_count;
+    uint lamp_count;
+    uvec2 path_volumes; // Where brume_words lists those that paths may meet, and how many.
 };
 
 struct InspectPass {
@@ -158,6 +171,11 @@ struct ApplyBandPass {
 struct SelfShadowPass {
     MediumRule medium;
     uint first_map;
+};
+
+struct BouncePass {
+    uint map_count;
+    uint cell_rows; // Where the equations start in brume_cells.
 };
 
 // For the kernels that read the samples of depth.

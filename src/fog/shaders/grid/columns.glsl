@@ -50,7 +50,8 @@ struct Sum {
 const Sum EMPTY_SUM = Sum(vec4(0.0), 1.0);
 
 Sum followed_by(Sum near, Sum far) {
-    return Sum(near.light + near.transmittance * far.light, near.transmittance * far.transmittance);
+    return Sum(near.light + vec4(brume_tinted(near.transmittance), near.transmittance) * far.light,
+               near.transmittance * far.transmittance);
 }
 
 uint entry_of(uint slice_in_batch) {

@@ -80,7 +80,7 @@ void write_run(uint first_slice, uint count, Sum before) {
             vec3 scattering =
                 brume_unpack_rgb(slice_scattering[entry_of(i)]) / max(span.y - span.x, 1e-20);
             brume_scattering[brume_grid_address(own_column(), slice)] =
-                brume_pack_rgb(scattering * sum.transmittance);
+                brume_pack_rgb(scattering * brume_tinted(sum.transmittance));
         }
         sum = followed_by(before, load_sum(entry_of(i)));
         brume_grid[brume_grid_address(own_column(), slice + 1u)] =

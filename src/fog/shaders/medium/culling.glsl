@@ -117,14 +117,25 @@ vec2 lamp_span(BrumeLight lamp, Bundle bundle) {
     return span;
 }
 
+// How far shade is traced from a point that is `distance_m` from the camera.
+float traced_reach(float distance_m) {
+    return brume_frame.traced_share * clamp(distance_m, LEAST_TRACED_DISTANCE,
+                                            brume_frame.fog_map_reach + LEAST_TRACED_DISTANCE);
+}
+
 vec2 volume_span(Volume volume, Bundle bundle) {
     if (volume.shape == SHAPE_WORLD) {
         return vec2(0.0, BRUME_FAR);
     }
     vec3 local_per_metre =
         vec3(length(volume.local_x), length(volume.local_y), length(volume.local_z));
-    vec3 h = volume.half_size +
-             margin_for(bundle, volume.center, volume.bounding_radius) * local_per_metre;
+    float margin = margin_for(bundle, volume.center, volume.bounding_radius);
+    if (HAS_SELF_SHADOW) {
+        // It may shade a point from this far away.
+        margin += traced_reach(length(volume.center) + volume.bounding_radius) /
+                  (1.0 - brume_frame.traced_share);
+    }
+    vec3 h = volume.half_size + margin * local_per_metre;
     LocalRay local = to_local(volume, bundle.axis);
     return brume_span_in_box(local.origin, local.direction, -h, h);
 }

@@ -12,8 +12,8 @@ bool light_needs_steps() {
            brume_frame.light_needs_steps != 0u;
 }
 
-// The mean over `span` of what a sun's cookie and the fog let through.
-vec3 sun_filter(BrumeSun sun, BrumeRay ray, vec2 span, int taps, float jitter) {
+// The mean over `span` of what a sun's cookie lets through.
+vec3 sun_cookie(BrumeSun sun, BrumeRay ray, vec2 span, int taps, float jitter) {
     vec3 share = vec3(1.0);
     if (BRUME_COOKIES && sun.cookie != BRUME_NONE) {
         share = vec3(0.0);
@@ -24,28 +24,23 @@ vec3 sun_filter(BrumeSun sun, BrumeRay ray, vec2 span, int taps, float jitter) {
                      float(taps);
         }
     }
-    if (brume_shadows_itself()) {
-        vec3 position = ray.origin + ray.direction * mix(span.x, span.y, jitter);
-        share *= brume_transmittance_from_sun(sun, position,
-                                              brume_volume_factor_from_sun(sun, position));
-    }
     return share;
 }
 
-// The even ambient and the sky, as scattered along a ray that points `d`.
-vec3 open_air_ambient(vec3 d) {
-    if (!HAS_SHAPED_AMBIENT) {
-        return brume_frame.ambient;
+// The even ambient and the sky, as scattered along a ray by fog of which `global_share` is global.
+vec3 open_air_ambient(vec3 direction, float global_share) {
+    vec3 ambient = brume_frame.ambient;
+    if (HAS_SHAPED_AMBIENT) {
+        ambient += brume_sky_light(direction);
     }
-    vec4 sky = brume_frame.sky[0] + brume_frame.sky[1] * d.y + brume_frame.sky[2] * d.z +
-               brume_frame.sky[3] * d.x + brume_frame.sky[4] * (d.x * d.y) +
-               brume_frame.sky[5] * (d.y * d.z) + brume_frame.sky[6] * (3.0 * d.z * d.z - 1.0) +
-               brume_frame.sky[7] * (d.x * d.z) + brume_frame.sky[8] * (d.x * d.x - d.y * d.y);
-    return brume_frame.ambient + max(sky.rgb, 0.0);
+    if (HAS_DISTANCE) {
+        ambient = brume_with_sky_behind(ambient, direction, global_share);
+    }
+    return ambient;
 }
 
-vec3 mean_ambient(BrumeRay ray, vec2 span, float jitter) {
-    vec3 ambient = open_air_ambient(ray.direction);
+vec3 mean_ambient(BrumeRay ray, vec2 span, float jitter, float global_share) {
+    vec3 ambient = open_air_ambient(ray.direction, global_share);
     if (has_ambient_texture()) {
         // Clipping to the box keeps its faces from falling between samples.
         mat3x4 rows = mat3x4(brume_frame.ambient_rows[0], brume_frame.ambient_rows[1],

@@ -22,6 +22,8 @@ struct Mixture {
     // Where the ray first enters or leaves a volume so thick that averaging it over the span would
     // show, or else the span's end.
     float first_edge_m;
+    vec2 last_span; // Where the last volume that was added lies.
+    vec3 bounced;   // The volumes' amounts times the light that has bounced in them.
 };
 
 const vec2 EMPTY_SPAN = vec2(BRUME_FAR, -BRUME_FAR);
@@ -33,7 +35,8 @@ vec2 hull_of(vec2 span, vec2 other) {
 // `global` is the integral of the global fog's density over `span`.
 Mixture global_mixture(float global, vec2 span) {
     return Mixture(global, global * brume_frame.albedo, global * brume_frame.emission, 0.0,
-                   vec2(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, EMPTY_SPAN, 0u, span.y);
+                   vec2(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0, EMPTY_SPAN, 0u, span.y, span,
+                   vec3(0.0));
 }
 
 // Adds an even medium that fills `where`, a part of `span`.

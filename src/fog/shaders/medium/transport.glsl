@@ -7,12 +7,14 @@
 #include "../base/kernel.glsl"
 #include "../materials/materials.glsl"
 
+#include <brume/shaders/distance.glsl>
 #include <brume/shaders/lamps.glsl>
 
 #include "volumes.glsl"
 #include "culling.glsl"
 #include "suns.glsl"
 #include "lighting.glsl"
+#include "shade.glsl"
 
 // A ray, and how a method samples it.
 struct Probe {
@@ -32,14 +34,30 @@ float start_slab(vec3 glow, float transmittance);
 // the brightness of the directional lights' part, and `scattering` is what the light was times.
 void light_slab(vec3 light, float sunlight, vec3 scattering);
 
+// For the volume that has just added `amount`.
+void add_bounced_light(inout Mixture mixture, uint volume, BrumeRay ray, float amount) {
+    uint map = load_volume(volume).widths.y >> 16;
+    if (amount > 0.0 && map < MOST_BOUNCE_MAPS) {
+        float share = 0.5 * front_share(amount * brume_frame.extinction_scale);
+        float distance_m = mix(mixture.last_span.x, mixture.last_span.y, share);
+        mixture.bounced += amount * bounced_light(map, ray.origin + ray.direction * distance_m);
+    }
+}
+
 Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
-    float global = brume_mean_global_density(probe.ray, span) * (span.y - span.x);
+    float global = global_amount_in(probe.ray, span);
     Mixture mixture = global_mixture(global, span);
     if (HAS_VOLUMES) {
+        bool is_unevenly_lit = (HAS_LAMPS && lists[LAMPS].count > 0u) ||
+                               (HAS_SELF_SHADOW && brume_frame.traced_share > 0.0);
         uint volume;
         for (Cursor cursor = CURSOR_START; next_candidate(VOLUMES, rows, cursor, volume);) {
+            float before = mixture.positive;
             add_volume(mixture, volume, probe.ray, probe.pixel, span, probe.nodes, thick,
-                       HAS_LAMPS && lists[LAMPS].count > 0u);
+                       is_unevenly_lit);
+            if (HAS_BOUNCES && brume_light_bounces()) {
+                add_bounced_light(mixture, volume, probe.ray, mixture.positive - before);
+            }
             ++mixture.nearby_volumes;
         }
         if (brume_frame.godot_rules != 0u) {
@@ -49,14 +67,18 @@ Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
     return mixture;
 }
 
-vec3 mean_sunlight(Probe probe, vec2 span) {
+vec3 mean_sunlight(Probe probe, Slab slab, uvec2 rows) {
     vec3 light = vec3(0.0);
     [[dont_unroll]] for (uint i = 0u; i < brume_frame.sun_count; ++i) {
-        float visibility = sun_visibility(brume_frame.suns[i], probe.ray, span, probe.sun_rule);
+        float visibility =
+            sun_visibility(brume_frame.suns[i], probe.ray, slab.seen, probe.sun_rule);
         BrumeSun sun = brume_frame.suns[i];
-        light += sun.color *
-                 sun_filter(sun, probe.ray, span, probe.sun_rule.taps, probe.sun_rule.jitter) *
-                 (sun_phase(sun, probe.ray) * visibility);
+        if (!HAS_SELF_SHADOW || visibility > 0.0) {
+            light +=
+                sun.color * visibility *
+                sun_cookie(sun, probe.ray, slab.seen, probe.sun_rule.taps, probe.sun_rule.jitter) *
+                sun_through_fog(sun, probe.ray, slab, rows, probe.sun_rule.jitter);
+        }
     }
     return light;
 }
@@ -91,11 +113,6 @@ void add_mean_lamplight(inout vec3 light, Probe probe, vec2 span, uvec2 rows, fl
               vec2(1.0 + 0.5 * fade, -fade / length_m) / length_m, false);
 }
 
-// The share of a slab, from its near end, in which most of exp(-decay * x) lies.
-float front_share(float decay) {
-    return inversesqrt(1.0 + 0.25 * decay * decay);
-}
-
 // Where in `span` the fog lies, and so where its light is sampled.
 vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span) {
     vec2 lit = span;
@@ -116,17 +133,30 @@ vec2 lit_span(BrumeRay ray, Mixture mixture, vec2 span) {
 
 // Takes the mixture in `span` as even.
 void add_slab(Probe probe, Mixture mixture, float optical_depth, vec2 span, uvec2 rows) {
-    float decay = brume_mean_decay(optical_depth);
-    vec3 scattering =
-        decay * mixture.scattering *
-        start_slab(decay * brume_frame.pre_exposure * mixture.emission, exp(-optical_depth));
+    vec3 decay = brume_tinted_decay(optical_depth);
+    vec3 scattering = decay * mixture.scattering *
+                      brume_tinted(start_slab(decay * brume_frame.pre_exposure * mixture.emission,
+                                              exp(-optical_depth)));
     if (brume_brightness(scattering) > 0.0) {
         vec2 lit = lit_span(probe.ray, mixture, span);
-        vec2 seen =
-            vec2(lit.x, max(mix(lit.x, lit.y, front_share(optical_depth)), lit.x * 1.000001));
-        vec3 light = mean_sunlight(probe, seen);
+        Slab slab = Slab(
+            lit, vec2(lit.x, max(mix(lit.x, lit.y, front_share(optical_depth)), lit.x * 1.000001)),
+            optical_depth,
+            mixture.scattering * brume_frame.extinction_scale / max(optical_depth, 1e-20));
+        vec3 bounced = mixture.bounced / mixture.positive;
+        if (HAS_BOUNCES && brume_light_bounces() && brume_frame.global_bounce_map != BRUME_NONE) {
+            bounced += bounced_light(brume_frame.global_bounce_map,
+                                     probe.ray.origin +
+                                         probe.ray.direction * (0.5 * (slab.seen.x + slab.seen.y)));
+        }
+        float global_share =
+            HAS_DISTANCE ? min(global_amount_in(probe.ray, span) / mixture.positive, 1.0) : 1.0;
+        vec3 light = mean_sunlight(probe, slab, rows);
         float sunlight = dot(scattering, light);
-        light += mean_ambient(probe.ray, seen, probe.sun_rule.jitter);
+        light += mean_ambient(probe.ray, slab.seen, probe.sun_rule.jitter, global_share);
+        if (HAS_BOUNCES) {
+            light += bounced;
+        }
         add_mean_lamplight(light, probe, lit, rows, optical_depth);
         light_slab(scattering * max(light, 0.0), sunlight, scattering);
     }

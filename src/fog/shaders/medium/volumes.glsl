@@ -136,7 +136,8 @@ void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, flo
 }
 
 // A slab takes mean light times mean density, which is wrong where both vary along it. So uneven
-// fog is cut into pieces near lamps, if `amount`, the most that `inside` could hold, is thick.
+// fog is cut into pieces near lamps, or in its own shade, if `amount`, the most that `inside` could
+// hold, is thick.
 void note_unevenness(inout Mixture mixture, float amount, vec2 inside) {
     const float PIECE_DEPTH = 0.75;
     float pieces = min(ceil(abs(amount) * brume_frame.extinction_scale / PIECE_DEPTH), 4.0);
@@ -151,7 +152,7 @@ float panels_for(float half_sizes) {
 }
 
 void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes,
-                float thick, bool near_lamps) {
+                float thick, bool is_unevenly_lit) {
     Volume volume = load_volume(index);
     LocalRay local = to_local(volume, ray);
     vec2 inside = span_in_volume(volume, local, span);
@@ -160,12 +161,14 @@ void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec
         return;
     }
 
+    mixture.last_span = inside;
+
     // Where a faint volume lies still matters in thick global fog, for a thin sheet near a
     // lamp, and for a second hole, since the mixture keeps the place of only one.
     float span_m = span.y - span.x;
     if (3.0 * brume_frame.density * span_m > thick ||
         (volume.density < 0.0 && mixture.negative > 0.0) ||
-        (near_lamps && -2.0 / volume.edge_scale < 0.25 * span_m)) {
+        (is_unevenly_lit && -2.0 / volume.edge_scale < 0.25 * span_m)) {
         thick *= 0.02;
     }
     float half_sizes =
@@ -196,7 +199,7 @@ void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec
         }
         float amount = mixture.positive + mixture.negative - before;
         note_edges(mixture, amount, inside, span, thick);
-        if (near_lamps && CUTS_UNEVEN_FOG) {
+        if (is_unevenly_lit && CUTS_UNEVEN_FOG) {
             note_unevenness(mixture, amount, inside);
         }
         return;
@@ -223,7 +226,8 @@ void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec
     Volume again = load_volume(index);
     add_to(mixture, density, inside, span, lit_share * again.albedo, lit_share * again.emission);
     note_edges(mixture, density * length_m, inside, span, thick);
-    if (near_lamps && CUTS_UNEVEN_FOG && again.density_texture != BRUME_NONE && density != 0.0) {
+    if (is_unevenly_lit && CUTS_UNEVEN_FOG && again.density_texture != BRUME_NONE &&
+        density != 0.0) {
         note_unevenness(mixture, again.density * length_m, inside);
     }
 }

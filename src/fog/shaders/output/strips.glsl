@@ -54,8 +54,8 @@ void shift_in(inout vec4 fog[STRIP_STEPS], vec4 last) {
 }
 
 void write_strip(Strip strip, vec4 fog[STRIP_STEPS]) {
-    [[dont_unroll]] for (int i = 0; brume_frame.sky_affect != 1.0 && i < STRIP_STEPS; ++i) {
-        shift_in(fog, with_sky_spared(fog[0], depth_texel(pixel_of(strip, i))));
+    [[dont_unroll]] for (int i = 0; needs_finishing() && i < STRIP_STEPS; ++i) {
+        shift_in(fog, finished(fog[0], vec2(pixel_of(strip, i)), depth_texel(pixel_of(strip, i))));
     }
     ivec2 first = strip.first + brume_frame.target_offset;
     ivec2 last = brume_frame.last_pixel + brume_frame.target_offset;
