@@ -21,3 +21,17 @@ function(brume_add_shader target source name)
     target_sources(${target} PRIVATE ${output})
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
+
+# The same, and also "NAME.shrunk.inc", which is a list of bytes; see ShrinkSpirv.cmake.
+function(brume_add_shrunk_shader target source name)
+    brume_add_shader(${ARGV})
+    set(stem ${CMAKE_CURRENT_BINARY_DIR}/spirv/${name})
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ShrinkSpirv.cmake)
+    add_custom_command(
+        OUTPUT ${stem}.shrunk.inc
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.spv.inc -DOUTPUT=${stem}.shrunk.inc -P ${script}
+        DEPENDS ${stem}.spv.inc ${script}
+        COMMENT "Shrinking shader ${name}"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${stem}.shrunk.inc)
+endfunction()

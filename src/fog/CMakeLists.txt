@@ -20,8 +20,8 @@ set_source_files_properties(base/bindings.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUS
 foreach(kernel grid march reference inspect self_shadow
         composite cores upsample apply_band resolve_depth find_detail edges lookup_texture
         light_cells diffuse view_cells)
-    brume_add_shader(brume shaders/${kernel}.comp ${kernel} --target-env=vulkan1.1)
+    brume_add_shrunk_shader(brume shaders/${kernel}.comp ${kernel} --target-env=vulkan1.1)
 endforeach()
 foreach(stage vert frag)
-    brume_add_shader(brume shaders/draw.${stage} draw_${stage} --target-env=vulkan1.1)
+    brume_add_shrunk_shader(brume shaders/draw.${stage} draw_${stage} --target-env=vulkan1.1)
 endforeach()

@@ -51,8 +51,9 @@ void expect_sound(const brume_plan& plan, const std::set<const brume_kernel*>& l
             EXPECT_TRUE(slot.kind != BRUME_SLOT_STORAGE_IMAGE || slot.format == resource.format);
             const auto [use, is_first_use] =
                 is_written_in_step.try_emplace(binding.resource, slot.is_written);
-            // The suns' and the lamps' fog maps are different parts of one image.
-            const bool is_atlas = resource.image_type == BRUME_IMAGE_3D;
+            // Each kind of fog map is its own part of one image, or of the cells.
+            const bool is_atlas =
+                resource.image_type == BRUME_IMAGE_3D || resource.name == std::string("cells");
             EXPECT_TRUE(is_first_use || (is_atlas && use->second == (slot.is_written != 0)) ||
                         (!use->second && !slot.is_written));
             if (slot.is_written) {
@@ -84,6 +85,7 @@ TEST(Plans, AreSoundForAnyMixOfSceneAndView) {
             planned.add_volume(coin() ? -6 : 6);
         }
         planned.fog.self_shadow = coin();
+        planned.fog.multiple_scattering = random() % 4 == 0;
         brume_view_desc& view = planned.view_desc;
         view.max_extent = {static_cast<std::uint32_t>(1 + random() % 900),
                            static_cast<std::uint32_t>(1 + random() % 500)};

@@ -54,7 +54,7 @@ void PackKernels::add(pack::Kernel kernel, const Abilities& abilities) {
     KernelSource source = source_of(kernel);
     const bool is_built_in = pack_.kernels[index].empty();
     if (!is_built_in) {
-        source.spirv = pack_.kernels[index];
+        source.spirv = std::move(pack_.kernels[index]);
     }
     Options whole = Options::of(abilities);
     if (kernel == pack::Kernel::self_shadow) {

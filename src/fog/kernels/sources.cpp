@@ -7,66 +7,99 @@ namespace brume::fog {
 namespace {
 
 namespace built {
-constexpr std::uint32_t grid[] = {
-#include "grid.spv.inc"
+constexpr std::uint8_t grid[] = {
+#include "grid.shrunk.inc"
 };
-constexpr std::uint32_t march[] = {
-#include "march.spv.inc"
+constexpr std::uint8_t march[] = {
+#include "march.shrunk.inc"
 };
-constexpr std::uint32_t reference[] = {
-#include "reference.spv.inc"
+constexpr std::uint8_t reference[] = {
+#include "reference.shrunk.inc"
 };
-constexpr std::uint32_t inspect[] = {
-#include "inspect.spv.inc"
+constexpr std::uint8_t inspect[] = {
+#include "inspect.shrunk.inc"
 };
-constexpr std::uint32_t self_shadow[] = {
-#include "self_shadow.spv.inc"
+constexpr std::uint8_t self_shadow[] = {
+#include "self_shadow.shrunk.inc"
 };
-constexpr std::uint32_t composite[] = {
-#include "composite.spv.inc"
+constexpr std::uint8_t composite[] = {
+#include "composite.shrunk.inc"
 };
-constexpr std::uint32_t cores[] = {
-#include "cores.spv.inc"
+constexpr std::uint8_t cores[] = {
+#include "cores.shrunk.inc"
 };
-constexpr std::uint32_t upsample[] = {
-#include "upsample.spv.inc"
+constexpr std::uint8_t upsample[] = {
+#include "upsample.shrunk.inc"
 };
-constexpr std::uint32_t apply_band[] = {
-#include "apply_band.spv.inc"
+constexpr std::uint8_t apply_band[] = {
+#include "apply_band.shrunk.inc"
 };
-constexpr std::uint32_t resolve_depth[] = {
-#include "resolve_depth.spv.inc"
+constexpr std::uint8_t resolve_depth[] = {
+#include "resolve_depth.shrunk.inc"
 };
-constexpr std::uint32_t find_detail[] = {
-#include "find_detail.spv.inc"
+constexpr std::uint8_t find_detail[] = {
+#include "find_detail.shrunk.inc"
 };
-constexpr std::uint32_t edges[] = {
-#include "edges.spv.inc"
+constexpr std::uint8_t edges[] = {
+#include "edges.shrunk.inc"
 };
-constexpr std::uint32_t lookup_texture[] = {
-#include "lookup_texture.spv.inc"
+constexpr std::uint8_t lookup_texture[] = {
+#include "lookup_texture.shrunk.inc"
 };
-constexpr std::uint32_t draw_vert[] = {
-#include "draw_vert.spv.inc"
+constexpr std::uint8_t draw_vert[] = {
+#include "draw_vert.shrunk.inc"
 };
-constexpr std::uint32_t draw_frag[] = {
-#include "draw_frag.spv.inc"
+constexpr std::uint8_t draw_frag[] = {
+#include "draw_frag.shrunk.inc"
 };
-constexpr std::uint32_t light_cells[] = {
-#include "light_cells.spv.inc"
+constexpr std::uint8_t light_cells[] = {
+#include "light_cells.shrunk.inc"
 };
-constexpr std::uint32_t diffuse[] = {
-#include "diffuse.spv.inc"
+constexpr std::uint8_t diffuse[] = {
+#include "diffuse.shrunk.inc"
 };
-constexpr std::uint32_t view_cells[] = {
-#include "view_cells.spv.inc"
+constexpr std::uint8_t view_cells[] = {
+#include "view_cells.shrunk.inc"
 };
 } // namespace built
 
+using Shrunk = std::span<const std::uint8_t>;
+
+// The inverse of cmake/ShrinkSpirv.cmake.
+std::vector<std::uint32_t> words_of(Shrunk bytes) {
+    std::vector<std::uint32_t> words;
+    words.reserve(bytes.size());
+    for (auto next = bytes.begin(); next != bytes.end();) {
+        std::uint32_t word = *next++;
+        if (word == 0xFF) {
+            for (int i = 0; i < 4; ++i) {
+                word = word << 8 | *next++;
+            }
+        } else if (word >= 0xE0) {
+            word = (word - 0xE0) << 16 | *next++;
+        } else if (word >= 0x80) {
+            word = (word - 0x80) << 8 | *next++;
+        }
+        words.push_back(word);
+    }
+    return words;
+}
+
+struct BuiltIn {
+    [[nodiscard]] KernelSource source() const {
+        return {name, words_of(spirv), constant_bytes, words_of(vertex_spirv), blend};
+    }
+
+    const char* name;
+    Shrunk spirv;
+    std::uint32_t constant_bytes;
+    Shrunk vertex_spirv;
+    brume_blend blend;
+};
+
 template <typename Constants>
-constexpr KernelSource kernel_source(const char* name, std::span<const std::uint32_t> spirv,
-                                     std::span<const std::uint32_t> vertex_spirv = {},
-                                     brume_blend blend = BRUME_BLEND_NONE) {
+constexpr BuiltIn kernel_source(const char* name, Shrunk spirv, Shrunk vertex_spirv = {},
+                                brume_blend blend = BRUME_BLEND_NONE) {
     static_assert(sizeof(Constants) <= 128, "Vulkan promises only 128 bytes of push constants");
     return {name, spirv, divide_up(std::uint32_t{sizeof(Constants)}, 16U) * 16, vertex_spirv,
             blend};
@@ -74,7 +107,7 @@ constexpr KernelSource kernel_source(const char* name, std::span<const std::uint
 
 } // namespace
 
-const KernelSource& source_of(pack::Kernel kernel) {
+KernelSource source_of(pack::Kernel kernel) {
     static constexpr std::array sources = {
         kernel_source<glsl::GridPass>("grid", built::grid),
         kernel_source<glsl::MarchPass>("march", built::march),
@@ -82,10 +115,10 @@ const KernelSource& source_of(pack::Kernel kernel) {
         kernel_source<glsl::InspectPass>("inspect", built::inspect),
         kernel_source<glsl::SelfShadowPass>("self_shadow", built::self_shadow),
     };
-    return sources[static_cast<std::size_t>(kernel)];
+    return sources[static_cast<std::size_t>(kernel)].source();
 }
 
-const KernelSource& source_of(FixedKernel kernel) {
+KernelSource source_of(FixedKernel kernel) {
     static constexpr std::array sources = {
         kernel_source<glsl::CompositePass>("composite", built::composite),
         kernel_source<glsl::CoresPass>("cores", built::cores),
@@ -100,7 +133,7 @@ const KernelSource& source_of(FixedKernel kernel) {
         kernel_source<glsl::BouncePass>("diffuse", built::diffuse),
         kernel_source<glsl::BouncePass>("view_cells", built::view_cells),
     };
-    return sources[static_cast<std::size_t>(kernel)];
+    return sources[static_cast<std::size_t>(kernel)].source();
 }
 
 } // namespace brume::fog

@@ -9,9 +9,9 @@ namespace brume::fog {
 
 struct KernelSource {
     const char* name;
-    std::span<const std::uint32_t> spirv;
+    std::vector<std::uint32_t> spirv;
     std::uint32_t constant_bytes;
-    std::span<const std::uint32_t> vertex_spirv; // Of a draw, whose `spirv` is its fragment shader.
+    std::vector<std::uint32_t> vertex_spirv; // Of a draw, whose `spirv` is its fragment shader.
     brume_blend blend;
 };
 
@@ -32,7 +32,7 @@ enum class FixedKernel : std::uint8_t {
 };
 
 // For the built-in material alone.
-const KernelSource& source_of(pack::Kernel kernel);
-const KernelSource& source_of(FixedKernel kernel);
+KernelSource source_of(pack::Kernel kernel);
+KernelSource source_of(FixedKernel kernel);
 
 } // namespace brume::fog

@@ -116,7 +116,7 @@ void plan_grid(const PassContext& context, std::optional<glm::uvec2> settling_tu
     const bool has_cores = composites && cores.list.square_count > 0;
     // Cores and rehearsals fill the time in which the GPU waits for a pass's slowest groups. Among
     // volumes, cores take their scattering from the grid.
-    const bool cores_need_grid = frame.volume_count > 0;
+    const bool cores_need_grid = context.needs[Option::HAS_VOLUMES] != 0;
     if (has_cores && !cores_need_grid) {
         add_cores(context, cores.list, "grid");
     }
