@@ -75,12 +75,13 @@ typedef struct brume_fog {
     /* The rest needs BRUME_FEATURE_DISTANCE. Past max_distance, the global fog goes on this far,
      * without shadows, lamps or volumes. It may be infinity. Default 0. */
     float far_distance;
-    /* Flat fog, as engines have: even, unlit, on surfaces at any distance and never on the sky.
-     * Defaults: 0 in 1/m, and white. */
+    /* Flat fog, as engines have: even, unlit, and on surfaces at any distance. It hides the share
+     * haze_sky_affect of the sky. Defaults: 0 in 1/m, white and 0. */
     float haze_density;
     float haze_color[3];
+    float haze_sky_affect;
     /* 0 to 1: how far the sky behind takes the place of the global fog's ambient light and of
-     * haze_color. Default 0. */
+     * haze_color; under godot_rules, only of the latter. Default 0. */
     float aerial_perspective;
     float sky_middle[3]; /* Where the middle of sky_texture lies. Default -Z. */
     float sky_intensity; /* Scales sky_texture. Default 1. */

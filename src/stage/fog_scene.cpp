@@ -101,6 +101,7 @@ brume_fog fog_of(const scene::Fog& from) {
     fog.far_distance = from.far_distance;
     fog.haze_density = from.haze_density;
     store(fog.haze_color, from.haze_color);
+    fog.haze_sky_affect = from.haze_sky_affect;
     fog.aerial_perspective = from.aerial_perspective;
     fog.godot_rules = from.godot_rules ? VK_TRUE : VK_FALSE;
     return fog;

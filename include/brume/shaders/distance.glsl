@@ -10,10 +10,10 @@
 #define BRUME_DISTANCE true
 #endif
 
-// `light`, with the sky behind a ray in its place as far as `share` of aerial_perspective says.
+// `light`, with the sky behind a ray in its place as far as `share` says.
 // Below the horizon lies more air and then the ground, so there it is the horizon's.
 vec3 brume_with_sky_behind(vec3 light, vec3 direction, float share) {
-    if (!BRUME_DISTANCE || brume_frame.aerial_perspective == 0.0) {
+    if (!BRUME_DISTANCE || share == 0.0) {
         return light;
     }
     direction -= brume_frame.up * min(dot(direction, brume_frame.up) - 1e-3, 0.0);
@@ -22,7 +22,7 @@ vec3 brume_with_sky_behind(vec3 light, vec3 direction, float share) {
         sky = brume_frame.sky_scale *
               brume_cookie_color(brume_load_cookie(brume_frame.sky_cookie), direction, false);
     }
-    return mix(light, sky, share * brume_frame.aerial_perspective);
+    return mix(light, sky, share);
 }
 
 bool brume_has_distant_fog() {
@@ -32,7 +32,7 @@ bool brume_has_distant_fog() {
 // What the global fog scatters along a ray past max_distance.
 vec3 brume_distant_light(BrumeRay ray) {
     vec3 light = brume_with_sky_behind(brume_frame.ambient + brume_sky_light(ray.direction),
-                                       ray.direction, 1.0);
+                                       ray.direction, brume_frame.global_aerial_perspective);
     BRUME_LOOP for (uint i = 0u; i < brume_frame.sun_count; ++i) {
         BrumeSun sun = brume_frame.suns[i];
         float depth = 0.0;
@@ -57,10 +57,12 @@ vec4 brume_with_distant_fog(vec4 fog, BrumeRay ray, float surface_m) {
                     brume_frame.pre_exposure * brume_frame.emission);
         fog.a *= exp(-optical_depth);
     }
-    if (brume_frame.haze_density > 0.0 && surface_m < BRUME_FAR) {
-        float through = exp(-brume_frame.haze_density * max(surface_m, 0.0));
+    if (brume_frame.haze_density > 0.0) {
+        float through = surface_m < BRUME_FAR ? exp(-brume_frame.haze_density * max(surface_m, 0.0))
+                                              : 1.0 - brume_frame.haze_sky_affect;
         fog.rgb += brume_tinted(fog.a) * (1.0 - brume_tinted(through)) *
-                   brume_with_sky_behind(brume_frame.haze_color, ray.direction, 1.0);
+                   brume_with_sky_behind(brume_frame.haze_color, ray.direction,
+                                         brume_frame.aerial_perspective);
         fog.a *= through;
     }
     return fog;

@@ -169,6 +169,9 @@ struct BrumeFrame {
     uint sky_cookie; // Or BRUME_NONE.
     float sky_scale;
 
+    float haze_sky_affect;
+    float global_aerial_perspective; // That of the global fog.
+    uvec2 more_padding;
     uint has_distant_fog;
     uint global_bounce_map; // Or BRUME_NONE.
     uint first_bounce_map;  // Among the fog maps.

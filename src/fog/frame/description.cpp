@@ -64,7 +64,9 @@ void describe_distance(const Scene& scene, glsl::BrumeFrame& frame) {
     frame.far_distance = fog.density > 0 ? fog.far_distance : 0;
     frame.haze_color = to_vector(fog.haze_color) * frame.pre_exposure;
     frame.haze_density = fog.haze_density * std::ranges::min(fog.extinction_tint);
+    frame.haze_sky_affect = fog.haze_sky_affect;
     frame.aerial_perspective = fog.aerial_perspective;
+    frame.global_aerial_perspective = fog.godot_rules != 0 ? 0 : fog.aerial_perspective;
     frame.sky_cookie = scene.sky_cookie;
     frame.sky_scale = fog.sky_intensity * frame.pre_exposure;
     frame.has_distant_fog = frame.far_distance > frame.max_distance || fog.haze_density > 0 ? 1 : 0;

@@ -127,8 +127,11 @@ float core_radius_of(const glsl::BrumeLight& lamp, const Settings& settings,
     // the camera. A core of twice the lamp's range holds all of its light.
     const float gain = detail_radians - preset.beam_cells * cell.y *
                                             std::max(glm::dot(frame.forward, lamp.direction), 0.0F);
-    const float needs_m = preset.beam_cells * cell_m;
-    const float beam_m = needs_m == 0                      ? 0
+    // Cells have no width beside the camera. A beam that starts there, or behind it, is still thin
+    // wherever they outgrow it.
+    const float needs_m = preset.beam_cells *
+                          (cell.x + cell.y * std::max(depth_m, 0.25F * glm::length(lamp.position)));
+    const float beam_m = preset.beam_cells == 0            ? 0
                          : gain * 2 * lamp.range > needs_m ? needs_m / gain
                                                            : 2 * lamp.range;
     return std::max(preset.spot_core_cells * cell_m, beam_m);

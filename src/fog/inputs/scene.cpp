@@ -38,6 +38,7 @@ brume_fog checked_fog(const brume_fog* given) {
     fog.far_distance = std::min(fog.far_distance, horizon_m);
     check.not_negative("haze_density", fog.haze_density);
     check.not_negative("haze_color", fog.haze_color);
+    check.within("haze_sky_affect", fog.haze_sky_affect, 0, 1);
     check.within("aerial_perspective", fog.aerial_perspective, 0, 1);
     return fog;
 }

@@ -212,6 +212,7 @@ struct Fog {
     float far_distance = 0;
     float haze_density = 0;
     glm::vec3 haze_color{1};
+    float haze_sky_affect = 0;
     float aerial_perspective = 0;
     float sky_ambient = 0;          // The background lights the fog, times this.
     TexturePtr ambient_texture;     // A volume texture, sRGB if rgba8; or null.

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 namespace brume::scene::godot {
@@ -42,6 +43,42 @@ void read_fog(const Properties& from, Fog& fog) {
     from.trace(fog.source, {{"density", "volumetric_fog_density"},
                             {"albedo", "volumetric_fog_albedo"},
                             {"max_distance", "volumetric_fog_length"}});
+}
+
+// Depth fog becomes the even fog that is half as opaque as it gets at the same distance.
+float density_like_depth_fog(const Properties& from) {
+    const float opacity = std::clamp(from.real("fog_density", 0.01F), 0.0F, 1.0F);
+    const float smoothed = std::pow(0.5F, 1 / std::max(from.real("fog_depth_curve", 1), 1e-3F));
+    const float share = 0.5F - std::sin(std::asin(1 - 2 * smoothed) / 3); // Undoes smoothstep.
+    const float distance_m =
+        std::lerp(from.real("fog_depth_begin", 10), from.real("fog_depth_end", 100), share);
+    return -std::log(1 - 0.5F * opacity) / std::max(distance_m, 1e-3F);
+}
+
+void read_flat_fog(const Properties& from, bool has_sky, Fog& fog, Loading& loading) {
+    if (!from.flag("fog_enabled", false)) {
+        return;
+    }
+    const bool is_by_depth = from.integer("fog_mode", 0) == 1;
+    // With no density at all, it still covers the sky.
+    fog.haze_density = std::max(
+        is_by_depth ? density_like_depth_fog(from) : from.real("fog_density", 0.01F), 1e-12F);
+    fog.haze_color = radiance(from.color("fog_light_color", {0.518F, 0.553F, 0.608F}),
+                              from.real("fog_light_energy", 1));
+    fog.haze_sky_affect = std::clamp(from.real("fog_sky_affect", 1), 0.0F, 1.0F);
+    fog.aerial_perspective =
+        has_sky ? std::clamp(from.real("fog_aerial_perspective", 0), 0.0F, 1.0F) : 0;
+    fog.sky_affect = fog.enabled ? fog.sky_affect : 1;
+    if (is_by_depth) {
+        loading.note("even haze stands in for depth fog");
+    }
+    for (const auto& [property, effect] :
+         {std::pair("fog_height_density", "flat fog's height"),
+          std::pair("fog_sun_scatter", "flat fog's sun scatter")}) {
+        if (from.real(property, 0) != 0) {
+            loading.note("effects are left out", effect);
+        }
+    }
 }
 
 void read_glow(const Properties& from, float white, PostSettings& post) {
@@ -96,7 +133,6 @@ void note_what_is_left_out(const Properties& from, Loading& loading) {
     }
     for (const auto& [property, effect] :
          std::initializer_list<std::pair<std::string_view, std::string_view>>{
-             {"fog_enabled", "flat fog"},
              {"sdfgi_enabled", "SDFGI"},
              {"ssao_enabled", "SSAO"},
              {"ssil_enabled", "SSIL"},
@@ -158,6 +194,7 @@ void read_environment(Project& project, Textures& textures, const Viewpoint& vie
     fog.source.set(std::make_shared<const std::string>(environment.location.file),
                    environment.location.line);
     read_fog(from, fog);
+    read_flat_fog(from, shows_sky, fog, project.loading());
     // A sky that is the background lights the fog by direction; any other, as it does ahead.
     const float inject =
         std::clamp(from.real("volumetric_fog_ambient_inject", 0) * ambient_energy, 0.0F, 1e9F);

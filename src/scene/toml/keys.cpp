@@ -107,6 +107,7 @@ Keys keys_of(Fog& fog) {
                            {"far_distance", &fog.far_distance},
                            {"haze_density", &fog.haze_density},
                            color("haze_color", &fog.haze_color),
+                           {"haze_sky_affect", &fog.haze_sky_affect},
                            {"aerial_perspective", &fog.aerial_perspective},
                            {"sky_ambient", &fog.sky_ambient, Range::not_negative},
                            {"ambient_texture"},

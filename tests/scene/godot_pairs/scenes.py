@@ -403,6 +403,14 @@ SCENES = {
         fog="volumetric_fog_enabled = false; background_color = Color(0.2, 0.3, 0.4, 1); "
         "background_energy_multiplier = 2.0"
     ),
+    "flat_fog": scene(
+        RAMP,
+        fog="volumetric_fog_enabled = false; fog_enabled = true; fog_density = 0.04; "
+        "fog_light_color = Color(0.7, 0.5, 0.3, 1); fog_light_energy = 0.8; fog_sky_affect = 0.5",
+    ),
+    "flat_fog_behind_volumetric": scene(
+        RAMP, fog="fog_enabled = true; fog_density = 0.03; volumetric_fog_density = 0.02"
+    ),
     # Tone mappers
     "reinhard": scene(RAMP, fog="tonemap_mode = 1; tonemap_white = 3.0"),
     "filmic": scene(RAMP, fog="tonemap_mode = 2; tonemap_white = 4.0; tonemap_exposure = 1.5"),

@@ -34,7 +34,8 @@ vec3 open_air_ambient(vec3 direction, float global_share) {
         ambient += brume_sky_light(direction);
     }
     if (HAS_DISTANCE) {
-        ambient = brume_with_sky_behind(ambient, direction, global_share);
+        ambient = brume_with_sky_behind(ambient, direction,
+                                        global_share * brume_frame.global_aerial_perspective);
     }
     return ambient;
 }
