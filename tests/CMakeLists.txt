@@ -19,6 +19,7 @@ set(find_leaks ASAN_OPTIONS=string_append::detect_leaks=1)
 
 add_subdirectory(language)
 add_subdirectory(apply)
+add_subdirectory(engine)
 add_subdirectory(planner)
 add_subdirectory(portability)
 add_subdirectory(scene)

@@ -97,7 +97,8 @@ typedef struct brume_context_desc {
         debug_labels; /* Label passes; the instance must have VK_EXT_debug_utils. Default no. */
     VkPipelineCache pipeline_cache; /* Optional. */
     brume_memory_callbacks memory;  /* Default: one vkAllocateMemory for each resource. */
-    /* Optional. Hears every error, on the thread of the call that failed. */
+    /* Optional. Hears every error, on the thread of the call that failed, and the warning of a
+     * scene that follows one with none. */
     void (*log)(void* user, const brume_error* error);
     void* log_user;
     brume_tuning tuning; /* Default BY_DEVICE. */
@@ -127,6 +128,10 @@ BRUME_API void brume_drop_frame(brume_context* context);
  * sets that it names must live until the last frame recorded with them has finished. */
 BRUME_API brume_result brume_set_scene(brume_context* context, const brume_scene* scene,
                                        brume_error* error);
+
+/* What the current scene had to leave out, or null. A lamp whose shadow maps find none of the
+ * image_slots free loses its shadow; this names the first. It is good until the next scene. */
+BRUME_API const brume_error* brume_get_warning(const brume_context* context);
 
 /* ---- Packs: compiled fog shaders ---- */
 
@@ -181,8 +186,9 @@ BRUME_API brume_result brume_record_views(brume_view* const* views, const brume_
 
 /* brume_record in two halves, for a host that lights its surfaces with brume_sun_transmittance or
  * brume_cookie_at. After the first half and a barrier, those two can use the lookup set. Depth, the
- * target and shadow maps need be ready only for the second half, which may be left out, and may go
- * in a later command buffer. No brume_set_scene or brume_update_view may come between them. */
+ * target and (without multiple_scattering) shadow maps need be ready only for the second half,
+ * which may be left out, and may go in a later command buffer. No brume_set_scene or
+ * brume_update_view may come between them. */
 BRUME_API brume_result brume_record_light(brume_view* view, VkCommandBuffer commands,
                                           const brume_frame* frame, brume_error* error);
 BRUME_API brume_result brume_record_fog(brume_view* view, VkCommandBuffer commands,
@@ -247,7 +253,7 @@ typedef struct brume_view_stats {
      * view was not recorded in it. */
     float gpu_us;
     uint32_t pass_count;
-    brume_pass_time passes[BRUME_MAX_PASSES];
+    brume_pass_time passes[BRUME_MAX_PASSES]; /* If there are more, the last holds the rest. */
 } brume_view_stats;
 
 /* Call it between brume_begin_frame and brume_record. It does not wait. */

@@ -49,9 +49,10 @@ typedef struct brume_compile_desc {
     void* read_file_user;
     /* GLSL 4.60 that defines `float visibility(uint light, vec3 position)`: 1 where the world
      * position sees the light, 0 in shadow. It may begin with #extension lines, has no #version,
-     * and keeps its descriptors in set 2. Null-terminated. Default none. */
+     * and keeps its descriptors in set 2. Its names are its own. Null-terminated. Default none. */
     const char* visibility_glsl;
-    const char* visibility_name; /* Its file name in diagnostics. Default "visibility.glsl". */
+    const char* visibility_name; /* For diagnostics, and to find its includes by. Default
+                                    "visibility.glsl". */
     uint32_t check_only;         /* Give diagnostics and uniforms but no pack, sooner. Default 0. */
     uint32_t padding;            /* Never read: a host built for 0.1 may leave anything here. */
     brume_godot_rules godot_rules; /* Default WARN. */

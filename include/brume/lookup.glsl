@@ -1,7 +1,7 @@
 // Fog at any point, for transparent surfaces, particles and forward shading:
 //
 //     #define BRUME_SET 2 // Where you bind brume_get_lookup_set.
-//     #include <brume/lookup.glsl>
+//     #include "brume/lookup.glsl"
 //     color.rgb = brume_apply_fog(color.rgb, brume_fog_at(world_position));
 //
 // shaders/host.glsl documents the functions. To make the shader smaller, define

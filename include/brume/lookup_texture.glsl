@@ -1,12 +1,12 @@
 // Fog at any point for the price of one fetch, for transparent surfaces and particles:
 //
-//     #include <brume/lookup_texture.glsl>
+//     #include "brume/lookup_texture.glsl"
 //     layout(binding = 0) uniform sampler3D fog_texture; // Linear and clamped.
 //     layout(binding = 1) uniform Fog { BrumeLookup fog_constants; };
 //     vec4 fog = brume_sample_fog(fog_texture, fog_constants, world_position);
-//     color.rgb = brume_apply_fog(color.rgb, fog);
+//     color.rgb = brume_apply_fog(color.rgb, fog, fog_constants);
 //
-// It declares no bindings, and serves any stage. shaders/apply.glsl has the other ways to blend.
+// It declares no bindings, and serves any stage. The file that it includes has other blends.
 #ifndef BRUME_LOOKUP_TEXTURE_GLSL
 #define BRUME_LOOKUP_TEXTURE_GLSL
 

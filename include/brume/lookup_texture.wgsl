@@ -11,6 +11,11 @@ struct BrumeLookup {
     last_uv: vec2f,
     fade_in: f32,
     sky_affect: f32,
+    tint_exponents: vec3f,
+    near_share: f32,
+    far_share: f32,
+    share_per_octave: f32,
+    padding: vec2f,
 }
 
 fn brume_lookup_place(constants: BrumeLookup, position: vec3f) -> vec4f {
@@ -18,8 +23,10 @@ fn brume_lookup_place(constants: BrumeLookup, position: vec3f) -> vec4f {
     let uv = vec2f(dot(constants.u_row, from_eye), dot(constants.v_row, from_eye)) /
              max(dot(constants.divisor_row, from_eye), 1e-9);
     let depth = max(dot(constants.depth_row, from_eye), 1e-30);
-    return vec4f(min(uv, constants.last_uv), pow(depth, constants.inverse_spread),
-                 min(depth * constants.fade_in, 1.0));
+    let octaves = log2(depth);
+    let w = constants.near_share * min(exp2(octaves * constants.inverse_spread), 1.0) +
+            clamp(octaves * constants.share_per_octave, 0.0, constants.far_share);
+    return vec4f(min(uv, constants.last_uv), w, min(depth * constants.fade_in, 1.0));
 }
 
 fn brume_lookup_fog(fog: texture_3d<f32>, how: sampler, place: vec4f) -> vec4f {
@@ -37,14 +44,18 @@ fn brume_sample_sky_fog(fog: texture_3d<f32>, how: sampler, constants: BrumeLook
     return brume_lookup_fog(fog, how, vec4f(uv, 1.0, constants.sky_affect));
 }
 
-fn brume_apply_fog(color: vec3f, fog: vec4f) -> vec3f {
-    return color * fog.a + fog.rgb;
+fn brume_transmittance_of(fog: vec4f, constants: BrumeLookup) -> vec3f {
+    return exp2(log2(max(fog.a, 1e-37)) * constants.tint_exponents);
 }
 
-fn brume_apply_fog_premultiplied(color: vec4f, fog: vec4f) -> vec4f {
-    return vec4f(color.rgb * fog.a + fog.rgb * color.a, color.a);
+fn brume_apply_fog(color: vec3f, fog: vec4f, constants: BrumeLookup) -> vec3f {
+    return color * brume_transmittance_of(fog, constants) + fog.rgb;
 }
 
-fn brume_apply_fog_additive(color: vec3f, fog: vec4f) -> vec3f {
-    return color * fog.a;
+fn brume_apply_fog_premultiplied(color: vec4f, fog: vec4f, constants: BrumeLookup) -> vec4f {
+    return vec4f(color.rgb * brume_transmittance_of(fog, constants) + fog.rgb * color.a, color.a);
+}
+
+fn brume_apply_fog_additive(color: vec3f, fog: vec4f, constants: BrumeLookup) -> vec3f {
+    return color * brume_transmittance_of(fog, constants);
 }

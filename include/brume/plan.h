@@ -95,6 +95,10 @@ BRUME_API void brume_destroy_planner(brume_planner* planner);
 BRUME_API brume_result brume_set_planner_scene(brume_planner* planner, const brume_scene* scene,
                                                brume_error* error);
 
+/* What the current scene had to leave out, or null. A lamp whose shadow maps find no slot loses its
+ * shadow; this names the first. It is good until the next scene. */
+BRUME_API const brume_error* brume_get_planner_warning(const brume_planner* planner);
+
 /* Reads a pack, for brume_scene::pack and brume_get_shader. It may run on any thread, alongside
  * other calls on the planner. On failure `*pack` is null. */
 BRUME_API brume_result brume_load_pack(const brume_planner* planner, const void* bytes,
@@ -289,8 +293,9 @@ typedef struct brume_plan {
     uint32_t upload_count;
     const brume_dispatch* dispatches;
     uint32_t dispatch_count;
-    /* This many come first and read neither depth, the target nor shadow maps. After them the
-     * lookup's brume_sun_transmittance and brume_cookie_at hold. */
+    /* This many come first and read neither depth nor the target, and shadow maps only for
+     * multiple_scattering. After them the lookup's brume_sun_transmittance and brume_cookie_at
+     * hold. */
     uint32_t light_dispatch_count;
     /* One for each lookup slot; or null, if the view has nothing to look up. */
     const brume_binding* lookup_bindings;
@@ -300,6 +305,8 @@ typedef struct brume_plan {
     uint32_t draw_count;
     uint32_t lookup_texture;                 /* As brume_get_view_lookup_texture gives it. */
     brume_lookup_constants lookup_constants; /* If the plan fills either kind. */
+    const uint32_t* host_offsets;            /* The dynamic offsets of host_set. */
+    uint32_t host_offset_count;
 } brume_plan;
 
 /* Plans one frame of a view. The plan is good until the view's next plan or the planner's next

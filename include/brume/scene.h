@@ -228,6 +228,9 @@ typedef struct brume_scene {
      * positions and matrices are measured from. Heights and WORLD_POSITION add it. Default 0. */
     double origin[3];
     brume_host_set visibility_set; /* Bound as set 2 for the pack's visibility(). */
+    /* That set's dynamic offsets, in the order of their bindings. Up to 16. Default none. */
+    const uint32_t* visibility_offsets;
+    uint32_t visibility_offset_count;
 } brume_scene;
 
 /* Each fills the first `size` bytes of a struct. Call them through the wrappers below. */

@@ -137,14 +137,14 @@ typedef enum brume_inspect {
 typedef struct brume_lookup_target {
     brume_image view; /* 3D, RGBA16F, STORAGE usage, GENERAL layout. Default none. */
     uint32_t size[3];
-    float length; /* Default 0: the texels span the fog, from its start to its end. */
+    float length; /* Default 0: brume spaces the texels over all of the fog in its own way. */
     float spread; /* 0.1 to 16. Default 0: about as the grid's slices are spread. */
 } brume_lookup_target;
 
 /* A shader's BrumeLookup, which tells where a point lies in the lookup texture. Its layout is the
  * same in every kind of buffer. */
 typedef struct brume_lookup_constants {
-    float rows[6][4];
+    float rows[8][4];
 } brume_lookup_constants;
 
 typedef struct brume_frame {

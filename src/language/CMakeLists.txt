@@ -13,7 +13,7 @@ brume_add_public_library(brume-compiler
     uniform_hints.cpp resolver.cpp
     loops.cpp ranges.cpp range_evaluator.cpp loop_trace.cpp density.cpp shortcut.cpp
     godot_directives.cpp godot_forms.cpp godot_expressions.cpp godot_statements.cpp
-    glsl_writer.cpp linker.cpp glslang.cpp glsl_messages.cpp
+    glsl_writer.cpp visibility.cpp linker.cpp glslang.cpp glsl_messages.cpp
     $<TARGET_OBJECTS:brume_common> $<TARGET_OBJECTS:brume_pack>)
 add_library(brume::compiler ALIAS brume-compiler)
 set_target_properties(brume-compiler PROPERTIES EXPORT_NAME compiler)

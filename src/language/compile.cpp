@@ -5,6 +5,7 @@
 #include "language/loop_trace.hpp"
 #include "language/parser.hpp"
 #include "language/preprocessor.hpp"
+#include "language/visibility.hpp"
 #include "pack/uniforms.hpp"
 
 #include <algorithm>
@@ -94,19 +95,6 @@ void report(const Unit& unit, std::uint32_t index, brume_godot_rules godot_rules
     }
 }
 
-Diagnostic blame_visibility(const GlslError& error, const SourceFile& file) {
-    Sources sources;
-    sources.add(file.path, file.text);
-    const bool is_own = Linker::is_in_visibility(error);
-    const std::string context =
-        is_own ? ""
-               : "it must define 'float visibility(uint light, vec3 position)', and no name that "
-                 "the kernels have: ";
-    Diagnostic diagnostic = sources.diagnose({0, is_own ? error.line : 0}, context + error.what());
-    diagnostic.shader = UINT32_MAX;
-    return diagnostic;
-}
-
 class Compiler {
 public:
     Compiler(const Request& request, Files& files) : request_(request) {
@@ -120,7 +108,7 @@ public:
             }
         }
         if (request.visibility) {
-            visibility_.add(request.visibility->path, request.visibility->text);
+            read_visibility(*request.visibility, files);
         }
         pack_.has_host_visibility = request.visibility.has_value();
         pack::lay_out_blocks(pack_);
@@ -135,14 +123,14 @@ public:
 
     Outcome run() {
         // Compiling the kernels checks all types. Only if that fails need the parts be told apart.
-        const bool wants_kernels = !request_.check_only && !any_unit_failed();
+        const bool wants_kernels = !request_.check_only && !any_unit_failed() && !visibility_error_;
         std::optional<GlslError> link_error = wants_kernels ? compile_kernels() : std::nullopt;
         if (!wants_kernels || link_error) {
             for (Unit& unit : units_) {
                 unit.attempt([&] { check_types(unit); });
             }
-            if (any_unit_failed() || !link_error) {
-                link_error = check_visibility();
+            if (any_unit_failed()) {
+                link_error.reset();
             }
         }
         Outcome outcome;
@@ -151,7 +139,11 @@ public:
             report(units_[index], index, request_.godot_rules, outcome.diagnostics);
         }
         if (link_error && request_.visibility) {
-            outcome.diagnostics.push_back(blame_visibility(*link_error, *request_.visibility));
+            blame_visibility({}, std::string("it does not fit into brume's kernels: ") +
+                                     link_error->what());
+        }
+        if (visibility_error_) {
+            outcome.diagnostics.push_back(*visibility_error_);
         } else if (link_error) {
             outcome.diagnostics.push_back(
                 {.file = link_error->file,
@@ -180,26 +172,26 @@ private:
         return std::ranges::any_of(units_, [](const Unit& unit) { return unit.error.has_value(); });
     }
 
-    [[nodiscard]] const std::string* visibility_glsl() const {
-        return request_.visibility ? &visibility_[0].text : nullptr;
+    void blame_visibility(Location location, std::string_view message) {
+        visibility_error_ = visibility_sources_.diagnose(location, message);
+        visibility_error_->shader = UINT32_MAX;
+    }
+
+    void read_visibility(const SourceFile& file, Files& files) {
+        visibility_sources_.add(file.path, file.text);
+        try {
+            visibility_ = isolate_visibility(visibility_sources_, files);
+        } catch (const SourceError& error) {
+            blame_visibility(error.location, error.what());
+        }
     }
 
     std::optional<GlslError> compile_kernels() {
         std::vector<LinkedShader> shaders;
         std::ranges::transform(units_, std::back_inserter(shaders), &Unit::linked);
         try {
-            pack_.kernels = Linker(shaders, visibility_glsl()).compile_kernels();
-        } catch (const GlslError& error) {
-            return error;
-        }
-        return std::nullopt;
-    }
-
-    [[nodiscard]] std::optional<GlslError> check_visibility() const {
-        try {
-            if (request_.visibility) {
-                Linker({}, visibility_glsl()).check();
-            }
+            pack_.kernels =
+                Linker(shaders, request_.visibility ? &visibility_ : nullptr).compile_kernels();
         } catch (const GlslError& error) {
             return error;
         }
@@ -209,7 +201,9 @@ private:
     const Request& request_;
     std::shared_ptr<std::deque<Unit>> shared_units_ = std::make_shared<std::deque<Unit>>();
     std::deque<Unit>& units_ = *shared_units_;
-    Sources visibility_;
+    Sources visibility_sources_;
+    std::string visibility_;
+    std::optional<Diagnostic> visibility_error_;
     pack::Pack pack_;
 };
 

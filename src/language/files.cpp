@@ -26,10 +26,18 @@ std::string folder_of(std::string_view path) {
     return std::string(path.substr(0, path.size() - to_utf8(to_path(path).filename()).size()));
 }
 
-void require_shader_file(std::string_view path) {
+void require_shader_file(std::string_view path, FileKind kind) {
     std::string extension = to_utf8(to_path(path).extension());
     for (char& c : extension) {
         c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    if (kind == FileKind::glsl) {
+        if ((!extension.starts_with(".glsl") && extension != ".h" && extension != ".inc") ||
+            path.find('\0') != std::string_view::npos) {
+            throw FileError(
+                "only .h and .inc files are read, and those whose ending starts with .glsl");
+        }
+        return;
     }
     if (extension.ends_with("inc")) {
         extension.resize(extension.size() - 3);
@@ -46,13 +54,13 @@ void require_size(std::uintmax_t bytes) {
     }
 }
 
-std::string read_from_disk(const std::string& path) {
+std::string read_from_disk(const std::string& path, FileKind kind) {
     std::error_code error;
     const fs::path target = fs::canonical(to_path(path), error);
     if (error) {
         throw FileError(error.message());
     }
-    require_shader_file(to_utf8(target)); // A link may lead anywhere.
+    require_shader_file(to_utf8(target), kind); // A link may lead anywhere.
     const std::uintmax_t size = fs::file_size(target, error);
     if (error) {
         throw FileError("it is not a regular file");
@@ -68,13 +76,13 @@ std::string read_from_disk(const std::string& path) {
 
 } // namespace
 
-std::string Files::read(const std::string& path) {
-    require_shader_file(path);
+std::string Files::read(const std::string& path, FileKind kind) {
+    require_shader_file(path, kind);
     if (std::ranges::find(paths_read_, path) == paths_read_.end()) {
         paths_read_.push_back(path);
     }
     if (callback_ == nullptr) {
-        return read_from_disk(path);
+        return read_from_disk(path, kind);
     }
     const char* text = nullptr;
     std::size_t size = 0;

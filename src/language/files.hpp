@@ -16,13 +16,15 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+enum class FileKind : std::uint8_t { fog_shader, glsl };
+
 class Files {
 public:
     // Without a callback, files come from disk.
     Files(brume_read_file_fn callback, void* user) : callback_(callback), user_(user) {}
 
     // Reads shader files only, so that a diagnostic cannot echo any other. Throws FileError.
-    [[nodiscard]] std::string read(const std::string& path);
+    [[nodiscard]] std::string read(const std::string& path, FileKind kind = FileKind::fog_shader);
 
     // The same string for every way to spell one file's path.
     [[nodiscard]] std::string identity(const std::string& path) const;

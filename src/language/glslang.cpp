@@ -5,6 +5,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <charconv>
+#include <list>
 #include <optional>
 #include <string_view>
 
@@ -39,15 +40,19 @@ std::string_view parent_of(std::string_view path) {
 
 class Includer : public glslang::TShader::Includer {
 public:
-    explicit Includer(const GeneratedFiles& files) : files_(files) {}
+    explicit Includer(const GlslJob& job) : job_(job) {}
 
-    IncludeResult* includeSystem(const char* name, const char* /*includer*/,
-                                 std::size_t /*depth*/) override {
-        return open("include/" + std::string(name));
+    IncludeResult* includeSystem(const char* name, const char* includer,
+                                 std::size_t depth) override {
+        return job_.open_include ? ask_job(name, includer, depth)
+                                 : open("include/" + std::string(name));
     }
 
     IncludeResult* includeLocal(const char* name, const char* includer,
-                                std::size_t /*depth*/) override {
+                                std::size_t depth) override {
+        if (job_.open_include) {
+            return ask_job(name, includer, depth);
+        }
         std::string_view folder = parent_of(includer);
         std::string_view rest = name;
         for (; rest.starts_with("../"); rest.remove_prefix(3)) {
@@ -60,11 +65,17 @@ public:
 
 private:
     [[nodiscard]] IncludeResult* open(const std::string& path) const {
-        const std::optional<std::string_view> text = find_file(files_, path);
+        const std::optional<std::string_view> text = find_file(job_.files, path);
         return text ? new IncludeResult(path, text->data(), text->size(), nullptr) : nullptr;
     }
 
-    const GeneratedFiles& files_;
+    IncludeResult* ask_job(const char* name, const char* includer, std::size_t depth) {
+        const GlslInclude& found = opened_.emplace_back(job_.open_include(name, includer, depth));
+        return new IncludeResult(found.name, found.text.data(), found.text.size(), nullptr);
+    }
+
+    const GlslJob& job_;
+    std::list<GlslInclude> opened_;
 };
 
 // Reads "ERROR: file:line: message". Link errors have no place, and may go on over indented lines.
@@ -97,11 +108,16 @@ struct Process {
     Process& operator=(const Process&) = delete;
 };
 
-} // namespace
-
-std::vector<std::uint32_t> compile_glsl(const GlslJob& job) {
+void start_glslang() {
     static const Process process;
+}
 
+constexpr auto vulkan_rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+
+// Returns work(shader, includer).
+template <typename Work>
+auto with_shader(const GlslJob& job, const Work& work) {
+    start_glslang();
     const std::optional<std::string_view> source = find_file(job.files, job.path);
     if (!source) {
         throw GlslError({}, 0, job.path + " is not built into this compiler");
@@ -120,15 +136,19 @@ std::vector<std::uint32_t> compile_glsl(const GlslJob& job) {
     shader.setEnvTarget(glslang::EShTargetSpv,
                         is_portable ? glslang::EShTargetSpv_1_3 : glslang::EShTargetSpv_1_5);
 
-    const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
-    Includer includer(job.files);
-    if (!shader.parse(GetDefaultResources(), job.version, ECoreProfile, true, false, rules,
+    Includer includer(job);
+    return work(shader, includer);
+}
+
+std::vector<std::uint32_t> compile_shader(const GlslJob& job, glslang::TShader& shader,
+                                          Includer& includer) {
+    if (!shader.parse(GetDefaultResources(), job.version, ECoreProfile, true, false, vulkan_rules,
                       includer)) {
         throw first_error(shader.getInfoLog());
     }
     glslang::TProgram program;
     program.addShader(&shader);
-    if (!program.link(rules)) {
+    if (!program.link(vulkan_rules)) {
         throw first_error(program.getInfoLog());
     }
     std::vector<std::uint32_t> spirv;
@@ -136,6 +156,25 @@ std::vector<std::uint32_t> compile_glsl(const GlslJob& job) {
         glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), spirv);
     }
     return spirv;
+}
+
+} // namespace
+
+std::vector<std::uint32_t> compile_glsl(const GlslJob& job) {
+    return with_shader(job, [&](glslang::TShader& shader, Includer& includer) {
+        return compile_shader(job, shader, includer);
+    });
+}
+
+std::string preprocess_glsl(const GlslJob& job) {
+    return with_shader(job, [&](glslang::TShader& shader, Includer& includer) {
+        std::string text;
+        if (!shader.preprocess(GetDefaultResources(), job.version, ECoreProfile, true, false,
+                               vulkan_rules, &text, includer)) {
+            throw first_error(shader.getInfoLog());
+        }
+        return text;
+    });
 }
 
 } // namespace brume::language

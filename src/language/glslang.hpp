@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -22,15 +23,24 @@ public:
     std::uint32_t line;
 };
 
+// With no name, the text says why the file cannot be had.
+struct GlslInclude {
+    std::string name;
+    std::string text;
+};
+
 struct GlslJob {
     std::string path; // Of a compute shader.
     const GeneratedFiles& files;
     int version = 450;
     bool has_extensions = false; // The host's visibility() asks for some.
     bool check_only = false;
+    // Given what is spelt, the including file's name and the depth. Empty: includes are of `files`.
+    std::function<GlslInclude(const std::string&, const std::string&, std::size_t)> open_include;
 };
 
 // Returns SPIR-V, unoptimised since drivers optimise anyway. Throws GlslError.
 [[nodiscard]] std::vector<std::uint32_t> compile_glsl(const GlslJob& job);
+[[nodiscard]] std::string preprocess_glsl(const GlslJob& job); // Throws GlslError.
 
 } // namespace brume::language

@@ -1,6 +1,7 @@
 #include "language/linker.hpp"
 
 #include "language/limits.hpp"
+#include "language/visibility.hpp"
 
 #include <future>
 
@@ -8,7 +9,6 @@ namespace brume::language {
 namespace {
 
 constexpr std::string_view kernel_folder = "src/fog/shaders/";
-constexpr const char* visibility_file = "host_visibility.glsl";
 #ifdef __EMSCRIPTEN__ // It has no threads, and libc++ waits for ever for one that did not start.
 constexpr std::launch launch_policy = std::launch::deferred;
 #else
@@ -79,17 +79,24 @@ void add_shaders(std::span<const LinkedShader> shaders, GeneratedFiles& files) {
                                                   calls + "} }\n";
 }
 
-// The macro keeps the host's function apart from the kernels' own uses of its name.
+// Its own #include needs one, which leaves no trace in SPIR-V.
+bool asks_for_extensions(std::string_view glsl) {
+    constexpr std::string_view directive = "#extension ";
+    for (std::size_t at = 0; (at = glsl.find(directive, at)) != std::string_view::npos;) {
+        at += directive.size();
+        if (!glsl.substr(at).starts_with("GL_GOOGLE_")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void add_visibility(const std::string& glsl, GeneratedFiles& files) {
-    files[material_path(visibility_file)] = glsl + "\n";
     files[material_path("linked_visibility.glsl")] =
-        std::string("const bool HAS_HOST_VISIBILITY = true;\n"
-                    "#define visibility visibility_of_host\n"
-                    "#include \"") +
-        visibility_file +
-        "\"\n"
-        "float host_visibility(uint light, vec3 position) { return visibility(light, position); }\n"
-        "#undef visibility\n";
+        glsl +
+        "\nconst bool HAS_HOST_VISIBILITY = true;\n"
+        "float host_visibility(uint light, vec3 position) { return " +
+        std::string(visibility_function) + "(light, position); }\n";
 }
 
 } // namespace
@@ -97,7 +104,7 @@ void add_visibility(const std::string& glsl, GeneratedFiles& files) {
 // glslang has ray queries only from GLSL 4.60.
 Linker::Linker(std::span<const LinkedShader> shaders, const std::string* visibility)
     : version_(visibility != nullptr ? 460 : 450),
-      has_extensions_(visibility != nullptr && visibility->find("extension") != std::string::npos) {
+      has_extensions_(visibility != nullptr && asks_for_extensions(*visibility)) {
     files_[kernel_path("check.comp")] = "#version 450\n"
                                         "#extension GL_EXT_shader_integer_mix : enable\n"
                                         "#include \"base/kernel.glsl\"\n"
@@ -136,10 +143,6 @@ decltype(pack::Pack::kernels) Linker::compile_kernels() const {
 
 bool Linker::is_in_first_shader(const GlslError& error) {
     return error.file == material_path(shader_file(0));
-}
-
-bool Linker::is_in_visibility(const GlslError& error) {
-    return error.file == material_path(visibility_file);
 }
 
 } // namespace brume::language

@@ -13,7 +13,7 @@ struct LinkedShader {
 
 class Linker {
 public:
-    // `visibility` is the host's GLSL, or null.
+    // `visibility` is from isolate_visibility, or null.
     Linker(std::span<const LinkedShader> shaders, const std::string* visibility);
 
     // Both throw GlslError. check() links into an empty kernel, which is much quicker.
@@ -21,7 +21,6 @@ public:
     [[nodiscard]] decltype(pack::Pack::kernels) compile_kernels() const;
 
     [[nodiscard]] static bool is_in_first_shader(const GlslError& error);
-    [[nodiscard]] static bool is_in_visibility(const GlslError& error);
 
 private:
     GeneratedFiles files_;

@@ -255,6 +255,18 @@ void GpuDevice::create_device(const DeviceOptions& options) {
                                         .queueFamilyIndex = queue_family_,
                                         .queueCount = 1,
                                         .pQueuePriorities = &priority};
+    std::vector queues = {queue};
+    std::array<VkQueueFamilyProperties, 32> families{};
+    std::uint32_t family_count = families.size();
+    vkGetPhysicalDeviceQueueFamilyProperties(physical_device_, &family_count, families.data());
+    const auto compute = std::ranges::find(families, VK_QUEUE_COMPUTE_BIT, [](const auto& family) {
+        return family.queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT);
+    });
+    if (options.compute_queue && compute != families.end()) {
+        queues.emplace_back(queue).queueFamilyIndex =
+            static_cast<std::uint32_t>(compute - families.begin());
+    }
+    compute_family_ = queues.back().queueFamilyIndex;
     const VkPhysicalDeviceFeatures features{.depthClamp = VK_TRUE,
                                             .shaderStorageImageWriteWithoutFormat = VK_TRUE};
     std::vector<const char*> extensions;
@@ -266,9 +278,12 @@ void GpuDevice::create_device(const DeviceOptions& options) {
         })) {
         extensions.push_back(portability_subset);
     }
+    const VkPhysicalDeviceMultiviewFeatures multiview{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES, .multiview = VK_TRUE};
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                  .queueCreateInfoCount = 1,
-                                  .pQueueCreateInfos = &queue,
+                                  .pNext = options.multiview ? &multiview : nullptr,
+                                  .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
+                                  .pQueueCreateInfos = queues.data(),
                                   .enabledExtensionCount =
                                       static_cast<std::uint32_t>(extensions.size()),
                                   .ppEnabledExtensionNames = extensions.data(),

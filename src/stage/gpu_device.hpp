@@ -21,6 +21,8 @@ struct DeviceOptions {
     bool stage_features = true; // False enables no features at all, which is all libbrume needs.
     // What the window system needs of the instance. With any, the device can make swapchains.
     std::vector<const char*> window_extensions;
+    bool multiview = false;
+    bool compute_queue = false; // Also take one of a family without graphics, if there is any.
 };
 
 struct DeviceInfo {
@@ -57,6 +59,8 @@ public:
     [[nodiscard]] VkDevice handle() const { return device_.get(); }
     [[nodiscard]] VkQueue queue() const { return queue_; } // Graphics and compute.
     [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
+    // queue_family(), unless the options asked for another and there is one.
+    [[nodiscard]] std::uint32_t compute_family() const { return compute_family_; }
     [[nodiscard]] const gpu::Device& gpu() const { return *gpu_; }
     [[nodiscard]] std::string name() const { return gpu_->properties.deviceName; }
     [[nodiscard]] bool supports(VkFormat format, VkFormatFeatureFlags features) const;
@@ -81,6 +85,7 @@ private:
     std::unique_ptr<Instance> instance_;
     VkPhysicalDevice physical_device_ = VK_NULL_HANDLE;
     std::uint32_t queue_family_ = 0;
+    std::uint32_t compute_family_ = 0;
     std::unique_ptr<std::remove_pointer_t<VkDevice>, DestroyDevice> device_;
     VkQueue queue_ = VK_NULL_HANDLE;
     std::unique_ptr<gpu::Device> gpu_;

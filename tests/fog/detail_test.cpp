@@ -133,6 +133,29 @@ TEST_F(Settling, ChangesEachPixelOnceAndEndsNearerTheReference) {
     EXPECT_LT(difference(last, truth), 0.6 * difference(first, truth));
 }
 
+TEST_F(Settling, SurvivesAResizeOfTwoPixelsEitherWay) {
+    const Scene scene = shafts();
+    Rig rig(settling(coarse_shot()));
+    // The lens follows, so that each pixel keeps its ray.
+    const dmat4 lens = matrix_of(rig.shot.frame.camera.clip_from_view);
+    const auto resize = [&](unsigned width) {
+        dmat4 crop(1);
+        crop[0][0] = 72.0 / width;
+        crop[3][0] = crop[0][0] - 1;
+        set(rig.shot.frame.camera.clip_from_view, crop * lens);
+        rig.shot.frame.viewport.extent = {width, 48};
+        rig.run(scene);
+        return rig.picture().part({0, 0}, {60, 48});
+    };
+    const Picture first = resize(70);
+    for (int frame = 0; frame < settling_frames; ++frame) {
+        rig.run(scene);
+    }
+    const Picture settled = resize(70);
+    EXPECT_LT(difference(resize(72), settled), 0.2 * difference(first, settled));
+    EXPECT_LT(difference(resize(68), settled), 0.2 * difference(first, settled));
+}
+
 TEST_F(Settling, StartsAfreshAtAnyChange) {
     Scene scene = shadowed_courtyard();
     Rig rig(settling(coarse_shot()));

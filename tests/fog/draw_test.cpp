@@ -45,9 +45,7 @@ Picture draw_fog(const Scene& scene, Shot shot, const std::vector<Sample>& sampl
         VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
     const Rig rig(shot);
     const Pass pass(*color);
-    brume_draw_pass described = brume_default_draw_pass();
-    described.render_pass = pass.handle.get();
-    must(brume_set_draw_pass(rig.view(), &described, &last_error()));
+    pass.suit(rig.view());
     must(brume_update_view(rig.view(), &shot.view, &last_error()));
     const brume_scene whole = scene.describe();
     brume_begin_frame(rig.shot.context);
@@ -168,6 +166,126 @@ TEST_F(Drawn, AWireThatCoversAQuarterOfAPixelDarkensAQuarterOfItInSrgb) {
         EXPECT_NEAR(picture.center().g, 0.75 * glow(40) + 0.25 * glow(2), 0.01) << method;
         EXPECT_NEAR(picture.at(3, 4).g, glow(40), 0.01) << method;
     }
+}
+
+TEST_F(Drawn, EachSampleGetsTheTintAndItsOwnShareOfDistantFog) {
+    Shot shot = open_shot(BRUME_METHOD_FROXEL, {9, 9});
+    shot.context = outdoor_context();
+    const dmat4 lens = perspective(2, 1, 1, 5000);
+    set(shot.frame.camera.clip_from_view, lens);
+    std::vector<Sample> samples;
+    glm::vec3 expected(0);
+    for (const float distance_m : {100.0F, 800.0F, 100.0F, 800.0F}) {
+        const glm::vec4 color(distance_m < 500 ? 2 : 0.1F);
+        samples.push_back(
+            {Texels(81, glm::vec4(static_cast<float>(project(lens, {0, 0, -distance_m}).z))),
+             Texels(81, color)});
+        expected += 0.25F * through_tinted_distant_glow(color, distance_m);
+    }
+    EXPECT_LT(
+        glm::distance(glm::vec3(draw_fog(tinted_distant_glow(), shot, samples).center()), expected),
+        0.01);
+}
+
+TEST_F(Drawn, EachEyeOfAMultiviewPassGetsItsOwnFog) {
+    const Scene scene = courtyard();
+    std::array shots = {courtyard_shot(), open_shot()};
+    const glm::uvec2 size = shots[0].image_size;
+    const Image eyes =
+        upload({.format = VK_FORMAT_R16G16B16A16_SFLOAT,
+                .extent = {size.x, size.y, 1},
+                .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                .view_type = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                .layers = 2},
+               Texels(std::size_t{2} * size.x * size.y, {0, 0, 0, 1}), VK_IMAGE_LAYOUT_GENERAL);
+    const std::array expected = {render(scene, shots[0]), render(scene, shots[1])};
+    for (unsigned eye = 0; eye < 2; ++eye) {
+        shots[eye].view.output = BRUME_OUTPUT_DRAW;
+        shots[eye].view.view_mask = 1U << eye;
+    }
+    const std::array rigs = {Rig(shots[0]), Rig(shots[1])};
+    const std::array views = {rigs[0].view(), rigs[1].view()};
+    const std::array frames = {shots[0].frame, shots[1].frame};
+    const Pass pass(*eyes);
+    brume_begin_frame(context());
+    device().run([&](VkCommandBuffer commands) {
+        must(brume_record_views(views.data(), frames.data(), 2, commands, &last_error()));
+        pass.begin(commands);
+        for (brume_view* view : views) {
+            EXPECT_EQ(brume_record_draw(view, commands, &last_error()),
+                      BRUME_ERROR_INVALID_ARGUMENT);
+            EXPECT_STREQ(last_error().message, "view needs a brume_set_draw_pass first");
+            pass.suit(view);
+            must(brume_record_draw(view, commands, &last_error()));
+        }
+        vkCmdEndRenderPass(commands);
+    });
+    for (unsigned eye = 0; eye < 2; ++eye) {
+        const Picture light = expected[eye].scaled({1, 1, 1, 0}, {0, 0, 0, 1});
+        EXPECT_LT(difference(download(*eyes).part({0, eye * size.y}, size), light), 0.002) << eye;
+    }
+}
+
+// On a device with one family of queues, only the semaphore stands between the two.
+TEST_F(Drawn, FogThatAComputeQueueBuildsIsDrawnOnAnother) {
+    const gpu::Device& gpu = device().gpu();
+    Scene scene = courtyard();
+    scene.lights.resize(1);
+    scene.volumes.clear();
+    const brume_scene described = scene.describe();
+    Shot shot = open_shot();
+    const Picture expected = render(scene, shot).scaled({1, 1, 1, 0}, {0, 0, 0, 1});
+    const std::array families = {device().queue_family(), device().compute_family()};
+    RecordProperty("compute_family", static_cast<int>(families[1]));
+    brume_context_desc desc = context_desc();
+    desc.features = BRUME_FEATURE_FROXEL;
+    desc.image_slots = {};
+    desc.queue_family_count = families.size();
+    desc.queue_families = families.data();
+    must(brume_create_context(&desc, &shot.context, &last_error()));
+    const std::unique_ptr<brume_context, void (*)(brume_context*)> owner(shot.context,
+                                                                         brume_destroy_context);
+    shot.view.output = BRUME_OUTPUT_DRAW;
+    shot.frame.depth.view = VK_NULL_HANDLE;
+    shot.frame.reader_stages = 0;
+    const Rig rig(shot);
+    const Image target = make_target(VK_FORMAT_R16G16B16A16_SFLOAT, shot.image_size, {0, 0, 0, 1});
+    const Pass pass(*target);
+    pass.suit(rig.view());
+
+    const auto pool =
+        stage::make(gpu,
+                    VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0,
+                                            families[1]},
+                    vkCreateCommandPool, vkDestroyCommandPool);
+    const auto built =
+        stage::make(gpu, VkSemaphoreCreateInfo{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO},
+                    vkCreateSemaphore, vkDestroySemaphore);
+    const VkCommandBufferAllocateInfo one{
+        VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool.get(), {}, 1};
+    const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    VkCommandBuffer compute{};
+    vkAllocateCommandBuffers(gpu.handle, &one, &compute);
+    vkBeginCommandBuffer(compute, &begin);
+    brume_begin_frame(shot.context);
+    must(brume_set_scene(shot.context, &described, &last_error()));
+    must(brume_record(rig.view(), compute, &shot.frame, &last_error()));
+    vkEndCommandBuffer(compute);
+    VkQueue queue{};
+    vkGetDeviceQueue(gpu.handle, families[1], 0, &queue);
+    VkSemaphore signal = built.get();
+    const VkSubmitInfo submit{
+        VK_STRUCTURE_TYPE_SUBMIT_INFO, nullptr, 0, nullptr, nullptr, 1, &compute, 1, &signal};
+    gpu::check(vkQueueSubmit(queue, 1, &submit, {}), "vkQueueSubmit");
+
+    stage::Commands graphics(device());
+    graphics.begin();
+    pass.begin(graphics.handle());
+    must(brume_record_draw(rig.view(), graphics.handle(), &last_error()));
+    vkCmdEndRenderPass(graphics.handle());
+    graphics.submit(signal);
+    device().wait_idle();
+    EXPECT_LT(difference(download(*target), expected), 0.002);
 }
 
 TEST_F(Drawn, WithNoFogInViewTheTargetIsLeftAlone) {

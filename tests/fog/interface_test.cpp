@@ -145,8 +145,6 @@ TEST_F(Refusals, NameEachFieldOfASceneAndKeepTheOldOne) {
             {.view = map.view, .view_type = VK_IMAGE_VIEW_TYPE_2D});
     refuses("fog.ambient_texture", fog.ambient_texture,
             {.view = map.view, .view_type = VK_IMAGE_VIEW_TYPE_3D});
-    refuses("lights[2].shadow_maps.view", map.view_type, VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-            BRUME_ERROR_LIMIT);
 
     brume_volume& volume = scene.volumes[0];
     refuses("volumes[0].shape", volume.shape, static_cast<brume_shape>(5));
@@ -260,6 +258,7 @@ TEST_F(Refusals, NameEachFieldOfAContextAndReachTheLog) {
     desc.image_slots.shadow_2d = 8;
     refuses("physical_device.maxPerStageDescriptorSampledImages", spy().is_small_device, true,
             BRUME_ERROR_LIMIT);
+    refuses("queue_families", desc.queue_family_count, 2);
     refuses("frames_in_flight", desc.frames_in_flight, 0);
     refuses("frames_in_flight", desc.frames_in_flight, 9);
     refuses("features", desc.features, BRUME_FEATURE_LAMPS);
@@ -275,6 +274,29 @@ TEST_F(Refusals, NameEachFieldOfAContextAndReachTheLog) {
     const IdleContext logging(desc);
     EXPECT_EQ(brume_set_scene(logging.handle, nullptr, nullptr), BRUME_ERROR_INVALID_ARGUMENT);
     EXPECT_EQ(log.size(), 1);
+}
+
+TEST_F(Refusals, ALampThatLosesItsShadowIsLoggedOnceAndTheSceneIsTaken) {
+    int heard = 0;
+    brume_context_desc desc = context_desc();
+    desc.image_slots.shadow_2d = 0;
+    desc.log = [](void* count, const brume_error*) { ++*static_cast<int*>(count); };
+    desc.log_user = &heard;
+    const IdleContext crowded(desc);
+    const Scene scene = shadowed_courtyard();
+    const brume_scene described = scene.describe();
+    for (int frame = 0; frame < 2; ++frame) {
+        must(brume_set_scene(crowded.handle, &described, &last_error()));
+        ASSERT_NE(brume_get_warning(crowded.handle), nullptr);
+        EXPECT_EQ(brume_get_warning(crowded.handle)->index, the_spot);
+    }
+    EXPECT_EQ(heard, 1);
+
+    desc.image_slots.shadow_2d_array = 0; // A sun's shadow is too much to lose.
+    EXPECT_EQ(brume_set_scene(IdleContext(desc).handle, &described, &last_error()),
+              BRUME_ERROR_LIMIT);
+    EXPECT_THAT(last_error().message,
+                testing::StartsWith("lights[0].shadow_maps.view is one image too many"));
 }
 
 TEST_F(Refusals, WhatTheContextLeftOutIsNamed) {

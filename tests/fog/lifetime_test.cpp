@@ -82,6 +82,8 @@ public:
         commands.submit();
     }
 
+    void wait_for_oldest() { commands_[count_ % commands_.size()].wait(); }
+
     void drain(brume_context* owner) {
         for (std::size_t i = 0; i < commands_.size(); ++i) {
             run(owner, [](VkCommandBuffer) {});
@@ -280,6 +282,56 @@ TEST_F(Lifetime, BarriersNameOnlyStagesThatAComputeQueueHas) {
         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
     EXPECT_NE(spy().barrier_stages, 0);
     EXPECT_EQ(spy().barrier_stages & ~allowed, 0);
+}
+
+TEST_F(Lifetime, BarriersNameOnlyComputeAndTheStagesThatRead) {
+    constexpr VkPipelineStageFlags own =
+        VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+    Shot shot = courtyard_shot(BRUME_METHOD_FROXEL, {9, 6});
+    const auto stages_of_a_steady_frame = [&] {
+        const Rig rig(shot);
+        rig.run(courtyard());
+        spy().barrier_stages = 0;
+        rig.run(courtyard());
+        return spy().barrier_stages & ~own;
+    };
+    EXPECT_EQ(stages_of_a_steady_frame(), 0);
+    shot.view.output = BRUME_OUTPUT_DRAW;
+    for (const VkPipelineStageFlags readers :
+         {VkPipelineStageFlags{VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT}, 0U}) {
+        shot.frame.reader_stages = readers;
+        EXPECT_EQ(stages_of_a_steady_frame(), readers);
+    }
+}
+
+// The first frame is the one that gives every image its layout.
+TEST_F(Lifetime, AFrameThatIsDroppedLeavesNoTrace) {
+    const Scene scene = courtyard();
+    const brume_scene described = scene.describe();
+    Shot shot = courtyard_shot(BRUME_METHOD_MARCH, {18, 12});
+    shot.view.timings = VK_TRUE;
+    const Picture expected = render(scene, shot);
+    const brume_context_desc desc = context_desc();
+    must(brume_create_context(&desc, &shot.context, &last_error()));
+    must(brume_set_scene(shot.context, &described, &last_error()));
+    {
+        const Rig rig(shot);
+        Frames frames;
+        stage::Commands abandoned(device());
+        for (int frame = 0; frame < 6; ++frame) {
+            frames.wait_for_oldest();
+            abandoned.begin();
+            brume_begin_frame(shot.context);
+            rig.record(abandoned.handle());
+            brume_drop_frame(shot.context);
+            EXPECT_EQ(brume_record(rig.view(), abandoned.handle(), &rig.shot.frame, nullptr),
+                      BRUME_ERROR_INVALID_ARGUMENT);
+            frames.run(shot.context, [&](VkCommandBuffer commands) { rig.record(commands); });
+        }
+        frames.drain(shot.context);
+        EXPECT_EQ(difference(rig.picture(), expected), 0);
+    }
+    brume_destroy_context(shot.context);
 }
 
 TEST_F(Lifetime, KernelsIndexNoImages) {

@@ -1,10 +1,10 @@
 // The fog as a 3D texture, the view's own or the host's.
 #include "fog/host/courtyard.hpp"
 
+#include <glm/exponential.hpp>
 #include <glm/trigonometric.hpp>
 
 #include <cmath>
-#include <cstring>
 
 namespace brume::fog_test {
 namespace {
@@ -22,37 +22,16 @@ struct Particles {
     double distance_m = 0; // Along each pixel's ray, but no farther than just before its surface.
     gpu::Spirv shader = glsl_particle;
     bool is_sky = false;
+    glm::vec4 color{}; // If it is not clear, the result is that colour through the fog.
 };
 
 Picture sample_fog(const Rig& rig, const Particles& particles) {
-    const gpu::Device& gpu = device().gpu();
-    const brume_lookup_constants constants = brume_get_lookup_constants(rig.view());
-    std::vector<glm::vec4> rows(std::size(constants.rows));
-    std::memcpy(rows.data(), &constants, sizeof constants);
-    const BufferSet buffer(rows);
-    VkSampler sampler = brume_get_lookup_sampler(rig.shot.context);
-    constexpr VkShaderStageFlags stage = VK_SHADER_STAGE_FRAGMENT_BIT;
-    const std::array<VkDescriptorSetLayoutBinding, 3> bindings = {
-        {{0, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, stage},
-         {1, VK_DESCRIPTOR_TYPE_SAMPLER, 1, stage, &sampler},
-         {2, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, stage}}};
-    const auto layout = gpu::make_set_layout(gpu, bindings);
-    const auto pool = gpu::make_descriptor_pool(gpu, bindings, 1);
-    VkDescriptorSet set = gpu::allocate_set(gpu, pool.get(), layout.get());
-    const VkDescriptorImageInfo image{
-        {}, brume_get_lookup_texture(rig.view()), VK_IMAGE_LAYOUT_GENERAL};
-    const VkDescriptorBufferInfo range{buffer.buffer.handle(), 0, VK_WHOLE_SIZE};
-    for (const std::uint32_t binding : {0, 2}) {
-        const VkWriteDescriptorSet write{
-            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set,   binding, 0, 1,
-            bindings[binding].descriptorType,       &image,  &range};
-        vkUpdateDescriptorSets(gpu.handle, 1, &write, 0, nullptr);
-    }
-
+    const LookupTextureSet texture(rig.shot.context, rig.view());
     Draw drawn{.fragment_shader = particles.shader,
-               .lookup_set = set,
+               .lookup_set = texture.set,
+               .color = particles.color,
                .mode = particles.is_sky,
-               .lookup_layout = layout.get()};
+               .lookup_layout = texture.layout.get()};
     const glm::uvec2 size = rig.shot.viewport_size();
     for (unsigned i = 0; i < size.x * size.y; ++i) {
         const Ray ray = ray_through(rig.shot, {i % size.x, i / size.x});
@@ -118,6 +97,29 @@ TEST_F(LookupTexture, TheSkyTakesItsShareAndClearAirNone) {
     }
     rig.run({});
     EXPECT_EQ(sample_fog(rig, {5}).center(), glm::vec4(0, 0, 0, 1));
+}
+
+TEST_F(LookupTexture, ItCarriesTheTintAndReachesKilometresPastTheGrid) {
+    Shot shot = with_own_texture(open_shot(BRUME_METHOD_FROXEL, {9, 9}));
+    shot.context = outdoor_context();
+    const Rig rig(shot);
+    Scene scene = tinted_distant_glow();
+    scene.fog.haze_density = 2e-4F;
+    set(scene.fog.haze_color, dvec3(0));
+    rig.run(scene);
+    const glm::vec4 color(2, 2, 2, 1);
+    for (const float distance_m : {5.0F, 30.0F, 100.0F, 700.0F, 5000.0F}) {
+        const glm::vec3 hazed =
+            2.0F * glm::exp(-2e-4F * distance_m * glm::vec3(vector_of(scene.fog.extinction_tint)));
+        const glm::vec3 expected = through_tinted_distant_glow(hazed, distance_m);
+        const glm::vec4 found =
+            sample_fog(rig, {.distance_m = distance_m, .color = color}).center();
+        EXPECT_LT(glm::distance(glm::vec3(found), expected), 0.04) << distance_m;
+    }
+    const glm::vec4 sky =
+        sample_fog(rig, {.distance_m = 1, .is_sky = true, .color = color}).center();
+    EXPECT_LT(glm::distance(glm::vec3(sky), through_tinted_distant_glow(color, INFINITY)),
+              0.005); // It takes no haze.
 }
 
 // Read as an engine reads its own fog map, and not through brume's constants.

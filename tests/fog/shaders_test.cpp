@@ -19,7 +19,7 @@ constexpr std::uint32_t hlsl_surface[] = {
 constexpr std::array<gpu::Spirv, 2> languages = {glsl_surface, hlsl_surface};
 
 // The modes of those shaders.
-enum Helper : std::uint8_t { no_helper, alpha, premultiplied, additive };
+enum Helper : std::uint8_t { no_helper, alpha, premultiplied, additive, on_sky };
 
 // A surface `distance_m` along every pixel's ray.
 Draw surface_at(const Rig& rig, double distance_m, gpu::Spirv shader) {
@@ -107,6 +107,20 @@ TEST_F(Lookup, ItIsClearWhenNothingHoldsFog) {
     EXPECT_EQ(brume_get_lookup_set(rig.view()), VK_NULL_HANDLE);
 }
 
+TEST_F(Lookup, TheSkyTakesOnlyItsShare) {
+    Scene scene = courtyard();
+    for (const float share : {0.0F, 0.25F}) {
+        scene.fog.sky_affect = share;
+        const Rig rig(open_shot());
+        rig.run(scene);
+        const Picture expected = rig.picture();
+        Draw sky = surface_at(rig, 1, glsl_surface);
+        sky.mode = on_sky;
+        draw(*rig.target, sky);
+        EXPECT_LT(difference(rig.picture(), expected), same) << share;
+    }
+}
+
 // Against a glowing fog, which makes the right answer a closed form.
 TEST_F(Lookup, TheHelpersBlendASurfaceIntoTheFog) {
     Scene scene;
@@ -156,7 +170,11 @@ float visibility(uint light, vec3 position) {
 })";
 
 TEST_F(Packs, TheHostsVisibilityShadowsSunsAndLampsAndUniformsReachTheShader) {
-    const BufferSet planes({{0, 0, 1, 3}, {0, 0, -1, -3}});
+    const std::uint32_t offset = 256;
+    std::vector rows(2 * offset / sizeof(glm::vec4), glm::vec4(0));
+    rows[rows.size() / 2] = {0, 0, 1, 3};
+    rows[rows.size() / 2 + 1] = {0, 0, -1, -3};
+    const BufferSet planes(rows, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC);
     const Compiled compiled = compile(glow_shader, half_space_visibility);
     brume_pack* pack = load(context(), compiled, planes.layout.get());
 
@@ -186,6 +204,8 @@ TEST_F(Packs, TheHostsVisibilityShadowsSunsAndLampsAndUniformsReachTheShader) {
               BRUME_ERROR_INVALID_ARGUMENT);
     EXPECT_STREQ(last_error().field, "visibility_set");
     scene.rest.visibility_set = planes.set;
+    scene.rest.visibility_offsets = &offset;
+    scene.rest.visibility_offset_count = 1;
 
     const double thickness = 0.25;
     const std::array<double, 3> glow = {0, 0.5, 0};

@@ -182,6 +182,67 @@ TEST(HostVisibility, HasItsMistakesReported) {
                 HasSubstr("must define 'float visibility(uint light, vec3 position)'"));
 }
 
+TEST(HostVisibility, MayUseAnyOfTheKernelsNames) {
+    EXPECT_EQ(compile_visibility(R"(
+        #define pass 2
+        #define bounded(x) clamp(x, 0., 1.E0)
+        precision highp float;
+        struct Volume { vec4 plane; float followed_by; };
+        layout(set = pass, binding = 0) readonly buffer Constants { uint ray_spacing; Volume volumes[]; };
+        layout(set = pass, binding = 1) uniform Band { float x; } Probe;
+        float binding;
+        const float[2] NO_FOG = float[2](0.5, max(1.0, 2.0)), range_of = {1.0, 2.0};
+        float followed_by(Volume volume) { return volume.followed_by + volume.plane.x + volumes.length(); }
+        float visibility(uint light, vec3 position) {
+            const float GRID_THREADS = NO_FOG[ray_spacing] - -range_of[0];
+            return bounded(followed_by(volumes[light]) * GRID_THREADS + Probe.x);
+        })")
+                  .text(),
+              "");
+}
+
+TEST(HostVisibility, MustKeepToSet2) {
+    const std::string rest =
+        " uniform View { float lit; }; float visibility(uint l, vec3 p) { return lit; }";
+    for (const auto& [layout, message] : {std::pair{"layout(binding = 0)", "a descriptor in set 0"},
+                                          {"layout(set = 3, binding = 0)", "a descriptor in set 3"},
+                                          {"layout(push_constant)", "it has push constants"}}) {
+        EXPECT_THAT(compile_visibility((layout + rest).c_str()).text(), HasSubstr(message));
+    }
+}
+
+TEST(HostVisibility, IncludesFilesBesideItAndNamesThemInItsErrors) {
+    static const std::map<std::string, std::string> files = {
+        {"C:/game/lib/pages.glsl",
+         "\xEF\xBB\xBF#include <../lit.h>\r\nfloat page_lit(vec3 p) { return LIT; }"},
+        {"C:/game/lit.h", "#define LIT 1.0"},
+        {"C:/game/wrong.glsl", "\n\nfloat page_lit(vec3 p) { return nothing; }"},
+        {"C:/game/loop.glsl", "#include \"loop.glsl\""}};
+    const auto including = [](const std::string& name) {
+        const std::string glsl =
+            "#include \"" + name + "\"\nfloat visibility(uint l, vec3 p) { return page_lit(p); }";
+        brume_compile_desc desc = brume_default_compile_desc();
+        desc.visibility_glsl = glsl.c_str();
+        desc.visibility_name = "C:/game/shadows.glsl";
+        desc.check_only = 1;
+        desc.read_file = [](void*, const char* path, const char** text, std::size_t* size) {
+            const auto found = files.find(path);
+            if (found != files.end()) {
+                *text = found->second.data();
+                *size = found->second.size();
+            }
+            return found != files.end() ? 1 : 0;
+        };
+        return Compiled(desc).text();
+    };
+    EXPECT_EQ(including("lib/pages.glsl"), "");
+    EXPECT_THAT(including("wrong.glsl"), HasSubstr("C:/game/wrong.glsl:3: error: 'nothing'"));
+    EXPECT_THAT(including("lost.glsl"),
+                HasSubstr("cannot read C:/game/lost.glsl: there is no such file"));
+    EXPECT_THAT(including("notes.txt"), HasSubstr("only .h and .inc files are read"));
+    EXPECT_THAT(including("loop.glsl"), HasSubstr("nested too deeply"));
+}
+
 TEST(Interface, NamesTheFieldThatItRefuses) {
     const brume_shader_source nameless = brume_default_shader_source();
     brume_compile_desc desc = brume_default_compile_desc();

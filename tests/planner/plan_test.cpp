@@ -1,7 +1,10 @@
 // Plans, read as a back end would read them.
 #include "planner/planned.hpp"
 
+#include <glm/ext/matrix_transform.hpp>
+
 #include <map>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -177,6 +180,81 @@ TEST(Plans, SettleOnlyWhileNothingChangesButTaasJitter) {
     EXPECT_TRUE(settles());
     planned.frame.pre_exposure = 2;
     EXPECT_FALSE(settles());
+}
+
+TEST(Plans, KeepSettlingThroughAResizeOfAFewPixelsButNoMore) {
+    Planned planned;
+    planned.add_sun();
+    planned.add_lamp(-5);
+    planned.add_volume(-8);
+    planned.view_desc.temporal = 1;
+    const auto settles_at = [&](std::uint32_t width) {
+        planned.frame.viewport.extent = {width, 360};
+        planned.frame.camera.clip_from_view[0] = 600 / static_cast<float>(width);
+        return passes_of(planned.plan()).contains("settle");
+    };
+    EXPECT_FALSE(settles_at(640));
+    EXPECT_TRUE(settles_at(640));
+    EXPECT_TRUE(settles_at(638));
+    EXPECT_TRUE(settles_at(638));
+    EXPECT_TRUE(settles_at(636));
+    EXPECT_FALSE(settles_at(634)); // Too far from where the oldest pixels were traced.
+    EXPECT_TRUE(settles_at(634));
+    planned.lights[1].intensity = 2;
+    EXPECT_FALSE(settles_at(636));
+}
+
+TEST(Plans, TurningTheCameraUnderASunGrowsNothing) {
+    Planned planned;
+    planned.add_sun();
+    planned.add_volume(-8);
+    planned.make_view();
+    const auto generations = [&] {
+        const brume_resource_list list = brume_get_view_resources(planned.view.get());
+        return std::transform_reduce(list.resources, list.resources + list.count, 0U, std::plus{},
+                                     std::mem_fn(&brume_resource::generation));
+    };
+    const std::uint32_t at_first = generations();
+    for (int step = 0; step < 32; ++step) {
+        const glm::mat4 turn =
+            glm::rotate(glm::mat4(1), 0.2F * static_cast<float>(step), {0.3F, 1, 0});
+        std::memcpy(planned.frame.camera.view_from_world, &turn, sizeof turn);
+        planned.plan();
+    }
+    EXPECT_EQ(generations(), at_first);
+}
+
+TEST(Plans, ALampWhoseMapsFindNoSlotLosesItsShadowAndASunNeverDoes) {
+    Planned planned; // It has four slots.
+    const glm::mat4 lens = glm::perspectiveRH_ZO(1.5F, 1.0F, 0.1F, 10.0F);
+    std::array<brume_shadow_map, 5> maps{};
+    for (std::size_t i = 0; i < maps.size(); ++i) {
+        maps[i] = brume_default_shadow_map();
+        maps[i].view = 200 + i;
+        maps[i].extent = {64, 64};
+        std::memcpy(maps[i].clip_from_world, &lens, sizeof lens);
+    }
+    for (const std::span own : {std::span(maps).subspan(0, 2), std::span(maps).subspan(2, 2),
+                                std::span(maps).subspan(4, 1)}) {
+        planned.add_lamp(0);
+        planned.lights.back().shadow_maps = own.data();
+        planned.lights.back().shadow_map_count = static_cast<std::uint32_t>(own.size());
+    }
+    planned.add_sun();
+    const brume_dispatch& grid = planned.plan().dispatches[0];
+    std::set<brume_image> images;
+    for (const brume_binding& binding : std::span(grid.bindings, grid.kernel->slot_count)) {
+        if (binding.slot->kind == BRUME_SLOT_DEPTH_IMAGE && binding.image != 0) {
+            images.insert(binding.image);
+        }
+    }
+    EXPECT_THAT(images, testing::ElementsAre(shadow_image, 200, 201, 204));
+    ASSERT_NE(brume_get_planner_warning(planned.planner.get()), nullptr);
+    EXPECT_THAT(brume_get_planner_warning(planned.planner.get())->message,
+                HasSubstr("lights[1].shadow_maps find no free slot"));
+    planned.lights.erase(planned.lights.begin());
+    planned.plan();
+    EXPECT_EQ(brume_get_planner_warning(planned.planner.get()), nullptr);
 }
 
 TEST(Plans, ClearAirNeedsNoDispatchUnlessAPictureMustBeWritten) {

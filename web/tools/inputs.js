@@ -11,7 +11,7 @@ export const inputs = {
   },
   light: { name: "Light", hidden: ["host_visibility", "visibility_id"] },
   volume: { name: "Volume" },
-  scene: { name: "Scene", hidden: ["pack", "visibility_set"] },
+  scene: { name: "Scene", hidden: ["pack", "visibility_set", "visibility_offsets"] },
   view_desc: {
     name: "ViewSettings",
     hidden: ["max_extent", "output", "target_format", "depth_samples", "lookup", "view_mask"],

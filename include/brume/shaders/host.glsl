@@ -4,7 +4,6 @@
 
 #define BRUME_HAS_CORES true
 #define BRUME_HAS_VOLUMES true
-#include "apply.glsl"
 #include "cores.glsl"
 #include "distance.glsl"
 
@@ -67,6 +66,21 @@ vec3 brume_cookie_at(uint cookie, vec3 position) {
     BrumeCookie record = brume_load_cookie(cookie);
     return brume_cookie_color(record, position - brume_frame.eye,
                               record.projection == BRUME_COOKIE_TILED);
+}
+
+// For an opaque surface, or one drawn with SRC_ALPHA, ONE_MINUS_SRC_ALPHA. Alpha is unchanged.
+vec3 brume_apply_fog(vec3 color, vec4 fog) {
+    return color * brume_tinted(fog.a) + fog.rgb;
+}
+
+// For ONE, ONE_MINUS_SRC_ALPHA: the surface puts back the near fog's light that it covers.
+vec4 brume_apply_fog_premultiplied(vec4 color, vec4 fog) {
+    return vec4(color.rgb * brume_tinted(fog.a) + fog.rgb * color.a, color.a);
+}
+
+// For ONE, ONE: the fog's own light is in the target already.
+vec3 brume_apply_fog_additive(vec3 color, vec4 fog) {
+    return color * brume_tinted(fog.a);
 }
 
 #endif

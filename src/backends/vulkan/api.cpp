@@ -107,6 +107,10 @@ brume_result brume_set_scene(brume_context* context, const brume_scene* scene, b
     });
 }
 
+const brume_error* brume_get_warning(const brume_context* context) {
+    return context != nullptr ? brume_get_planner_warning(context->context.planner()) : nullptr;
+}
+
 brume_result brume_create_pack(brume_context* context, const brume_pack_desc* desc,
                                brume_pack** pack, brume_error* error) {
     return logged(desc_of(context), error, [&] {

@@ -76,9 +76,14 @@ std::shared_ptr<const Pack> Context::make_pack(const brume_pack_desc& desc) {
 }
 
 void Context::set_scene(const brume_scene& scene, std::shared_ptr<const Pack> pack) {
+    const bool was_warned = brume_get_planner_warning(planner()) != nullptr;
     ask_planner(brume_set_planner_scene, planner(), &scene);
     pack_ = std::move(pack);
     ++scene_number_;
+    const brume_error* warning = brume_get_planner_warning(planner());
+    if (warning != nullptr && !was_warned && desc_.log != nullptr) {
+        desc_.log(desc_.log_user, warning);
+    }
 }
 
 void Context::begin_frame() noexcept {

@@ -17,7 +17,7 @@ public:
 
 private:
     // Twice what one plan can use.
-    static constexpr std::uint32_t max_sets = 2 * 18;
+    static constexpr std::uint32_t max_sets = 2 * 20;
 
     struct Set {
         std::uint64_t layout_serial = 0;

@@ -29,7 +29,7 @@ void PassTimer::start(VkCommandBuffer commands, std::uint32_t slot) {
 }
 
 void PassTimer::finish_pass(VkCommandBuffer commands, std::uint32_t slot, const char* name) {
-    if (device_ != nullptr) {
+    if (device_ != nullptr && slots_[slot].count < most_passes) {
         Passes& passes = slots_[slot];
         passes.names[passes.count++] = name;
         device_->vk.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(),
@@ -53,7 +53,12 @@ void PassTimer::read(std::uint32_t slot, brume_view_stats& stats) const {
         if (passes.names[i] != nullptr) {
             const float gpu_us =
                 static_cast<float>((ticks[i + 1] - ticks[i]) & tick_mask_) * us_per_tick;
-            stats.passes[stats.pass_count++] = {passes.names[i], gpu_us};
+            if (stats.pass_count < BRUME_MAX_PASSES) {
+                stats.passes[stats.pass_count++] = {passes.names[i], gpu_us};
+            } else {
+                brume_pass_time& last = stats.passes[BRUME_MAX_PASSES - 1];
+                last = {"the rest", last.gpu_us + gpu_us};
+            }
             stats.gpu_us += gpu_us;
         }
     }

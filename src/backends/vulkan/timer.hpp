@@ -20,10 +20,11 @@ public:
     void read(std::uint32_t slot, brume_view_stats& stats) const;
 
 private:
-    static constexpr std::uint32_t stamps_per_slot = BRUME_MAX_PASSES + 1;
+    static constexpr std::uint32_t most_passes = 2 * BRUME_MAX_PASSES; // More than any plan has.
+    static constexpr std::uint32_t stamps_per_slot = most_passes + 1;
 
     struct Passes {
-        std::array<const char*, BRUME_MAX_PASSES> names{};
+        std::array<const char*, most_passes> names{};
         std::uint32_t count = 0;
     };
 

@@ -213,15 +213,18 @@ void View::record_dispatch(VkCommandBuffer commands, const brume_dispatch& dispa
                            bool is_bound) const {
     const gpu::Functions& vk = context_.device().vk;
     const Pipeline& pipeline = pipeline_of(*dispatch.kernel);
-    const auto bind_set = [&](std::uint32_t number, VkDescriptorSet set) {
+    const auto bind_set = [&](std::uint32_t number, VkDescriptorSet set,
+                              std::span<const std::uint32_t> offsets) {
         vk.CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout.get(),
-                                 number, 1, &set, 0, nullptr);
+                                 number, 1, &set, static_cast<std::uint32_t>(offsets.size()),
+                                 offsets.data());
     };
     if (!is_bound) {
         vk.CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle.get());
-        bind_set(0, slots_[context_.slot()].sets.set_for(dispatch.bindings));
+        bind_set(0, slots_[context_.slot()].sets.set_for(dispatch.bindings), {});
         if (dispatch.kernel->reads_host_set != 0) {
-            bind_set(2, std::bit_cast<VkDescriptorSet>(plan_->host_set));
+            bind_set(2, std::bit_cast<VkDescriptorSet>(plan_->host_set),
+                     {plan_->host_offsets, plan_->host_offset_count});
         }
     }
     vk.CmdPushConstants(commands, pipeline.layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0,

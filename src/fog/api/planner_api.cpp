@@ -58,6 +58,10 @@ brume_result brume_set_planner_scene(brume_planner* planner, const brume_scene* 
     });
 }
 
+const brume_error* brume_get_planner_warning(const brume_planner* planner) {
+    return planner != nullptr && planner->scene().warning ? &*planner->scene().warning : nullptr;
+}
+
 brume_result brume_load_pack(const brume_planner* planner, const void* bytes, size_t byte_count,
                              brume_pack** pack, brume_error* error) {
     return guarded(error, [&] {

@@ -22,6 +22,9 @@ struct CoreSquares {
     std::uint32_t slots = 0; // As CompositePass::core_slots.
 };
 
+// The temporal option keeps its pixels while the viewport's size stays within this of its first.
+inline constexpr std::uint32_t settled_drift_pixels = 4;
+
 // The lattices between the columns of a grid.
 struct Lattices {
     Lattices() = default;

@@ -7,10 +7,12 @@
 namespace brume::fog {
 
 Lattices::Lattices(const Settings& settings, const GridShape& grid) {
-    const auto add = [&](glsl::BrumeLattice& lattice, glm::uvec2 spacing) {
+    const auto blocks_for = [](glm::uvec2 size, glm::uvec2 spacing) {
         // The last pixel has a node beyond it too.
-        const glm::uvec2 blocks =
-            divide_up((grid.size - 1U) / spacing + 2U, glm::uvec2(BRUME_BLOCK_NODES));
+        return divide_up((size - 1U) / spacing + 2U, glm::uvec2(BRUME_BLOCK_NODES));
+    };
+    const auto add = [&](glsl::BrumeLattice& lattice, glm::uvec2 size, glm::uvec2 spacing) {
+        const glm::uvec2 blocks = blocks_for(size, spacing);
         lattice = {.spacing = spacing,
                    .nodes_per_pixel = 1.0F / glm::vec2(spacing),
                    .block_count = blocks,
@@ -23,11 +25,18 @@ Lattices::Lattices(const Settings& settings, const GridShape& grid) {
          spatial_count < settings.lattice_count() && coarser != glm::uvec2(1); ++spatial_count) {
         const std::uint32_t parts = nodes_per_cell[spatial_count];
         coarser = glm::max((grid.cell_pixels + parts / 2) / parts, 1U);
-        add(all[spatial_count], coarser);
+        add(all[spatial_count], grid.size, coarser);
     }
     spatial_nodes = nodes;
     if (settings.keeps_history()) {
-        add(all[BRUME_SETTLED_LATTICE], glm::uvec2(1));
+        // Its nodes stay in their places as the viewport changes, and some lie beyond its edges.
+        if (grid.size != settings.max_size()) {
+            nodes = std::max(
+                nodes, Lattices(settings, settings.grid_for(settings.max_size())).spatial_nodes);
+        }
+        add(all[BRUME_SETTLED_LATTICE], settings.max_size(), glm::uvec2(1));
+        all[BRUME_SETTLED_LATTICE].block_count = blocks_for(
+            glm::min(grid.size + 2 * settled_drift_pixels, settings.max_size()), glm::uvec2(1));
     }
 }
 

@@ -95,6 +95,7 @@ GridShape nearest_grid(glm::uvec2 size, const Preset& preset) {
 
 Settings::Settings(const Abilities& abilities, const brume_view_desc& given)
     : desc(given), caps(abilities.caps) {
+    has_distance = abilities.has(BRUME_FEATURE_DISTANCE);
     const Checker check("");
     check.require(desc.max_extent.width > 0 && desc.max_extent.height > 0, "max_extent",
                   "is required");

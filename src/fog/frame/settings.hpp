@@ -86,6 +86,7 @@ struct Settings {
     brume_view_desc desc;
     Preset preset{};
     brume_caps caps;
+    bool has_distance = false; // The feature.
 };
 
 } // namespace brume::fog

@@ -7,6 +7,12 @@ void ImageTables::reset(const Abilities& abilities) {
     counts_ = {};
 }
 
+bool ImageTables::has_room_for(Table table, brume_image image) const {
+    const auto index = static_cast<std::size_t>(table);
+    return counts_[index] < abilities_->table_sizes[index] ||
+           std::ranges::count(images(index), image, &HostImage::image) > 0;
+}
+
 std::uint32_t ImageTables::add(Table table, HostImage given, const Checker& check,
                                std::string_view member, std::string_view layout_member) {
     check.require(abilities_->can_sample(given.layout),

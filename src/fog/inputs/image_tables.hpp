@@ -23,6 +23,11 @@ public:
     // unless that has a member of its own.
     std::uint32_t add(Table table, HostImage given, const Checker& check, std::string_view member,
                       std::string_view layout_member = {});
+    [[nodiscard]] bool has_room_for(Table table, brume_image image) const;
+    // To take back all that is added after a count.
+    using Counts = std::array<std::uint32_t, table_infos.size()>;
+    [[nodiscard]] const Counts& counts() const { return counts_; }
+    void truncate(const Counts& counts) { counts_ = counts; }
     [[nodiscard]] std::span<const HostImage> images(std::size_t table) const {
         return std::span(images_[table]).first(counts_[table]);
     }
@@ -30,7 +35,7 @@ public:
 private:
     const Abilities* abilities_ = nullptr;
     std::array<std::array<HostImage, most_table_slots>, table_infos.size()> images_{};
-    std::array<std::uint32_t, table_infos.size()> counts_{};
+    Counts counts_{};
 };
 
 } // namespace brume::fog

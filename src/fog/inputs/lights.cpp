@@ -112,6 +112,15 @@ glm::dmat4 paraboloid_rows(const glm::dmat4& given_rows, const Placement& lamp,
     return {through_lamp(0), through_lamp(1), {0, 0, 0, 1}, through_lamp(2)};
 }
 
+Table table_of(const brume_shadow_map& map) {
+    const bool is_array = map.view_type == BRUME_IMAGE_2D_ARRAY;
+    if (map.format >= BRUME_FORMAT_D16 && map.format <= BRUME_FORMAT_D32F_S8) {
+        return is_array ? Table::depth_array : Table::depth_2d;
+    }
+    return is_array ? Table::color_array : Table::color_2d;
+}
+
+// A lamp's map that finds no slot is given BRUME_NONE.
 ShadowMap read_shadow_map(const brume_shadow_map& given, const Placement& light, bool is_last,
                           std::uint32_t features, const Checker& check, ImageTables& images) {
     glm::dmat4 clip_rows = glm::transpose(check.matrix("clip_from_world", given.clip_from_world));
@@ -147,10 +156,9 @@ ShadowMap read_shadow_map(const brume_shadow_map& given, const Placement& light,
                   "must be 2D or 2D_ARRAY; view a cube as an array of six layers");
     check.require(is_array || given.layer == 0, "layer", "must be 0 unless view_type is 2D_ARRAY");
     check.require(given.format != 0, "format", "is required");
-    Table table = is_array ? Table::color_array : Table::color_2d;
+    const Table table = table_of(given);
     result.map.image.slot = is_array ? BRUME_SHADOW_2D_TABLE : 0;
-    if (given.format >= BRUME_FORMAT_D16 && given.format <= BRUME_FORMAT_D32F_S8) {
-        table = is_array ? Table::depth_array : Table::depth_2d;
+    if (table == Table::depth_2d || table == Table::depth_array) {
         result.map.image.reference_range =
             reference_range(given, result.map.image.depth_sign, check);
     } else {
@@ -158,8 +166,58 @@ ShadowMap read_shadow_map(const brume_shadow_map& given, const Placement& light,
                       "is a colour format, and the context lacks BRUME_FEATURE_COLOR_SHADOW_MAPS");
         result.map.image.slot += BRUME_SHADOW_DEPTH_SLOTS;
     }
+    if (!light.is_directional && !images.has_room_for(table, given.view)) {
+        result.map.image.slot = BRUME_NONE;
+        return result;
+    }
     result.map.image.slot += images.add(table, {given.view, given.layout}, check, "view", "layout");
     return result;
+}
+
+// Appends a light's maps to the scene's, and returns how many. A lamp gets all or none.
+std::uint32_t read_shadow_maps(const brume_light& source, const Placement& light,
+                               std::int32_t index, std::uint32_t features, Scene& scene) {
+    const Checker check("lights.shadow_maps", index);
+    const std::size_t first = scene.shadow_maps.size();
+    const ImageTables::Counts before = scene.images.counts();
+    bool fits = true;
+    for (std::uint32_t map = 0; map < source.shadow_map_count; ++map) {
+        scene.shadow_maps.push_back(
+            read_shadow_map(check.sized(source.shadow_maps, brume_init_shadow_map, map), light,
+                            map + 1 == source.shadow_map_count, features, check, scene.images));
+        fits = fits && scene.shadow_maps.back().map.image.slot != BRUME_NONE;
+    }
+    if (fits) {
+        return source.shadow_map_count;
+    }
+    scene.shadow_maps.resize(first);
+    scene.images.truncate(before);
+    if (!scene.warning) {
+        scene.warning = make_error(
+            BRUME_ERROR_LIMIT, "lights.shadow_maps", index,
+            "find no free slot, so the lamp casts no shadow in the fog: share an atlas or an "
+            "array, or raise the context's image_slots (a planner's tables)");
+    }
+    return 0;
+}
+
+// So that lamps which come earlier leave them room. What is wrong with a map is refused later.
+void give_suns_their_slots(const brume_scene& given, ImageTables& images) {
+    for (std::uint32_t i = 0; i < given.light_count; ++i) {
+        const auto index = static_cast<std::int32_t>(i);
+        const brume_light light = Checker("lights", index).sized(given.lights, brume_init_light, i);
+        if (light.type != BRUME_LIGHT_DIRECTIONAL || light.host_visibility != 0 ||
+            light.shadow_map_count > BRUME_MAX_SHADOW_MAPS_PER_LIGHT) {
+            continue;
+        }
+        const Checker check("lights.shadow_maps", index);
+        for (std::uint32_t k = 0; k < light.shadow_map_count; ++k) {
+            const brume_shadow_map map = check.sized(light.shadow_maps, brume_init_shadow_map, k);
+            if (images.has_room_for(table_of(map), map.view)) {
+                images.add(table_of(map), {map.view, map.layout}, check, "view", "layout");
+            }
+        }
+    }
 }
 
 glsl::BrumeLight read_lamp(const brume_light& given, glsl::BrumeLight light, const Checker& check) {
@@ -244,6 +302,7 @@ void read_lights(const brume_scene& given, const Abilities& abilities, const pac
     scene.areas.clear();
     scene.shadow_maps.clear();
     scene.cookies.clear();
+    give_suns_their_slots(given, scene.images);
     for (std::uint32_t i = 0; i < given.light_count; ++i) {
         const Checker check("lights", static_cast<std::int32_t>(i));
         const brume_light source = check.sized(given.lights, brume_init_light, i);
@@ -260,26 +319,23 @@ void read_lights(const brume_scene& given, const Abilities& abilities, const pac
                       "must be below UINT32_MAX");
         check.limit("shadow_map_count", source.shadow_map_count, BRUME_MAX_SHADOW_MAPS_PER_LIGHT);
 
-        const glsl::BrumeLight light{
+        glsl::BrumeLight light{
             .position = check.vector("position", source.position),
             .direction = source.type == BRUME_LIGHT_POINT
                              ? glm::vec3(0)
                              : check.direction("direction", source.direction),
             .cookie = read_cookie(source, abilities.features, check, scene),
             .first_shadow_map = static_cast<std::uint32_t>(scene.shadow_maps.size()),
-            .shadow_map_count = asks_host ? 0 : source.shadow_map_count,
             .visibility_id = asks_host ? source.visibility_id : BRUME_NONE,
             .shadow_strength = check.within("shadow_strength", source.shadow_strength, 0, 1),
             .fog_map = BRUME_NONE,
             .color = check.not_negative("color", source.color) *
                      check.number("intensity", source.intensity),
             .kind = BRUME_NONE};
-        const Checker check_map("lights.shadow_maps", static_cast<std::int32_t>(i));
-        for (std::uint32_t map = 0; map < light.shadow_map_count; ++map) {
-            scene.shadow_maps.push_back(read_shadow_map(
-                check_map.sized(source.shadow_maps, brume_init_shadow_map, map),
-                {is_directional, light.position, light.direction},
-                map + 1 == light.shadow_map_count, abilities.features, check_map, scene.images));
+        if (!asks_host) {
+            light.shadow_map_count =
+                read_shadow_maps(source, {is_directional, light.position, light.direction},
+                                 static_cast<std::int32_t>(i), abilities.features, scene);
         }
 
         const bool is_dark = light.color == glm::vec3(0);

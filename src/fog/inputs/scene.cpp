@@ -74,6 +74,13 @@ void read_scene(const brume_scene& given, const Abilities& abilities, const pack
     check.require(!pack.has_host_visibility || given.visibility_set != 0, "visibility_set",
                   "is required, since the pack was compiled with visibility()");
     scene.visibility_set = pack.has_host_visibility ? given.visibility_set : 0;
+    constexpr std::uint32_t most_offsets = 16;
+    check.limit("visibility_offset_count", given.visibility_offset_count, most_offsets);
+    check.require(given.visibility_offsets != nullptr || given.visibility_offset_count == 0,
+                  "visibility_offsets", "must not be null");
+    scene.visibility_offsets.assign(given.visibility_offsets,
+                                    given.visibility_offsets + given.visibility_offset_count);
+    scene.warning.reset();
     scene.images.reset(abilities);
     check_features(scene.fog, abilities);
     scene.ambient = read_ambient(scene.fog, abilities.features, scene.images);

@@ -8,6 +8,7 @@
 
 #include <glm/mat4x4.hpp>
 
+#include <optional>
 #include <vector>
 
 namespace brume::fog {
@@ -57,6 +58,8 @@ struct Scene {
     std::uint32_t global_word_count = 0;
     ImageTables images;
     brume_host_set visibility_set = 0;
+    std::vector<std::uint32_t> visibility_offsets;
+    std::optional<brume_error> warning; // Of the first thing that had to be left out.
 };
 
 // Overwrites `scene`, reusing its memory. Lights and volumes that can have no effect are dropped.

@@ -72,7 +72,7 @@ Kernel::Kernel(const KernelSource& source, const Options& options, const brume_c
                                          .vertex_spirv =
                                              vertex_spirv_.empty() ? nullptr : vertex_spirv_.data(),
                                          .vertex_spirv_word_count = vertex_spirv_.size(),
-                                         .blend = source.blend};
+                                         .blend = static_cast<brume_blend>(options[Option::BLEND])};
     require_room(caps, *this, demands);
 }
 

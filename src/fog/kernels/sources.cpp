@@ -87,22 +87,19 @@ std::vector<std::uint32_t> words_of(Shrunk bytes) {
 
 struct BuiltIn {
     [[nodiscard]] KernelSource source() const {
-        return {name, words_of(spirv), constant_bytes, words_of(vertex_spirv), blend};
+        return {name, words_of(spirv), constant_bytes, words_of(vertex_spirv)};
     }
 
     const char* name;
     Shrunk spirv;
     std::uint32_t constant_bytes;
     Shrunk vertex_spirv;
-    brume_blend blend;
 };
 
 template <typename Constants>
-constexpr BuiltIn kernel_source(const char* name, Shrunk spirv, Shrunk vertex_spirv = {},
-                                brume_blend blend = BRUME_BLEND_NONE) {
+constexpr BuiltIn kernel_source(const char* name, Shrunk spirv, Shrunk vertex_spirv = {}) {
     static_assert(sizeof(Constants) <= 128, "Vulkan promises only 128 bytes of push constants");
-    return {name, spirv, divide_up(std::uint32_t{sizeof(Constants)}, 16U) * 16, vertex_spirv,
-            blend};
+    return {name, spirv, divide_up(std::uint32_t{sizeof(Constants)}, 16U) * 16, vertex_spirv};
 }
 
 } // namespace
@@ -128,7 +125,7 @@ KernelSource source_of(FixedKernel kernel) {
         kernel_source<glsl::FindDetailPass>("find_detail", built::find_detail),
         kernel_source<glsl::SamplesPass>("edges", built::edges),
         kernel_source<glsl::LookupTexturePass>("lookup_texture", built::lookup_texture),
-        kernel_source<glsl::DrawPass>("draw", built::draw_frag, built::draw_vert, BRUME_BLEND_FOG),
+        kernel_source<glsl::DrawPass>("draw", built::draw_frag, built::draw_vert),
         kernel_source<glsl::BouncePass>("light_cells", built::light_cells),
         kernel_source<glsl::BouncePass>("diffuse", built::diffuse),
         kernel_source<glsl::BouncePass>("view_cells", built::view_cells),

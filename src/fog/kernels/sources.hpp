@@ -3,8 +3,6 @@
 
 #include "pack/pack.hpp"
 
-#include <brume/plan.h>
-
 namespace brume::fog {
 
 struct KernelSource {
@@ -12,7 +10,6 @@ struct KernelSource {
     std::vector<std::uint32_t> spirv;
     std::uint32_t constant_bytes;
     std::vector<std::uint32_t> vertex_spirv; // Of a draw, whose `spirv` is its fragment shader.
-    brume_blend blend;
 };
 
 // The kernels that evaluate no medium, and so are the same under every pack.

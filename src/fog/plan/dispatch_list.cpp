@@ -3,7 +3,7 @@
 namespace brume::fog {
 namespace {
 
-constexpr std::size_t most_binding_lists = 18; // In one plan.
+constexpr std::size_t most_binding_lists = 20; // In one plan.
 
 } // namespace
 

@@ -66,8 +66,16 @@ void plan_draws(const PassContext& context) {
                                    .view_mask = context.settings.desc.view_mask};
     const std::uint32_t squares =
         has_edges(context) ? EDGE_LAYERS * constants.tile_count.x * constants.tile_count.y : 0;
-    context.dispatches.add_draw(*context.own.draw, constants, 3 + 6 * squares,
-                                {{corner.x, corner.y}, {size.x, size.y}});
+    const auto add = [&](brume_blend blend) {
+        context.dispatches.add_draw(*context.own.draws[blend], constants, 3 + 6 * squares,
+                                    {{corner.x, corner.y}, {size.x, size.y}});
+    };
+    if (context.data.frame.tint_exponents == glm::vec3(1)) {
+        add(BRUME_BLEND_FOG);
+    } else { // One alpha cannot hold three transmittances.
+        add(BRUME_BLEND_MULTIPLY);
+        add(BRUME_BLEND_ADD);
+    }
 }
 
 } // namespace brume::fog

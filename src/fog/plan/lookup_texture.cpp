@@ -48,10 +48,24 @@ void place_in_depth(const brume_lookup_target& target, const glsl::BrumeFrame& f
     texels.spread = target.spread != 0 ? check.within("spread", target.spread, 0.1F, 16.0F)
                                        : spread_like_slices(frame);
     texels.length_m = check.not_negative("length", target.length);
-    if (texels.length_m == 0) {
-        const float last_w = 1 - 0.5F / static_cast<float>(texels.size.z);
-        texels.start_m = first_foggy_depth(frame);
-        texels.length_m = (frame.max_distance - texels.start_m) / std::pow(last_w, texels.spread);
+    texels.near_share = 1;
+    if (texels.length_m > 0) {
+        return;
+    }
+    // Distant fog takes a third of the slices, of which the sky has the last.
+    const std::uint32_t tail =
+        frame.has_distant_fog != 0 && texels.size.z >= 6 ? texels.size.z / 3 : 0;
+    const auto slices = static_cast<float>(texels.size.z);
+    texels.start_m = frame.haze_density > 0 ? 0 : first_foggy_depth(frame);
+    texels.length_m = frame.max_distance - texels.start_m;
+    texels.near_share = (slices - static_cast<float>(tail) - 0.5F) / slices;
+    if (tail > 0) {
+        constexpr float least_reach_m = 50000; // Of a fog with no end. Few horizons are farther.
+        const float endless_m = std::max(least_reach_m, 16 * frame.max_distance);
+        const float end_m =
+            frame.haze_density > 0 ? endless_m : std::min(frame.far_distance, endless_m);
+        const float octaves = std::max(std::log2((end_m - texels.start_m) / texels.length_m), 0.1F);
+        texels.share_per_octave = static_cast<float>(tail - 1) / slices / octaves;
     }
 }
 
@@ -59,7 +73,8 @@ brume_lookup_constants constants_of(const glsl::LookupTexturePass& texels, glm::
                                     const glsl::BrumeFrame& frame) {
     const glm::vec2 scale = 1.0F / (texels.pixel_step * image_size);
     const glm::vec2 offset = 0.5F / image_size - texels.first_pixel * scale;
-    const float first_depth = std::pow(0.5F / static_cast<float>(texels.size.z), texels.spread);
+    const float slice = 1 / static_cast<float>(texels.size.z);
+    const float first_depth = std::pow(0.5F * slice / texels.near_share, texels.spread);
     return std::bit_cast<brume_lookup_constants>(
         glsl::BrumeLookup{.u_row = frame.pixel_x_row * scale.x + frame.pixel_w_row * offset.x,
                           .v_row = frame.pixel_y_row * scale.y + frame.pixel_w_row * offset.y,
@@ -69,7 +84,11 @@ brume_lookup_constants constants_of(const glsl::LookupTexturePass& texels, glm::
                           .inverse_spread = 1 / texels.spread,
                           .last_uv = (glm::vec2(texels.size) - 0.5F) / image_size,
                           .fade_in = 1 / std::max(first_depth, 1e-20F),
-                          .sky_affect = frame.sky_affect});
+                          .sky_affect = frame.sky_affect,
+                          .tint_exponents = frame.tint_exponents,
+                          .near_share = texels.near_share,
+                          .far_share = std::max(1 - 1.5F * slice - texels.near_share, 0.0F),
+                          .share_per_octave = texels.share_per_octave});
 }
 
 } // namespace
@@ -87,9 +106,9 @@ glm::uvec3 own_lookup_size(const Settings& settings) {
     if (!has_default_size(desc)) {
         return checked_size(check, "lookup_size", desc.lookup_size, 2, most);
     }
-    return glm::min(
-        glm::uvec3(settings.grid_for(settings.max_size()).columns(), settings.preset.grid_slices),
-        most);
+    const std::uint32_t near_slices = settings.preset.grid_slices;
+    const std::uint32_t slices = near_slices + (settings.has_distance ? near_slices / 2 : 0);
+    return glm::min(glm::uvec3(settings.grid_for(settings.max_size()).columns(), slices), most);
 }
 
 LookupTexture::LookupTexture(const Settings& settings, const brume_lookup_target& target,

@@ -1,5 +1,9 @@
 #include "fog/plan/settling.hpp"
 
+#include <glm/common.hpp>
+
+#include <utility>
+
 namespace brume::fog {
 namespace {
 
@@ -14,7 +18,32 @@ glm::uvec2 block_of_turn(std::uint32_t turn) {
 
 } // namespace
 
-std::optional<glm::uvec2> Settling::advance(const brume_frame& given, FrameData& data) {
+std::optional<brume_frame> Settling::before_resize(const brume_frame& given,
+                                                   glm::uvec2 size) const {
+    const glm::vec2 drift = glm::abs(glm::vec2(size) - glm::vec2(first_size_));
+    if (turn_ == 0 || size == last_size_ || std::max(drift.x, drift.y) > settled_drift_pixels) {
+        return std::nullopt;
+    }
+    // The lens may follow the new shape, and do no more.
+    const float leeway = 4.0F * settled_drift_pixels / static_cast<float>(std::min(size.x, size.y));
+    const auto is_alike = [&](float now, float before) {
+        return std::abs(now - before) <= leeway * std::max(std::abs(before), 1.0F);
+    };
+    if (!std::ranges::equal(given.camera.clip_from_view, last_camera_.clip_from_view, is_alike)) {
+        return std::nullopt;
+    }
+    brume_frame unresized = given;
+    unresized.viewport.extent = {last_size_.x, last_size_.y};
+    unresized.first_row = unresized.row_count = 0;
+    std::ranges::copy(last_camera_.clip_from_view, unresized.camera.clip_from_view);
+    return unresized;
+}
+
+void Settling::compare(const brume_frame& unresized, const FrameData& data) {
+    is_only_resized_ = remember(unresized, data);
+}
+
+bool Settling::remember(const brume_frame& given, const FrameData& data) {
     // TAA's jitter moves the rays by under a pixel, and does not count as a change.
     glsl::BrumeFrame frame = data.frame;
     frame.ray_origin = frame.ray_direction = {};
@@ -31,6 +60,21 @@ std::optional<glm::uvec2> Settling::advance(const brume_frame& given, FrameData&
         data.lights, data.shadow_maps, data.cookies, data.volumes, data.words);
     const bool is_still = given.cut == 0 && this_frame_ == last_frame_;
     std::swap(this_frame_, last_frame_);
+    return is_still;
+}
+
+std::optional<glm::uvec2> Settling::advance(const brume_frame& given, FrameData& data) {
+    constexpr std::uint32_t turns_for_all = BRUME_SETTLING_PERIOD * BRUME_SETTLING_PERIOD;
+    const std::uint32_t first_node = data.frame.lattices[BRUME_SETTLED_LATTICE].first_node;
+    const bool is_only_resized = std::exchange(is_only_resized_, false);
+    const bool is_still = (remember(given, data) || is_only_resized) && first_node == first_node_;
+    turns_at_size_ = data.size() == last_size_ ? turns_at_size_ + 1 : 0;
+    first_node_ = first_node;
+    last_camera_ = given.camera;
+    last_size_ = data.size();
+    if (!is_still || turns_at_size_ >= turns_for_all) {
+        first_size_ = data.size();
+    }
     if (!is_still) {
         turn_ = 0;
         settled_blocks_ = 0;

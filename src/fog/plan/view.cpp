@@ -10,14 +10,15 @@ const brume_plan& PlannerView::plan(const brume_frame& given) {
     const Scene& scene = planner_.scene();
     const Abilities& abilities = planner_.abilities();
     check_frame(given);
-    describe_frame(scene, settings_, given, data_);
+    describe(given);
     const LookupTexture lookup(settings_, given.lookup_target, data_.frame);
-    gather(scene, settings_, data_);
-    describe_lattices(settings_, data_);
-    fog_maps_.plan(scene, settings_, data_);
+    if (const auto unresized = settling_.before_resize(given, data_.size())) {
+        describe(*unresized);
+        settling_.compare(*unresized, data_);
+        describe(given);
+    }
     resources_.fit_fog_map_atlas(fog_maps_.atlas_size);
     resources_.fit_cells(fog_maps_.bounce_map_count());
-    place_records();
     resources_.fit_details(data_.lattices);
     const Earlier now{data_.frame, planner_.scene_number()};
     const bool keeps_fog_maps = has_fog_maps_of(given);
@@ -50,10 +51,21 @@ const brume_plan& PlannerView::plan(const brume_frame& given) {
                        plan_);
     plan_.resources = resources_.list();
     plan_.host_set = scene.visibility_set;
+    plan_.host_offsets = scene.visibility_offsets.data();
+    plan_.host_offset_count = static_cast<std::uint32_t>(scene.visibility_offsets.size());
     plan_.lookup_texture = resources_.id_of(Resource::lookup_texture);
     plan_.lookup_constants = lookup.constants;
     earlier_ = now;
     return plan_;
+}
+
+void PlannerView::describe(const brume_frame& given) {
+    const Scene& scene = planner_.scene();
+    describe_frame(scene, settings_, given, data_);
+    gather(scene, settings_, data_);
+    describe_lattices(settings_, data_);
+    fog_maps_.plan(scene, settings_, data_);
+    place_records();
 }
 
 void PlannerView::check_frame(const brume_frame& given) const {

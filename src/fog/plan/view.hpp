@@ -26,6 +26,7 @@ private:
     };
 
     void check_frame(const brume_frame& given) const;
+    void describe(const brume_frame& given);
     void place_records();
     void list_uploads();
     [[nodiscard]] bool has_fog_maps_of(const brume_frame& given) const;

@@ -48,7 +48,8 @@ ViewKernels::ViewKernels(Planner& planner, const Settings& settings) {
                             finishing.with(Option::STORES_RG16F, abilities.caps.stores_rg16f != 0));
     }
     if (desc.depth_samples != 1) {
-        resolve_depth = listed(FixedKernel::resolve_depth, samples);
+        resolve_depth = listed(FixedKernel::resolve_depth,
+                               samples.with(Option::HAS_DISTANCE, whole[Option::HAS_DISTANCE]));
     }
     const auto list_grid_readers = [&](FixedKernel kernel) {
         Kernel* lean =
@@ -61,13 +62,18 @@ ViewKernels::ViewKernels(Planner& planner, const Settings& settings) {
     if (desc.lookup_texture != BRUME_LOOKUP_TEXTURE_NONE) {
         lookup_texture = list_grid_readers(FixedKernel::lookup_texture);
     }
-    if (settings.draws()) {
-        draw = &planner.fixed_kernel(FixedKernel::draw,
-                                     samples.with(Option::IS_MULTIVIEW, desc.view_mask != 0));
-        draw_list.push_back(draw);
-    }
     if (settings.lattice_count() > 0) {
         find_detail = listed(FixedKernel::find_detail, {});
+    }
+    static_assert(BLEND_MULTIPLY == BRUME_BLEND_MULTIPLY);
+    for (const brume_blend blend : {BRUME_BLEND_FOG, BRUME_BLEND_MULTIPLY, BRUME_BLEND_ADD}) {
+        if (settings.draws() && (blend == BRUME_BLEND_FOG || abilities.has(BRUME_FEATURE_TINT))) {
+            draws[blend] = &planner.fixed_kernel(
+                FixedKernel::draw, samples.with(Option::IS_MULTIVIEW, desc.view_mask != 0)
+                                       .with(Option::BLEND, blend)
+                                       .with(Option::HAS_TINT, blend == BRUME_BLEND_MULTIPLY));
+            draw_list.push_back(draws[blend]);
+        }
     }
 }
 

@@ -18,7 +18,7 @@ struct ViewKernels {
     // Each of these two is without the code for lamps' cores, and then with it.
     std::array<Kernel*, 2> edges{};
     std::array<Kernel*, 2> lookup_texture{};
-    Kernel* draw = nullptr;
+    std::array<Kernel*, 4> draws{}; // By brume_blend.
     Kernel* light_cells = nullptr;
     Kernel* diffuse = nullptr;
     Kernel* view_cells = nullptr;

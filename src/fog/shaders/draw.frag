@@ -52,5 +52,8 @@ void main() {
     if (DRAWS_SAMPLES) {
         gl_SampleMask[0] = int(pick_samples(uvec2(pixel), fog));
     }
+    if (BLEND == BLEND_MULTIPLY) {
+        fog.rgb = brume_tinted(fog.a);
+    }
     result = fog;
 }

@@ -14,6 +14,7 @@ uint brume_frame_index() {
 }
 
 #include <brume/shaders/cores.glsl>
+#include <brume/shaders/distance.glsl>
 
 layout(local_size_x = LOOKUP_GROUP_SIDE, local_size_y = LOOKUP_GROUP_SIDE) in;
 
@@ -50,7 +51,20 @@ vec4 fog_of_texel(vec2 pixel, float depth_m) {
     if (HAS_LAMPS && brume_frame.core_count > 0u) {
         fog.rgb += brume_core_light(ray, pixel, nearness);
     }
+    if (HAS_DISTANCE && brume_has_distant_fog()) {
+        fog = brume_with_distant_fog(fog, ray, depth_m * max(ray.stretch, 1.0));
+    }
     return bounded(fog, HALF_MAX);
+}
+
+float depth_of_slice(uint slice) {
+    float w = (float(slice) + 0.5) / float(pass.size.z);
+    float depth = pow(min(w / pass.near_share, 1.0), pass.spread);
+    bool has_tail = pass.share_per_octave > 0.0;
+    if (has_tail) {
+        depth *= exp2(max(w - pass.near_share, 0.0) / pass.share_per_octave);
+    }
+    return has_tail && slice + 1u == pass.size.z ? BRUME_FAR : pass.start_m + pass.length_m * depth;
 }
 
 void main() {
@@ -62,8 +76,7 @@ void main() {
     if (brume_frame.is_clear == 0u) {
         vec2 pixel = clamp(pass.first_pixel + vec2(texel.xy) * pass.pixel_step, vec2(0.0),
                            vec2(brume_frame.last_pixel));
-        float w = (float(texel.z) + 0.5) / float(pass.size.z);
-        fog = fog_of_texel(pixel, pass.start_m + pass.length_m * pow(w, pass.spread));
+        fog = fog_of_texel(pixel, depth_of_slice(texel.z));
     }
     imageStore(brume_lookup_texture_out, ivec3(texel), fog);
 }

@@ -141,6 +141,21 @@ Scene shadowed_courtyard() {
     return scene;
 }
 
+Scene tinted_distant_glow() {
+    Scene scene;
+    scene.fog.density = 0.001F;
+    scene.fog.max_distance = 40;
+    scene.fog.far_distance = 1000;
+    set(scene.fog.emission, dvec3(0.5));
+    set(scene.fog.extinction_tint, {0.5, 1, 2});
+    return scene;
+}
+
+glm::vec3 through_tinted_distant_glow(const glm::vec3& color, float distance_m) {
+    const glm::vec3 extinction = 0.001F * glm::vec3(0.5F, 1, 2);
+    return glm::mix(glm::vec3(0.5F), color, glm::exp(-extinction * std::min(distance_m, 1000.0F)));
+}
+
 Shot open_shot(brume_method method, glm::uvec2 size) {
     Shot shot{.image_size = size};
     shot.view.max_extent = {size.x, size.y};

@@ -40,6 +40,10 @@ enum CourtyardLight : std::uint8_t { the_sun, the_spot, the_point };
 Scene courtyard();
 Scene shadowed_courtyard();
 
+// Even fog that glows out to a kilometre, and in closed form what it makes of a colour.
+Scene tinted_distant_glow();
+glm::vec3 through_tinted_distant_glow(const glm::vec3& color, float distance_m);
+
 inline constexpr dvec3 courtyard_eye{0.7, 1.7, 3};
 inline constexpr dvec3 courtyard_target{-0.3, 1.9, -8};
 inline constexpr std::array all_methods = {BRUME_METHOD_FROXEL, BRUME_METHOD_MARCH,

@@ -12,11 +12,12 @@ namespace {
 
 struct Host : testing::Environment {
     void SetUp() override {
-        setenv("BRUME_VALIDATE", "1", 1);
+        setenv("BRUME_VALIDATE", "1", 0); // The benchmark turns it off.
         // Also check synchronization between submissions.
         setenv("VK_LAYER_ENABLES",
                "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT", 1);
-        device.emplace(stage::DeviceOptions{.stage_features = false});
+        device.emplace(stage::DeviceOptions{
+            .stage_features = false, .multiview = true, .compute_queue = true});
     }
 
     // The layer reports whatever is left when the device goes.
@@ -24,6 +25,7 @@ struct Host : testing::Environment {
         const std::uint32_t messages = stage::validation_message_count();
         brume_destroy_context(context);
         brume_destroy_context(lean_context);
+        brume_destroy_context(outdoor_context);
         device.reset();
         EXPECT_EQ(stage::validation_message_count(), messages);
     }
@@ -31,6 +33,7 @@ struct Host : testing::Environment {
     std::optional<stage::GpuDevice> device;
     brume_context* context = nullptr;
     brume_context* lean_context = nullptr;
+    brume_context* outdoor_context = nullptr;
 };
 
 Host* const host = static_cast<Host*>(testing::AddGlobalTestEnvironment(new Host));
@@ -113,6 +116,16 @@ brume_context* lean_context() {
         must(brume_create_context(&desc, &host->lean_context, &last_error()));
     }
     return host->lean_context;
+}
+
+brume_context* outdoor_context() {
+    if (host->outdoor_context == nullptr) {
+        brume_context_desc desc = context_desc();
+        desc.features = BRUME_FEATURE_FROXEL | BRUME_FEATURE_TINT | BRUME_FEATURE_DISTANCE;
+        desc.image_slots = {};
+        must(brume_create_context(&desc, &host->outdoor_context, &last_error()));
+    }
+    return host->outdoor_context;
 }
 
 brume_error& last_error() {

@@ -1,5 +1,5 @@
-// A minimal engine around libbrume: a Vulkan 1.2 device with no features, under the validation
-// layer, and the means to get images on and off it.
+// A minimal engine around libbrume: a Vulkan 1.2 device with no features but multiview, under the
+// validation layer, and the means to get images on and off it.
 //
 // lavapipe takes seconds to compile a kernel, and does it again for each new mix of image formats
 // and of sizes that are powers of two. So the tests share contexts and keep to a few such mixes.
@@ -15,6 +15,7 @@
 #include <glm/vec4.hpp>
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -54,6 +55,7 @@ const stage::GpuDevice& device();
 brume_context_desc context_desc(); // All features, three frames in flight, and Vulkan via the spy.
 brume_context* context();          // Made from that.
 brume_context* lean_context();     // Without volumes, reference or inspect.
+brume_context* outdoor_context();  // The froxel method, tint and distance, and nothing else.
 
 // Throws unless the call succeeded. Pass it `&last_error()`.
 void must(brume_result result);
@@ -72,9 +74,10 @@ Image make_attachment(VkFormat format, glm::uvec2 size,
                       VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT);
 Image resolve(const gpu::Image& image); // The mean of each pixel's samples.
 
-// A render pass that loads and stores one image, in GENERAL layout.
+// A render pass that loads and stores one image, in GENERAL layout. Layers make it multiview.
 struct Pass {
     explicit Pass(const gpu::Image& image);
+    void suit(brume_view* view) const; // Builds its draws for this pass.
     void begin(VkCommandBuffer commands) const;
 
     VkExtent2D size;
@@ -84,9 +87,21 @@ struct Pass {
 
 // A descriptor set with one storage buffer, at binding 0.
 struct BufferSet {
-    explicit BufferSet(const std::vector<glm::vec4>& contents);
+    // A dynamic one shows half of its contents, from wherever it is bound.
+    explicit BufferSet(const std::vector<glm::vec4>& contents,
+                       VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
 
     gpu::Buffer buffer;
+    gpu::Owned<VkDescriptorSetLayout> layout;
+    gpu::Owned<VkDescriptorPool> pool;
+    VkDescriptorSet set{};
+};
+
+// What shaders/particle.frag reads: the lookup texture of the view's last frame, and its constants.
+struct LookupTextureSet {
+    LookupTextureSet(const brume_context* owner, const brume_view* view);
+
+    BufferSet constants;
     gpu::Owned<VkDescriptorSetLayout> layout;
     gpu::Owned<VkDescriptorPool> pool;
     VkDescriptorSet set{};
@@ -103,6 +118,8 @@ struct Draw {
     VkBlendFactor source_factor = VK_BLEND_FACTOR_ONE; // With ZERO below, alpha is written too.
     VkBlendFactor target_factor = VK_BLEND_FACTOR_ZERO;
     VkSampleMask sample_mask = ~0U;
+    // Records the draw, if it is to be more than one triangle.
+    std::function<void(VkCommandBuffer)> record;
     VkDescriptorSetLayout lookup_layout{}; // Of set 1, if that is not brume's.
 };
 

@@ -44,6 +44,12 @@ gpu::Buffer depth_texels(VkFormat format, const std::vector<glm::vec4>& texels) 
                                          : buffer_of(words, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
 }
 
+std::vector<glm::vec4> rows_of(const brume_lookup_constants& constants) {
+    std::vector<glm::vec4> rows(std::size(constants.rows));
+    std::memcpy(rows.data(), &constants, sizeof constants);
+    return rows;
+}
+
 VkBufferImageCopy all_of(const gpu::Image& image) {
     return {.imageSubresource = {image.range().aspectMask, 0, 0, image.desc().layers},
             .imageExtent = image.desc().extent};
@@ -77,7 +83,13 @@ gpu::Owned<VkRenderPass> make_render_pass(const gpu::ImageDesc& image) {
     const VkSubpassDescription subpass{.colorAttachmentCount = is_depth ? 0U : 1U,
                                        .pColorAttachments = &use,
                                        .pDepthStencilAttachment = is_depth ? &use : nullptr};
+    const std::uint32_t view_mask = (1U << image.layers) - 1;
+    const VkRenderPassMultiviewCreateInfo views{
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO,
+        .subpassCount = 1,
+        .pViewMasks = &view_mask};
     const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                      .pNext = image.layers > 1 ? &views : nullptr,
                                       .attachmentCount = 1,
                                       .pAttachments = &attachment,
                                       .subpassCount = 1,
@@ -190,7 +202,7 @@ Image make_target(VkFormat format, glm::uvec2 size, const glm::vec4& color) {
 Picture download(const gpu::Image& image) {
     const gpu::Device& gpu = device().gpu();
     const VkExtent3D size = image.desc().extent;
-    Picture picture{{size.width, size.height * size.depth}};
+    Picture picture{{size.width, size.height * size.depth * image.desc().layers}};
     picture.pixels.resize(std::size_t{picture.size.x} * picture.size.y);
     const gpu::Image twin = float_twin(image.desc());
     const gpu::Buffer buffer(gpu, picture.pixels.size() * sizeof(glm::vec4),
@@ -216,6 +228,12 @@ Pass::Pass(const gpu::Image& image)
                     VkFramebufferCreateInfo{VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0,
                                             handle.get(), 1, &view, size.width, size.height, 1},
                     vkCreateFramebuffer, vkDestroyFramebuffer);
+}
+
+void Pass::suit(brume_view* view) const {
+    brume_draw_pass described = brume_default_draw_pass();
+    described.render_pass = handle.get();
+    must(brume_set_draw_pass(view, &described, &last_error()));
 }
 
 void Pass::begin(VkCommandBuffer commands) const {
@@ -284,27 +302,54 @@ void draw(const gpu::Image& image, const Draw& what) {
                                 what.lookup_set != VK_NULL_HANDLE ? 2 : 1, sets.data(), 0, nullptr);
         vkCmdPushConstants(commands, layout.get(), VK_SHADER_STAGE_FRAGMENT_BIT, 0,
                            sizeof constants, &constants);
-        vkCmdDraw(commands, 3, 1, 0, 0);
+        if (what.record) {
+            what.record(commands);
+        } else {
+            vkCmdDraw(commands, 3, 1, 0, 0);
+        }
         vkCmdEndRenderPass(commands);
         gpu::memory_barrier(gpu, commands, anything, anything);
     });
 }
 
-BufferSet::BufferSet(const std::vector<glm::vec4>& contents)
+BufferSet::BufferSet(const std::vector<glm::vec4>& contents, VkDescriptorType type)
     : buffer(buffer_of(contents, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)) {
     const gpu::Device& gpu = device().gpu();
-    const std::array bindings = {
-        VkDescriptorSetLayoutBinding{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL}};
+    const std::array bindings = {VkDescriptorSetLayoutBinding{0, type, 1, VK_SHADER_STAGE_ALL}};
     layout = gpu::make_set_layout(gpu, bindings);
     pool = gpu::make_descriptor_pool(gpu, bindings, 1);
     set = gpu::allocate_set(gpu, pool.get(), layout.get());
-    const VkDescriptorBufferInfo range{buffer.handle(), 0, VK_WHOLE_SIZE};
+    const VkDescriptorBufferInfo range{
+        buffer.handle(), 0,
+        type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? VK_WHOLE_SIZE : buffer.size() / 2};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = set,
                                      .descriptorCount = 1,
-                                     .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                     .descriptorType = type,
                                      .pBufferInfo = &range};
     vkUpdateDescriptorSets(gpu.handle, 1, &write, 0, nullptr);
+}
+
+LookupTextureSet::LookupTextureSet(const brume_context* owner, const brume_view* view)
+    : constants(rows_of(brume_get_lookup_constants(view))) {
+    const gpu::Device& gpu = device().gpu();
+    VkSampler sampler = brume_get_lookup_sampler(owner);
+    constexpr VkShaderStageFlags stage = VK_SHADER_STAGE_FRAGMENT_BIT;
+    const std::array<VkDescriptorSetLayoutBinding, 3> bindings = {
+        {{0, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, stage},
+         {1, VK_DESCRIPTOR_TYPE_SAMPLER, 1, stage, &sampler},
+         {2, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, stage}}};
+    layout = gpu::make_set_layout(gpu, bindings);
+    pool = gpu::make_descriptor_pool(gpu, bindings, 1);
+    set = gpu::allocate_set(gpu, pool.get(), layout.get());
+    const VkDescriptorImageInfo image{{}, brume_get_lookup_texture(view), VK_IMAGE_LAYOUT_GENERAL};
+    const VkDescriptorBufferInfo range{constants.buffer.handle(), 0, VK_WHOLE_SIZE};
+    for (const std::uint32_t binding : {0, 2}) {
+        const VkWriteDescriptorSet write{
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set,   binding, 0, 1,
+            bindings[binding].descriptorType,       &image,  &range};
+        vkUpdateDescriptorSets(gpu.handle, 1, &write, 0, nullptr);
+    }
 }
 
 } // namespace brume::fog_test

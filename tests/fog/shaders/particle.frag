@@ -1,5 +1,6 @@
 #version 450
 // The lookup texture's fog, at the world position that each pixel is given. Mode 1 is the sky's.
+// A colour that is not clear is fogged with it.
 
 #include "draw.glsl"
 
@@ -17,4 +18,7 @@ void main() {
     result = draw.mode == 0u
                  ? brume_sample_fog(fog_texture, linear, constants, pixel_input().xyz)
                  : brume_sample_sky_fog(fog_texture, linear, constants, pixel_input().xyz);
+    if (draw.color.a > 0.0) {
+        result = brume_apply_fog_premultiplied(draw.color, result, constants);
+    }
 }

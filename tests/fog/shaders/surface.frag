@@ -12,7 +12,8 @@
 layout(location = 0) out vec4 result;
 
 void main() {
-    vec4 fog = brume_fog_at(pixel_input().xyz);
+    vec4 fog =
+        draw.mode == 4u ? brume_sky_fog_at(pixel_input().xyz) : brume_fog_at(pixel_input().xyz);
     result = draw.mode == 1u   ? vec4(brume_apply_fog(draw.color.rgb, fog), draw.color.a)
              : draw.mode == 2u ? brume_apply_fog_premultiplied(draw.color, fog)
              : draw.mode == 3u ? vec4(brume_apply_fog_additive(draw.color.rgb, fog), 0.0)

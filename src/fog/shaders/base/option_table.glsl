@@ -31,4 +31,5 @@ OPTION(23, bool, HAS_BOUNCES)
 OPTION(24, bool, HAS_TINT)
 OPTION(25, bool, HAS_DISTANCE)
 OPTION(26, bool, HAS_AREA_LIGHTS)
+OPTION(27, int, BLEND) // A draw's brume_blend.
 // clang-format on

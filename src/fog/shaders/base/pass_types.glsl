@@ -35,6 +35,8 @@
 #define UNTRACED_DEPTH 0.3F
 #define LEAST_TRACED_DISTANCE 4.0F // Nearer points trace as far as those at this many metres do.
 
+#define BLEND_MULTIPLY 2 // As brume_blend has it.
+
 #define TARGET_RGBA16F 0
 #define TARGET_RGBA32F 1
 #define TARGET_RG11B10F 2
@@ -194,8 +196,8 @@ struct DrawPass {
     uint view_mask;
 };
 
-// Texel (i, j, k) is at pixel first_pixel + (i, j) * pixel_step, and at view depth
-// start_m + length_m * ((k + 0.5) / size.z) ^ spread.
+// Texel (i, j, k) is at pixel first_pixel + (i, j) * pixel_step. Its view depth is start_m plus
+// length_m times the depth that BrumeLookup tells of.
 struct LookupTexturePass {
     uvec3 size;
     float spread;
@@ -203,6 +205,8 @@ struct LookupTexturePass {
     vec2 pixel_step;
     float start_m;
     float length_m;
+    float near_share;
+    float share_per_octave; // If it is above 0, the last slice is the sky's.
 };
 
 #endif

@@ -11,7 +11,10 @@ struct DepthSample {
 
 DepthSample depth_sample(ivec2 pixel, uint index) {
     float texel = texelFetch(brume_depth_samples, pixel + pass.depth_offset, int(index)).r;
-    return DepthSample(texel, is_surface(texel) ? nearness_of(texel, vec2(pixel)) : 0.0);
+    // Without distant fog, all surfaces past max_distance are alike.
+    float nearness = max(nearness_of_surface(texel, vec2(pixel)),
+                         HAS_DISTANCE ? 1e-20 : brume_frame.least_nearness);
+    return DepthSample(texel, is_surface(texel) ? nearness : 0.0);
 }
 
 struct DepthEnds {

@@ -1,0 +1,7 @@
+add_executable(engine_bench engine_bench.cpp)
+brume_configure_target(engine_bench)
+target_link_libraries(engine_bench PRIVATE fog_host GTest::gtest_main)
+foreach(lookup NONE TEXTURE SET)
+    brume_add_shader(engine_bench particle.frag particle_${lookup} -DLOOKUP_${lookup})
+endforeach()
+brume_add_shader(engine_bench ../../tests/fog/shaders/depth.frag bench_depth)
