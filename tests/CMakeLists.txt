@@ -24,6 +24,9 @@ add_subdirectory(planner)
 add_subdirectory(portability)
 add_subdirectory(scene)
 add_subdirectory(stage)
+if(BRUME_BUILD_VDB)
+    add_subdirectory(vdb)
+endif()
 
 # One entry for each folder of cases. The methods differ on the GPU, where sanitizers see nothing,
 # and fog_test takes them through the rest.
@@ -44,6 +47,7 @@ file(GLOB trail_cases CONFIGURE_DEPENDS cases/faults/*-trail.toml)
 add_test(NAME trails_while_settling COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
     $<TARGET_FILE:brume_cli> ${trail_cases} --method froxel --set render.temporal=true)
 add_subdirectory(fog)
+add_subdirectory(released)
 
 add_test(NAME bench_edges COMMAND Python3::Interpreter -B
     ${brume_SOURCE_DIR}/bench/check_edges $<TARGET_FILE:brume_cli>)

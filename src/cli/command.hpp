@@ -39,6 +39,7 @@ struct Command {
 
 Command render_command();
 Command apply_command();
+Command bake_command();
 Command bench_command();
 Command convert_command();
 Command devices_command();

@@ -1,6 +1,7 @@
 #include "cli/common.hpp"
 #include "scene/base/files.hpp"
 #include "scene/toml/writer.hpp"
+#include "stage/check.hpp"
 #include "stage/fog_scene.hpp"
 
 #include <cstdio>
@@ -24,7 +25,9 @@ stage::ShaderPack prepare_to_convert(scene::Scene& scene) {
             error.what() + std::string("; the scene will not draw until it has fewer\n");
         return pack;
     }
-    return stage::compile_shaders(scene);
+    pack = stage::compile_shaders(scene);
+    stage::check_scene(scene, pack);
+    return pack;
 }
 
 int convert(const ConvertArguments& arguments) {

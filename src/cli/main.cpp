@@ -24,8 +24,8 @@ std::vector<Command> all_commands() {
 #ifdef BRUME_HAS_VIEWER
         view_command(),
 #endif
-        init_command(),    apply_command(),   bench_command(),   check_command(),
-        compile_command(), convert_command(), devices_command(),
+        init_command(),    apply_command(),   bench_command(), check_command(),
+        compile_command(), convert_command(), bake_command(),  devices_command(),
     };
 #else
     return {check_command(), compile_command()};

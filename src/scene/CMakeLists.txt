@@ -21,6 +21,7 @@ add_library(brume_scene STATIC
     data/framing.cpp data/loading.cpp data/placement.cpp data/pose.cpp
     shapes/csg.cpp shapes/geometry.cpp
     textures/noise.cpp textures/texture.cpp
+    vdb/bake.cpp vdb/material.cpp vdb/sequence.cpp vdb/voxels.cpp
     gltf/animation.cpp gltf/document.cpp gltf/instance.cpp gltf/json.cpp gltf/meshopt.cpp
     gltf/model.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/writer.cpp
     godot/animation.cpp godot/clip.cpp godot/environment.cpp godot/importer.cpp godot/lights.cpp
@@ -42,3 +43,7 @@ target_link_libraries(brume_scene
         JPEG::JPEG PkgConfig::exif PkgConfig::lcms
         PkgConfig::webp Threads::Threads tomlplusplus::tomlplusplus
         $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>) # Version 4 renamed it.
+
+if(BRUME_BUILD_VDB)
+    add_subdirectory(vdb)
+endif()

@@ -9,6 +9,7 @@
 #include "scene/textures/texture.hpp"
 #include "scene/toml/parser.hpp"
 #include "scene/toml/reader.hpp"
+#include "scene/vdb/material.hpp"
 
 #include <fmt/core.h>
 
@@ -219,6 +220,7 @@ void conform_to_shaders(Scene& scene, std::span<const brume_shader_info* const> 
         }
         for (const brume_uniform_info* info : declared) {
             if (volume.visible && (is_sampler(*info) || info->columns > 1) &&
+                !(volume.vdb && info->name == vdb_uniform) &&
                 !sets(volume.uniforms, volume.motion, info->name)) {
                 unset.insert(info->name);
             }

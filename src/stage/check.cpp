@@ -100,14 +100,18 @@ private:
     Owned<brume_pack> pack_{nullptr, brume_unload_pack};
 };
 
-// `alone` is a scene with one item in it, so the work grows with the keyframes and no faster.
-void check_keyframes(DryRun& run, scene::Scene alone, const scene::Motion& motion) {
-    std::set<double> times;
+void add_times(std::set<double>& times, const scene::Motion& motion) {
     for (const scene::ValueTrack& track : scene::all_tracks(motion)) {
         for (const scene::ValueKeyframe& keyframe : track.keyframes) {
             times.insert(keyframe.time);
         }
     }
+}
+
+// `alone` is a scene with one item in it, so the work grows with the keyframes and no faster.
+void check_keyframes(DryRun& run, scene::Scene alone, const scene::Motion& motion) {
+    std::set<double> times;
+    add_times(times, motion);
     for (double time : times) {
         // The end of a loop is its start again, but is drawn on the way there.
         time = time == motion.loop_seconds && time > 0 ? std::nextafter(time, 0) : time;
@@ -124,11 +128,7 @@ bool has_keyframes(const scene::Motion& motion) {
     return !motion.tracks.empty() || !motion.value_tracks.empty();
 }
 
-} // namespace
-
-void check_scene(const scene::Scene& scene, const ShaderPack& pack) {
-    check_counts(scene, pack);
-    DryRun run(scene, pack);
+void check_moment(DryRun& run, const scene::Scene& scene, double time) {
     scene::Scene first{.path = scene.path,
                        .camera = scene.camera,
                        .background = scene.background,
@@ -139,8 +139,12 @@ void check_scene(const scene::Scene& scene, const ShaderPack& pack) {
                        .globals_source = scene.globals_source,
                        .render = scene.render};
     first.background.panorama.reset(); // Its light would be worked out from its texels.
-    run.set_scene(first, 0);
-    run.plan_frame(first, 0);
+    run.set_scene(first, time);
+    run.plan_frame(first, time);
+}
+
+void check_all_times(DryRun& run, const scene::Scene& scene) {
+    check_moment(run, scene, 0);
 
     if (has_keyframes(scene.camera.motion)) {
         check_keyframes(run, {.path = scene.path, .camera = scene.camera}, scene.camera.motion);
@@ -154,10 +158,64 @@ void check_scene(const scene::Scene& scene, const ShaderPack& pack) {
         }
     }
     for (const scene::Volume& volume : scene.volumes) {
-        if (scene.fog.enabled && has_keyframes(volume.motion)) {
-            check_keyframes(run, {.path = scene.path, .volumes = {volume}}, volume.motion);
+        if (scene.fog.enabled && (has_keyframes(volume.motion) || volume.vdb)) {
+            scene::Scene alone{.path = scene.path, .volumes = {volume}};
+            // No file is then read, and the material is checked where a shader would take anything.
+            alone.volumes.front().vdb.reset();
+            run.set_scene(alone, 0);
+            check_keyframes(run, std::move(alone), volume.motion);
         }
     }
+}
+
+// It tries time 0, the first few keyframes, and the moments between them.
+bool can_ever_be_drawn(DryRun& run, const scene::Scene& scene) {
+    std::set<double> times{0};
+    add_times(times, scene.camera.motion);
+    add_times(times, scene.fog.motion);
+    for (const scene::Light& light : scene.lights) {
+        add_times(times, light.motion);
+    }
+    for (const scene::Volume& volume : scene.volumes) {
+        add_times(times, volume.motion);
+    }
+    constexpr std::size_t most_keyframes = 8;
+    std::vector<double> trials{0};
+    for (auto time = times.upper_bound(0);
+         time != times.end() && trials.size() < 2 * most_keyframes; ++time) {
+        trials.insert(trials.end(), {(trials.back() + *time) / 2, *time});
+    }
+    return std::ranges::any_of(trials, [&](double time) {
+        try {
+            check_moment(run, scene, time);
+            return true;
+        } catch (const scene::Error&) {
+            return false;
+        }
+    });
+}
+
+} // namespace
+
+std::string check_scene_opens(const scene::Scene& scene, const ShaderPack& pack) {
+    check_counts(scene, pack);
+    DryRun run(scene, pack);
+    try {
+        check_all_times(run, scene);
+        return {};
+    } catch (const scene::Error& error) {
+        if (!can_ever_be_drawn(run, scene)) {
+            throw;
+        }
+        return scene::Error(error.location(), "warning: " + error.message()).what() +
+               std::string("\n");
+    }
+}
+
+void check_scene(const scene::Scene& scene, const ShaderPack& pack) {
+    check_counts(scene, pack);
+    DryRun run(scene, pack);
+    check_all_times(run, scene);
 }
 
 } // namespace brume::stage

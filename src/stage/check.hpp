@@ -9,4 +9,7 @@ namespace brume::stage {
 // depends on the device or on the picture's size is left to them. Textures need no texels yet.
 void check_scene(const scene::Scene& scene, const ShaderPack& pack);
 
+// The same, but a scene that draws at other times must still open, so it gets a line of warning.
+std::string check_scene_opens(const scene::Scene& scene, const ShaderPack& pack);
+
 } // namespace brume::stage

@@ -1,6 +1,7 @@
 #include "stage/fog_scene.hpp"
 
 #include "scene/load.hpp"
+#include "scene/vdb/material.hpp"
 #include "stage/raster.hpp"
 
 #include <glm/trigonometric.hpp>
@@ -122,6 +123,7 @@ public:
         for (const scene::Volume& volume : scene.volumes) {
             if (is_drawn(scene, volume)) {
                 add(volume.density_texture, {}, volume.source, "density_texture");
+                add_vdb(volume);
                 add_all(volume.uniforms, shader_of(volume, shaders), volume.source, "uniforms.");
             }
         }
@@ -132,17 +134,29 @@ public:
     std::array<std::uint32_t, 4> counts{};
 
 private:
-    void add(const scene::TexturePtr& texture, Reading reading, const scene::Source& source,
-             const std::string& key) {
+    void count(scene::TextureKind of, const scene::Source& source, const std::string& key) {
         static constexpr std::array limits{24U, 24U, 4U, 4U}; // Those of brume_image_slots.
         static constexpr std::array names{"2D textures", "3D textures", "texture arrays",
                                           "cube textures"};
+        const auto kind = static_cast<std::size_t>(of);
+        check_count(++counts.at(kind), limits.at(kind), source, key,
+                    std::string("different ") + names.at(kind) + " in fog");
+    }
+
+    void add(const scene::TexturePtr& texture, Reading reading, const scene::Source& source,
+             const std::string& key) {
         for (const bool srgb : {!reading.plain, reading.srgb}) {
             if (texture && views_.emplace(texture.get(), srgb).second) {
-                const auto kind = static_cast<std::size_t>(texture->kind);
-                check_count(++counts.at(kind), limits.at(kind), source, key,
-                            std::string("different ") + names.at(kind) + " in fog");
+                count(texture->kind, source, key);
             }
+        }
+    }
+
+    // Volumes that share their files show the same frame, unless they loop differently.
+    void add_vdb(const scene::Volume& volume) {
+        if (volume.vdb && vdbs_.emplace(volume.vdb.get(), volume.motion.loop_seconds).second) {
+            count(scene::TextureKind::volume, volume.source, "vdb");
+            add(volume.vdb->ramp(), as_color, volume.source, "vdb");
         }
     }
 
@@ -156,6 +170,7 @@ private:
     }
 
     std::set<std::pair<const scene::Texture*, bool>> views_;
+    std::set<std::pair<const scene::VdbSequence*, double>> vdbs_;
 };
 
 } // namespace
@@ -196,7 +211,8 @@ brume_image_slots texture_slots(const scene::Scene& scene, const ShaderPack& pac
 }
 
 FogImages::FogImages(Textures& textures)
-    : view(std::bind_front(&Textures::view, &textures)), sky_light(textures.sky_light) {}
+    : view(std::bind_front(&Textures::view, &textures)), sky_light(textures.sky_light),
+      max_side_3d(textures.max_side_3d()) {}
 
 FogImages::FogImages(SkyLight& sky)
     : view([](const scene::TexturePtr& texture, bool srgb) {
@@ -216,7 +232,7 @@ FogScene::FogScene(const scene::Scene& scene, double time, const scene::Pose& po
     add_shaped_ambient(scene, pose, origin, textures, fog_);
     add_sky_behind(scene.background, textures, fog_);
     add_lights(scene, pose, origin, textures);
-    add_volumes(scene, pose, origin, pack.shaders(), textures);
+    add_volumes(scene, time, pose, origin, pack.shaders(), textures);
     desc_.globals = add_uniforms(scene.globals, pack.shaders(), textures);
     desc_.global_count = static_cast<std::uint32_t>(scene.globals.size());
 }
@@ -249,17 +265,25 @@ void FogScene::add_lights(const scene::Scene& scene, const scene::Pose& pose,
     desc_.light_count = static_cast<std::uint32_t>(lights_.size());
 }
 
-void FogScene::add_volumes(const scene::Scene& scene, const scene::Pose& pose,
+void FogScene::add_volumes(const scene::Scene& scene, double time, const scene::Pose& pose,
                            const glm::dvec3& origin, Shaders shaders, const FogImages& textures) {
     for (std::size_t i = 0; i < scene.volumes.size(); ++i) {
-        const scene::Volume& from = scene.volumes[i];
-        if (!is_drawn(scene, from)) {
+        const scene::Volume& given = scene.volumes[i];
+        if (!is_drawn(scene, given)) {
             continue;
         }
+        glm::dmat4 world_from_local = pose.world_from_volume[i];
+        if (given.vdb) {
+            const scene::Voxels voxels =
+                given.vdb->at(scene::time_in_loop(given.motion, time), textures.max_side_3d);
+            world_from_local *= voxels.file_from_box;
+            vdb_boxes_.push_back(scene::as_box(scene, given, voxels));
+        }
+        const scene::Volume& from = given.vdb ? vdb_boxes_.back() : given;
         brume_volume& volume = volumes_.emplace_back(brume_default_volume());
         volume_indices_.push_back(static_cast<int>(i));
         volume.shape = static_cast<brume_shape>(from.shape);
-        store(volume.world_from_local, recentre(pose.world_from_volume[i], origin));
+        store(volume.world_from_local, recentre(world_from_local, origin));
         store(volume.size, from.size);
         volume.density = from.density;
         store(volume.albedo, from.albedo);

@@ -41,6 +41,7 @@ struct FogImages {
 
     std::function<VkImageView(const scene::TexturePtr&, bool srgb)> view;
     SkyLight& sky_light;
+    std::uint32_t max_side_3d = UINT32_MAX;
 };
 
 // Owns all that its brume_scene points to, but for the names and numbers of the scene's uniforms.
@@ -66,8 +67,8 @@ private:
 
     void add_lights(const scene::Scene& scene, const scene::Pose& pose, const glm::dvec3& origin,
                     const FogImages& textures);
-    void add_volumes(const scene::Scene& scene, const scene::Pose& pose, const glm::dvec3& origin,
-                     Shaders shaders, const FogImages& textures);
+    void add_volumes(const scene::Scene& scene, double time, const scene::Pose& pose,
+                     const glm::dvec3& origin, Shaders shaders, const FogImages& textures);
     const brume_uniform_value* add_uniforms(const std::vector<scene::Uniform>& uniforms,
                                             Shaders shaders, const FogImages& textures);
 
@@ -78,6 +79,7 @@ private:
     std::vector<brume_shadow_map> shadow_maps_;
     std::vector<brume_volume> volumes_;
     std::vector<int> volume_indices_; // In the scene, whose hidden volumes are left out.
+    std::deque<scene::Volume> vdb_boxes_;
     std::deque<std::vector<brume_uniform_value>> uniforms_;
     std::deque<std::vector<brume_texture>> textures_;
 };

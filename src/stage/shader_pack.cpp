@@ -181,7 +181,7 @@ ShaderPack compile_shaders(scene::Scene& scene) {
     if (pack.compilation) {
         compile_pack(scene, pack);
     }
-    check_scene(scene, pack);
+    pack.warnings += check_scene_opens(scene, pack);
     return pack;
 }
 

@@ -27,7 +27,7 @@ struct ShaderPack {
 
 // Compiles the scene's shaders, or finds their pack in the cache, and fits the scene's uniform
 // values to them. Every file that was looked for is added to scene.files, even on failure.
-// Throws scene::Error at the first mistake, or if the scene fails check_scene().
+// Throws scene::Error at the first mistake, or if the scene fails check_scene_opens().
 ShaderPack compile_shaders(scene::Scene& scene);
 
 // The same without a pack's bytes and without that check.

@@ -15,12 +15,20 @@ namespace {
 gpu::ImageDesc describe(const scene::Texture& texture, bool srgb) {
     const bool is_volume = texture.kind == scene::TextureKind::volume;
     const VkExtent3D extent{texture.width, texture.height, is_volume ? texture.depth : 1};
+    constexpr VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT |
+                                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                        VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    if (texture.format == scene::TexelFormat::rg16f) {
+        return {.format = VK_FORMAT_R16G16_SFLOAT,
+                .extent = extent,
+                .usage = usage,
+                .view_type = VK_IMAGE_VIEW_TYPE_3D};
+    }
     const VkFormat eight_bit = srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM;
     return {.format = texture.format == scene::TexelFormat::rgba8 ? eight_bit
                                                                   : VK_FORMAT_R32G32B32A32_SFLOAT,
             .extent = extent,
-            .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                     VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+            .usage = usage,
             .view_type = view_type_of(texture.kind),
             .layers = is_volume ? 1 : texture.depth,
             .levels = static_cast<std::uint32_t>(
@@ -132,7 +140,24 @@ Textures::Textures(const GpuDevice& device)
     : device_(device), white_(std::make_shared<scene::Texture>(scene::Texture{
                            .width = 1, .height = 1, .texels = std::vector(4, std::byte{255})})) {}
 
+std::uint32_t Textures::max_side_3d() const {
+    return device_.gpu().properties.limits.maxImageDimension3D;
+}
+
+VkImageView Textures::frame_view(const scene::TexturePtr& texture) {
+    auto found = frames_.find(texture);
+    if (found == frames_.end()) {
+        found = frames_.emplace(texture, upload(device_, *texture, false)).first;
+        // The upload has waited for the device, so nothing still reads these.
+        std::erase_if(frames_, [](const auto& frame) { return frame.first.expired(); });
+    }
+    return found->second.view();
+}
+
 VkImageView Textures::view(const scene::TexturePtr& texture, bool srgb) {
+    if (texture && texture->format == scene::TexelFormat::rg16f) {
+        return frame_view(texture);
+    }
     const scene::TexturePtr& source = texture ? texture : white_;
     const std::pair key(source, srgb && source->format == scene::TexelFormat::rgba8);
     auto found = images_.find(key);

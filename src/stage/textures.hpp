@@ -26,13 +26,19 @@ public:
     // uploads it and waits. `srgb` decodes 8-bit texels. Null stands for one white texel.
     VkImageView view(const scene::TexturePtr& texture, bool srgb);
 
+    [[nodiscard]] std::uint32_t max_side_3d() const;
+
     SkyLight sky_light; // It keeps what it has worked out from a panorama.
 
 private:
+    VkImageView frame_view(const scene::TexturePtr& texture);
+
     const GpuDevice& device_;
     scene::TexturePtr white_;
     // sRGB is an image of its own, since its mipmaps must be averaged in linear light.
     std::map<std::pair<scene::TexturePtr, bool>, gpu::Image> images_;
+    // The frames of .vdb files, which come and go.
+    std::map<std::weak_ptr<const scene::Texture>, gpu::Image, std::owner_less<>> frames_;
 };
 
 } // namespace brume::stage

@@ -1,18 +1,29 @@
 #include "system/system.hpp"
 
 #include <fcntl.h>
+#include <spawn.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
 #include <string>
 #include <utility>
+
+#ifdef __APPLE__
+extern char** environ;
+#endif
 
 namespace brume::system {
 namespace {
@@ -60,6 +71,33 @@ bool write_all(int file, std::string_view bytes) {
         }
     }
     return true;
+}
+
+// Returns an errno, or 0. `output` is then the end of a pipe to read.
+int spawn(char* const* words, pid_t& child, int& output) {
+    static std::mutex one_at_a_time; // Or another thread's child could inherit this one's pipe.
+    const std::scoped_lock lock(one_at_a_time);
+    std::array<int, 2> ends{};
+    if (::pipe(ends.data()) != 0) {
+        return errno;
+    }
+    output = ends[0];
+    ::fcntl(output, F_SETFD, FD_CLOEXEC);
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawnattr_t settings;
+    posix_spawnattr_init(&settings);
+    posix_spawnattr_setflags(&settings, POSIX_SPAWN_SETPGROUP);
+    const int error = posix_spawn(&child, words[0], &files, &settings, words, environ);
+    posix_spawnattr_destroy(&settings);
+    posix_spawn_file_actions_destroy(&files);
+    ::close(ends[1]);
+    if (error != 0) {
+        ::close(output);
+    }
+    return error;
 }
 
 } // namespace
@@ -134,6 +172,51 @@ std::error_code replace_file(const fs::path& target, std::string_view bytes) {
     }
     ::close(file);
     return error;
+}
+
+fs::path program_beside_this(std::string_view name) {
+    std::error_code unknown;
+#ifdef __APPLE__
+    std::array<char, 4096> self{};
+    std::uint32_t size = self.size();
+    _NSGetExecutablePath(self.data(), &size);
+    return fs::canonical(self.data(), unknown).parent_path() / name;
+#else
+    return fs::read_symlink("/proc/self/exe", unknown).parent_path() / name;
+#endif
+}
+
+Finished run(const fs::path& program, std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), program.string());
+    std::vector<char*> words;
+    for (std::string& argument : arguments) {
+        words.push_back(argument.data());
+    }
+    words.push_back(nullptr);
+    pid_t child = 0;
+    int output = -1;
+    Finished finished{{spawn(words.data(), child, output), std::generic_category()}};
+    if (finished.start_error) {
+        return finished;
+    }
+    std::array<char, 1 << 16> block{};
+    for (ssize_t count = 0; (count = ::read(output, block.data(), block.size())) != 0;) {
+        if (count > 0) {
+            finished.output.append(block.data(), count);
+        } else if (errno != EINTR) {
+            break;
+        }
+    }
+    ::close(output);
+    int status = -1;
+    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    return finished;
+}
+
+void write_output(std::string_view bytes) {
+    write_all(STDOUT_FILENO, bytes);
 }
 
 FolderLock::FolderLock(const fs::path& folder)

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 namespace brume::system {
 
@@ -46,6 +47,22 @@ std::error_code write_refusal(const std::filesystem::path& path);
 // Writes a temporary file beside `target`, and renames it. An existing file keeps its permissions.
 // Neither a failure nor Ctrl-C leaves the temporary file behind.
 std::error_code replace_file(const std::filesystem::path& target, std::string_view bytes);
+
+// `name` has no ending.
+std::filesystem::path program_beside_this(std::string_view name);
+
+struct Finished {
+    std::error_code start_error;
+    int status = -1; // Also for one that crashed.
+    std::string output;
+};
+
+// Waits for it. No shell sees the arguments, Ctrl-C does not reach it, and its standard error is
+// lost.
+Finished run(const std::filesystem::path& program, std::vector<std::string> arguments);
+
+// To standard output, with no change to line ends.
+void write_output(std::string_view bytes);
 
 // One process at a time holds it, and loses it however that process ends.
 class FolderLock {

@@ -5,7 +5,9 @@
 #include <windows.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <mutex>
 #include <shared_mutex>
 #include <string>
 
@@ -60,6 +62,40 @@ bool write_all(HANDLE file, std::string_view bytes) {
         bytes.remove_prefix(written);
     }
     return true;
+}
+
+// So that the C runtime reads it back whole: backslashes are doubled only before a quote.
+std::string as_argument(std::string_view text) {
+    std::string word = "\"";
+    std::size_t backslashes = 0;
+    for (const char letter : text) {
+        word.append(letter == '"' ? backslashes + 1 : 0, '\\').push_back(letter);
+        backslashes = letter == '\\' ? backslashes + 1 : 0;
+    }
+    return word.append(backslashes, '\\') + '"';
+}
+
+std::error_code spawn(const fs::path& program, std::wstring line, HANDLE& child, HANDLE& output) {
+    static std::mutex one_at_a_time; // Or another thread's child could inherit this one's pipe.
+    const std::scoped_lock lock(one_at_a_time);
+    STARTUPINFOW start{.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES};
+    if (CreatePipe(&output, &start.hStdOutput, nullptr, 1 << 20) == FALSE) {
+        return last_error();
+    }
+    SetHandleInformation(start.hStdOutput, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    const UINT mode =
+        SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX); // It inherits this.
+    PROCESS_INFORMATION process{};
+    std::error_code error;
+    if (CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, TRUE,
+                       CREATE_NEW_PROCESS_GROUP, nullptr, nullptr, &start, &process) == FALSE) {
+        error = last_error();
+    }
+    SetErrorMode(mode);
+    CloseHandle(start.hStdOutput);
+    CloseHandle(error ? output : process.hThread);
+    child = process.hProcess;
+    return error;
 }
 
 } // namespace
@@ -152,6 +188,40 @@ std::error_code replace_file(const fs::path& target, std::string_view bytes) {
     }
     DeleteFileW(temporary.c_str());
     return error;
+}
+
+fs::path program_beside_this(std::string_view name) {
+    std::wstring self(32768, L'\0');
+    self.resize(GetModuleFileNameW(nullptr, self.data(), static_cast<DWORD>(self.size())));
+    return (fs::path(self).parent_path() / to_path(name)).concat(".exe");
+}
+
+Finished run(const fs::path& program, std::vector<std::string> arguments) {
+    std::string line = as_argument(to_utf8(program.filename()));
+    for (const std::string& argument : arguments) {
+        line += ' ' + as_argument(argument);
+    }
+    HANDLE child = nullptr;
+    HANDLE output = nullptr;
+    Finished finished{spawn(program, to_path(line).native(), child, output)};
+    if (finished.start_error) {
+        return finished;
+    }
+    std::array<char, 1 << 16> block{};
+    for (DWORD count = 0; ReadFile(output, block.data(), sizeof block, &count, nullptr) != FALSE;) {
+        finished.output.append(block.data(), count);
+    }
+    CloseHandle(output);
+    DWORD status = MAXDWORD;
+    WaitForSingleObject(child, INFINITE);
+    GetExitCodeProcess(child, &status);
+    CloseHandle(child);
+    finished.status = status < 256 ? static_cast<int>(status) : -1;
+    return finished;
+}
+
+void write_output(std::string_view bytes) {
+    write_all(GetStdHandle(STD_OUTPUT_HANDLE), bytes);
 }
 
 // A folder that is held open could not be written into, so a file beside it stands for it.

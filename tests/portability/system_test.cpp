@@ -54,15 +54,36 @@ void test_locking(const fs::path& folder) {
     expect(FolderLock(folder).is_held(), "a lock that is let go can be taken");
 }
 
+// This program, given arguments, writes them back.
+void test_running() {
+    const std::vector<std::string> words{"",        "a b",  "\"; $HOME %PATH%",
+                                         "c:\\d\\", "\\\"", "two\nlines"};
+    const Finished finished = run(program_beside_this("system_test"), words);
+    std::string joined;
+    for (const std::string& word : words) {
+        joined += word + '|';
+    }
+    expect(!finished.start_error && finished.status == 7, "a program's status comes back");
+    expect(finished.output == joined, "arguments and output pass unchanged");
+    expect(!!run(program_beside_this("absent"), {}).start_error, "a missing program is reported");
+}
+
 } // namespace
 
-int main() {
+int main(int argc, char** argv) {
+    if (argc > 1) {
+        for (int i = 1; i < argc; ++i) {
+            write_output(argv[i] + std::string("|"));
+        }
+        return 7;
+    }
     prepare_process();
     const fs::path folder =
         fs::temp_directory_path() / ("brume-system-" + std::to_string(std::random_device()()));
     fs::create_directory(folder);
     test_writing(folder);
     test_locking(folder / "locked");
+    test_running();
     fs::remove_all(folder);
     expect(cache_folder().is_absolute() && cache_folder() != state_folder(),
            "deleting the cache loses no edits");

@@ -109,14 +109,6 @@ class Calls(Command):
             ("[render]\ngrid_rows = 1", "scene.toml:2: grid_rows"),
             ("[fog]\ndensity = 1\nkeyframes = [{time = 0, density = -1}]", "scene.toml:3: density"),
             (
-                "[fog]\nloop = 2\nkeyframes = [{time = 0, density = 0}, {time = 2, density = -1}]",
-                ":3: at time 2, density",
-            ),
-            (
-                "[camera]\nkeyframes = [{time = 0, look_at = 1}, {time = 4, look_at = 0}]",
-                "at time 4, .*look_at",
-            ),
-            (
                 SHADED.replace("a.gd", "b.gd") + "keyframes = [{time = 0, uniforms.glo = 1}]",
                 "scene.toml:4: glo",
             ),
@@ -133,6 +125,29 @@ class Calls(Command):
                 self.assertEqual(self.read("out.png"), b"precious")
                 converting = self.brume("convert", "scene.toml", "-o", "out.toml", status=1)
                 self.assertEqual(converting.stderr, done.stderr)
+
+    def test_a_scene_that_is_wrong_at_some_times_is_drawn_at_the_others(self) -> None:
+        sun = "[[light]]\ntype = 'directional'\n"
+        for scene, message in (
+            (
+                "[fog]\nloop = 2\nkeyframes = [{time = 0, density = 1}, {time = 2, density = -0.1}]",
+                ":3: warning: at time 2, density",
+            ),
+            (
+                "[camera]\nkeyframes = [{time = 0, look_at = 1}, {time = 4, look_at = 0}]",
+                "warning: at time 4, .*look_at",
+            ),
+            (
+                sun + "keyframes = [{time = 0, direction = 0}, {time = 4, direction = 1}]",
+                ":3: warning: direction",
+            ),
+        ):
+            with self.subTest(message):
+                self.write("scene.toml", scene)
+                done = self.brume("render", "scene.toml", "-o", "a.png", "--size=9x9", "--time=1")
+                self.assertRegex(done.stderr, message)
+                done = self.brume("convert", "scene.toml", "-o", "out.toml", status=1)
+                self.assertRegex(done.stderr, message.replace("warning: ", ""))
 
     def test_devices_are_listed_picked_and_missed(self) -> None:
         name = self.brume("devices").stdout[:5]

@@ -1,6 +1,7 @@
 #include "scene/fixture.hpp"
 #include "scene/moment.hpp"
 #include "scene/toml/parser.hpp"
+#include "scene/vdb/sequence.hpp"
 #include "viewer/document/recovery.hpp"
 #include "viewer/document/texture_slots.hpp"
 #include "viewer/document/toml_text.hpp"
@@ -249,6 +250,33 @@ TEST_F(Documents, ADragIsOneStepAndUndoLeavesAnEditorsChanges) {
     EXPECT_EQ(saved(document),
               "[fog]\ndensity = 3\n\n[background]\nsky = \"color\"\nintensity = 5\n");
 }
+
+#ifdef BRUME_HAS_VDB
+TEST_F(Documents, AVdbVolumeIsEditedCopiedAndBroughtBackWithItsFlames) {
+    write("fire.vdb", scene::read_file(BRUME_SOURCE_DIR "/examples/vdb/fire.vdb"));
+    const std::string text =
+        "[[volume]]\n[volume.vdb]\nfile = 'fire.vdb'\nramp = [[0, 0], [1, '#f80']] # Mine.\n";
+    Document document = open(text);
+    const auto first = document.scene().volumes.at(0).vdb;
+    document.scene().volumes.at(0).density = 3;
+    document.commit(1);
+    document.undo();
+    EXPECT_EQ(document.scene().volumes.at(0).vdb, first); // It was not read again.
+    document.redo();
+    EXPECT_THAT(saved(document),
+                testing::AllOf(HasSubstr("density = 3"), HasSubstr("'#f80']] # Mine.")));
+
+    document.add(scene::Volume(document.scene().volumes.at(0)));
+    EXPECT_EQ(scene::load_scene(document.save()).volumes.at(1).vdb->recipe().ramp.size(), 2);
+
+    document.remove<scene::Volume>(1);
+    document.remove<scene::Volume>(0);
+    edit_file(document, saved(document));
+    document.undo();
+    EXPECT_TRUE(document.scene().volumes.at(0).vdb->latest().has_emission);
+    EXPECT_EQ(document.pack()->shaders().size(), 1);
+}
+#endif
 
 TEST_F(Documents, ADeletedVolumeComesBackWholeEvenAfterASave) {
     const std::string text = R"([[volume]] # Mine.

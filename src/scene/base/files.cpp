@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
+#include <ranges>
 
 namespace brume::scene {
 namespace {
@@ -116,6 +117,25 @@ void write_file(const std::string& path, std::string_view bytes) {
     check_writable(path);
     if (const std::error_code error = system::replace_file(resolved(to_path(path)), bytes)) {
         cannot("write", path, error);
+    }
+}
+
+void write_files(const NamedFiles& files, std::span<const std::string> inputs, Existing existing) {
+    // The last comes first here, as it is the one that the user named.
+    for (const auto& [name, bytes] : files | std::views::reverse) {
+        check_writable(name);
+        for (const std::string& input : inputs) {
+            if (real_path(input) == real_path(name)) {
+                throw Error({name}, "the scene was read from this file; choose another name");
+            }
+        }
+        if (existing == Existing::refuse && name_is_taken(name)) {
+            throw Error({name}, "this file exists already, so nothing was written; choose another "
+                                "name, or replace it with --force");
+        }
+    }
+    for (const auto& [name, bytes] : files) {
+        write_file(name, bytes);
     }
 }
 

@@ -4,8 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace brume::scene {
 
@@ -34,6 +37,13 @@ std::uint32_t line_past_count(std::string_view text, std::string_view start, std
 // Writes beside `path` and renames, so a failure or a signal leaves an existing file as it was.
 // It keeps that file's permissions and follows a symbolic link to it.
 void write_file(const std::string& path, std::string_view bytes);
+
+using NamedFiles = std::vector<std::pair<std::string, std::string>>; // Paths and their bytes.
+
+enum class Existing : std::uint8_t { refuse, replace };
+
+// Writes them all; or none, if one may not be replaced. One of the `inputs` never may.
+void write_files(const NamedFiles& files, std::span<const std::string> inputs, Existing existing);
 
 // Throws now if write_file(path) is bound to fail, so that long work need not be done first.
 void check_writable(const std::string& path);

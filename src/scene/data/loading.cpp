@@ -20,12 +20,16 @@ Loading::Loading(const std::string& path) {
     }
 }
 
-template <typename Read>
-std::string Loading::read_with(Read read, const std::string& path, const Location& named_at) {
+void Loading::record(const std::string& path, const Location& named_at) {
     check_confined(path, named_at);
     if (files_.insert(path).second) {
         scene_.files.push_back(path);
     }
+}
+
+template <typename Read>
+std::string Loading::read_with(Read read, const std::string& path, const Location& named_at) {
+    record(path, named_at);
     try {
         return read();
     } catch (const Error& error) {

@@ -24,6 +24,8 @@ public:
     std::string read(const std::string& path, const Location& named_at);
     std::string read_text(const std::string& path, const Location& named_at);
 
+    void record(const std::string& path, const Location& named_at); // One that others will read.
+
     // Refuses any file that lies outside `folder`, be it by a symbolic link. Empty: no such folder.
     void confine_to(std::string folder) { project_folder_ = std::move(folder); }
     void check_confined(const std::string& path, const Location& named_at) const;

@@ -81,7 +81,7 @@ struct Motion {
 // ---- Textures ----
 
 enum class TextureKind : std::uint8_t { flat, volume, array, cube }; // 2D, 3D, 2D array, cube.
-enum class TexelFormat : std::uint8_t { rgba8, rgba32f };
+enum class TexelFormat : std::uint8_t { rgba8, rgba32f, rg16f };     // The last is for .vdb files.
 
 struct TextureRecipe; // The file or the settings that made a texture: texture.hpp.
 
@@ -280,6 +280,8 @@ struct Uniform {
 
 enum class Shape : std::uint8_t { box, ellipsoid, cylinder, cone, world }; // As brume_shape.
 
+class VdbSequence;
+
 struct Volume {
     std::string name;
     Shape shape = Shape::box;
@@ -293,7 +295,8 @@ struct Volume {
     glm::vec3 emission{0};
     float height_falloff = 0;
     float edge_fade = 0.1F;
-    TexturePtr density_texture; // A volume texture, or null.
+    TexturePtr density_texture;             // A volume texture, or null.
+    std::shared_ptr<const VdbSequence> vdb; // If there is one, it gives the shape and the size.
 
     std::optional<std::uint32_t> shader; // Into Scene::shaders. None: the material above.
     std::vector<Uniform> uniforms;

@@ -3,6 +3,7 @@
 #include "common/utf8_paths.hpp"
 #include "scene/base/files.hpp"
 #include "scene/data/pose.hpp"
+#include "scene/vdb/sequence.hpp"
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
@@ -27,6 +28,14 @@ Entries joined(Entries entries, Entries more) {
 KeyPath extended(KeyPath key, const KeyPath& more) {
     key.insert(key.end(), more.begin(), more.end());
     return key;
+}
+
+std::string inline_table(const Entries& entries) {
+    std::vector<std::string> members;
+    for (const auto& [key, value] : entries) {
+        members.push_back(key.front() + " = " + value);
+    }
+    return fmt::format("{{ {} }}", fmt::join(members, ", "));
 }
 
 double number_in(const std::string& text) {
@@ -151,6 +160,14 @@ Entries Describer::operator()(const Light& light) const {
 Entries Describer::operator()(const Volume& volume) const {
     Entries entries = entries_of(volume);
     add_texture(entries, {"density_texture"}, volume.density_texture);
+    if (volume.vdb) {
+        const std::string file = path_text(volume.vdb->recipe().file);
+        Entries settings = entries_of(volume.vdb->recipe());
+        entries.push_back({{"vdb"},
+                           settings.empty()
+                               ? file
+                               : inline_table(joined({{{"file"}, file}}, std::move(settings)))});
+    }
     if (volume.shader) {
         const Shader& shader = scene_.shaders.at(*volume.shader);
         entries.push_back(shader.code ? Entry{{"shader_code"}, toml_long_string(*shader.code)}
@@ -180,11 +197,7 @@ std::string Describer::texture_text(const TexturePtr& texture) const {
     if (const std::string name = name_of_(texture); !name.empty()) {
         return toml_string(name);
     }
-    std::vector<std::string> members;
-    for (const auto& [key, value] : (*this)(*texture->recipe)) {
-        members.push_back(key.front() + " = " + value);
-    }
-    return fmt::format("{{ {} }}", fmt::join(members, ", "));
+    return inline_table((*this)(*texture->recipe));
 }
 
 // Each setting of noise is an entry, since each can be edited.

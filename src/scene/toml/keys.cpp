@@ -1,6 +1,7 @@
 #include "scene/toml/keys.hpp"
 
 #include "scene/data/pose.hpp"
+#include "scene/vdb/sequence.hpp"
 
 #include <array>
 
@@ -157,6 +158,7 @@ Keys keys_of(Volume& volume) {
                            {"height_falloff", &volume.height_falloff},
                            {"edge_fade", &volume.edge_fade},
                            {"density_texture"},
+                           {"vdb"},
                            {"shader"},
                            {"shader_code"},
                            {"uniforms"}},
@@ -255,6 +257,16 @@ Keys keys_of(CurveRecipe& recipe) {
             {"green", &recipe.green},
             {"blue", &recipe.blue},
             {"size", &recipe.size}};
+}
+
+Keys keys_of(VdbRecipe& recipe) {
+    return {{"file"},
+            {"density", &recipe.grids.density},
+            {"emission", &recipe.grids.emission},
+            color("ramp", &recipe.ramp),
+            {"fps", &recipe.fps, Range::positive},
+            {"frame_offset", &recipe.frame_offset, Range::finite},
+            {"max_side", &recipe.grids.max_side}};
 }
 
 bool takes_keyframes(const Key& key) {

@@ -11,6 +11,8 @@
 
 namespace brume::scene {
 
+struct VdbRecipe;
+
 // An enum, by the names of its values in order.
 struct Choice {
     std::uint8_t* value = nullptr;
@@ -57,6 +59,7 @@ Keys keys_of(ImageRecipe& recipe);
 Keys keys_of(NoiseRecipe& recipe);
 Keys keys_of(GradientRecipe& recipe);
 Keys keys_of(CurveRecipe& recipe);
+Keys keys_of(VdbRecipe& recipe);
 
 // Whether keyframes can give the key's value: it places something, or is floats.
 bool takes_keyframes(const Key& key);

@@ -5,6 +5,7 @@
 #include "scene/shapes/geometry.hpp"
 #include "scene/toml/keyframes.hpp"
 #include "scene/toml/store.hpp"
+#include "scene/vdb/material.hpp"
 
 #include <fmt/core.h>
 
@@ -232,6 +233,13 @@ private:
             }
             volume.density_texture = converted;
         }
+        if (const Value* value = table.find("vdb")) {
+            refuse_together(table, "vdb",
+                            {"shape", "size", "height_falloff", "edge_fade", "density_texture"},
+                            "the file gives the volume's shape, and \"scale\" resizes it");
+            volume.vdb = vdb(*value);
+            add_flame_shader(loading_, volume);
+        }
         if (const Value* uniforms = table.find("uniforms")) {
             if (!volume.shader) {
                 uniforms->fail("\"uniforms\" needs a \"shader\" beside it");
@@ -356,6 +364,21 @@ private:
         return cached;
     }
 
+    // A path, or a table of settings.
+    std::shared_ptr<const VdbSequence> vdb(const Value& value) {
+        std::shared_ptr<const VdbSequence>& cached = vdbs_[fingerprint(value)];
+        if (!cached) {
+            const bool is_table = value.kind == Value::Kind::table;
+            VdbRecipe recipe{path_in(is_table ? value.at("file") : value)};
+            if (const Value* side = is_table ? value.find("max_side") : nullptr) {
+                static_cast<void>(side->as_integer(min_vdb_side, max_vdb_side));
+            }
+            cached = std::make_shared<VdbSequence>(
+                loading_, is_table ? read_recipe(value, "vdb", recipe) : recipe, value.location());
+        }
+        return cached;
+    }
+
     // Equal for equal settings, so that a hundred volumes with the same noise share one texture.
     static std::string fingerprint(const Value& value) {
         std::string print = fmt::format("{}:{}{}(", value.text.size(), value.text, value.number);
@@ -406,6 +429,7 @@ private:
     std::map<std::string, TexturePtr> inline_textures_;
     std::map<std::pair<std::string, bool>, TexturePtr> image_textures_;
     std::map<TexturePtr, TexturePtr> volume_textures_;
+    std::map<std::string, std::shared_ptr<const VdbSequence>> vdbs_;
     std::map<std::string, ModelSource> models_;
     std::optional<Camera> model_camera_;
 };

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 
 namespace brume::scene {
 namespace {
@@ -186,22 +185,9 @@ NamedFiles scene_files(const Scene& scene, const std::string& path) {
 std::vector<std::string> write_scene(const Scene& scene, const std::string& path,
                                      Existing existing) {
     const NamedFiles files = scene_files(scene, path);
-    // The scene's own file comes first here, as it is the one that the user knows.
-    for (const auto& [name, bytes] : files | std::views::reverse) {
-        check_writable(name);
-        for (const std::string& input : scene.files) {
-            if (real_path(input) == real_path(name)) {
-                throw Error({name}, "the scene was read from this file; choose another name");
-            }
-        }
-        if (existing == Existing::refuse && name_is_taken(name)) {
-            throw Error({name}, "this file exists already, so nothing was written; choose another "
-                                "name, or replace it with --force");
-        }
-    }
+    write_files(files, scene.files, existing);
     std::vector<std::string> names;
     for (const auto& [name, bytes] : files) {
-        write_file(name, bytes);
         names.push_back(name);
     }
     return names;

@@ -1,13 +1,10 @@
 // Writing a scene in brume's own format.
 #pragma once
 
+#include "scene/base/files.hpp"
 #include "scene/data/scene.hpp"
 
-#include <utility>
-
 namespace brume::scene {
-
-using NamedFiles = std::vector<std::pair<std::string, std::string>>; // Paths and their bytes.
 
 // NAME.toml, which comes last and names the scene's shaders, images and models where they are.
 // Triangles and pixels that have no file of their own go beside it, into NAME.meshes.glb and
@@ -15,8 +12,6 @@ using NamedFiles = std::vector<std::pair<std::string, std::string>>; // Paths an
 //
 // Call conform_to_shaders() first: a scene file's uniforms must fit their shader.
 NamedFiles scene_files(const Scene& scene, const std::string& path);
-
-enum class Existing : std::uint8_t { refuse, replace };
 
 // Writes those files and returns their paths; or none, if one of them may not be replaced. A file
 // that the scene was read from never may.

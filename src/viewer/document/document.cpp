@@ -303,9 +303,10 @@ void Document::recover(const Unsaved& unsaved) {
     record(file_, 0);
 }
 
-// The user's file is only ever replaced by one that is known to load.
+// The user's file is only ever replaced by one that is known to draw.
 std::shared_ptr<const Loaded> Document::write_as_text(const std::string& path) const {
     auto saved = std::make_shared<const Loaded>(path, edited_text(loaded_->text, file_, current_));
+    stage::check_scene(saved->scene, saved->pack);
     scene::write_file(path, saved->text);
     return saved;
 }

@@ -57,6 +57,9 @@ private:
             }
         }
         if constexpr (std::is_same_v<Item, scene::Volume>) {
+            if (take_if_unchanged({"vdb"})) {
+                scratch.vdb = item.vdb;
+            }
             drop_uniforms_without_a_shader();
             keep_textures(item.uniforms, {"uniforms"}, scratch.uniforms);
         } else if constexpr (std::is_same_v<Item, std::vector<scene::Uniform>>) {
@@ -66,6 +69,8 @@ private:
         if constexpr (std::is_same_v<Item, scene::Volume>) {
             if (scratch.shader) {
                 scratch.shader = index_of(loading_.scene().shaders.front());
+            } else if (!loading_.scene().shaders.empty()) {
+                index_of(loading_.scene().shaders.front()); // The one for a .vdb file's flames.
             }
         }
         if constexpr (requires { item.source; }) {

@@ -3,6 +3,7 @@
 #include "common/axes.hpp"
 #include "scene/data/pose.hpp"
 #include "scene/moment.hpp"
+#include "scene/vdb/sequence.hpp"
 #include "stage/view.hpp"
 
 #include <GLFW/glfw3.h>
@@ -111,7 +112,15 @@ private:
 };
 
 void outline(Pen& pen, const scene::Volume& volume, double time, bool selected) {
-    pen.place(scene::world_from_local(volume.transform, volume.motion, time), selected);
+    const glm::dmat4 world_from_local =
+        scene::world_from_local(volume.transform, volume.motion, time);
+    if (volume.vdb) {
+        const scene::Voxels voxels = volume.vdb->latest();
+        pen.place(world_from_local * voxels.file_from_box, selected);
+        pen.box(voxels.box_size / 2.0F);
+        return;
+    }
+    pen.place(world_from_local, selected);
     const glm::dvec3 half = volume.size / 2.0F;
     switch (volume.shape) {
     case scene::Shape::box:

@@ -1,6 +1,7 @@
 #include "viewer/panel/scene_panel.hpp"
 
 #include "scene/data/pose.hpp"
+#include "scene/vdb/sequence.hpp"
 #include "viewer/panel/texture_widgets.hpp"
 #include "viewer/panel/uniform_widgets.hpp"
 
@@ -111,10 +112,16 @@ bool edit_item(Document& document, scene::Volume& volume, std::size_t /*index*/,
                Playback& playback) {
     Hidden hidden{"shear"};
     Keyframes keyframes(volume.motion, playback);
+    if (volume.vdb) {
+        const scene::TexturePtr frame = volume.vdb->latest().texture;
+        ImGui::TextWrapped("%s: %u x %u x %u", frame->location.file.c_str(), frame->width,
+                           frame->height, frame->depth);
+        hidden.insert(hidden.end(), {"shape", "size", "height_falloff", "edge_fade"});
+    }
     if (!volume.shader) {
         const bool changed = edit_keys(scene::keys_of(volume), hidden, &keyframes);
-        return edit_texture(document.scene(), "density_texture", volume.density_texture,
-                            scene::TextureKind::volume) ||
+        return (!volume.vdb && edit_texture(document.scene(), "density_texture",
+                                            volume.density_texture, scene::TextureKind::volume)) ||
                changed;
     }
     hidden.insert(hidden.end(), {"density", "albedo", "emission", "height_falloff", "edge_fade"});
