@@ -65,7 +65,12 @@ def loads(section: Section) -> Iterator[Job]:
     for factor in (2 / 3, 2):  # From 1080p, these are 720p and 4K.
         size = section.size.scaled(factor)
         yield replace(section.job("windows", f"at {size}"), size=size)
-    for layout, packed, scale in (("spread out", False, 100), ("packed into the view", True, 10)):
+    packed_in = "packed into the view"
+    for layout, packed, scale in (
+        ("spread out", False, 100),
+        (packed_in, True, 10),
+        (packed_in, True, 100),
+    ):
         lamps, volumes = 100 * scale, 250 * scale
         yield section.generated(f"{lamps:,} lamps", layout, scenes.many_lamps(lamps, packed))
         yield section.generated(

@@ -5,8 +5,9 @@ brume_add_public_library(brume
     kernels/catalogue.cpp kernels/kernel.cpp kernels/options.cpp kernels/sources.cpp
     inputs/ambient.cpp inputs/cookies.cpp inputs/image_tables.cpp inputs/lights.cpp inputs/scene.cpp
         inputs/volumes.cpp
-    frame/bins.cpp frame/bounce_maps.cpp frame/camera.cpp frame/description.cpp frame/fog_maps.cpp
-        frame/gather.cpp frame/lattices.cpp frame/outlines.cpp frame/settings.cpp frame/tiles.cpp
+    frame/bins.cpp frame/bounce_maps.cpp frame/camera.cpp frame/crowd.cpp frame/description.cpp
+        frame/fog_maps.cpp frame/gather.cpp frame/lattices.cpp frame/outlines.cpp frame/settings.cpp
+        frame/tiles.cpp
     plan/dispatch_list.cpp plan/draw_passes.cpp plan/grid_passes.cpp plan/lookup_texture.cpp
         plan/passes.cpp plan/planner.cpp plan/ray_passes.cpp plan/resources.cpp
         plan/settling.cpp plan/view.cpp plan/view_kernels.cpp

@@ -35,6 +35,18 @@ uvec2 brume_cores_near(uvec2 pixel) {
     return uvec2(brume_words[entry], brume_words[entry + 1u]);
 }
 
+// The grid's scattering is linear between the middles of its slices, so a piece of ray that ends at
+// one is lit rightly by the scattering at its centroid. A short piece is lit well enough anyway.
+float brume_end_of_piece(vec2 pixel, vec2 span) {
+    const float SHORT_SLICES = 0.5;
+    float middle =
+        brume_slice_shift(brume_columns[brume_cell_at(pixel).first_column].plane.w) + 0.5;
+    float first = brume_slice_at(span.x);
+    float next = floor(first - middle + 1.01) + middle;
+    return max(next, first + SHORT_SLICES) < brume_slice_at(span.y) ? brume_distance_at(next)
+                                                                    : span.y;
+}
+
 vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
     vec2 span = vec2(brume_frame.start_distance, brume_fog_end(ray, nearness));
     BrumeLampRule rule;
@@ -46,12 +58,32 @@ vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
     vec3 light = vec3(0.0, 0.0, 0.0);
     uvec2 cores = brume_cores_near(uvec2(pixel + 0.5));
     for (uint entry = cores.x; entry < cores.y; ++entry) {
-        vec4 integral = brume_integrate_lamp(brume_words[entry], ray, span, rule);
-        vec3 scattering = brume_frame.albedo;
-        if (BRUME_HAS_VOLUMES && !rule.in_global_fog && integral.w > 0.0) {
-            scattering = brume_scattering_in_grid(pixel, integral.w, span.y);
+        uint index = brume_words[entry];
+        // Among volumes each piece takes the scattering at one place, so a long beam has many.
+        const float LONG_SHARE = 0.2; // Of its distance from the camera.
+        BrumeLight lamp = brume_load_lamp(index);
+        bool has_pieces = BRUME_HAS_VOLUMES && !rule.in_global_fog &&
+                          lamp.core_radius > LONG_SHARE * length(lamp.position);
+        vec2 left = span;
+        if (BRUME_HAS_VOLUMES && has_pieces) {
+            BrumeFlyby flyby = brume_flyby(ray, lamp.position);
+            left = brume_lit_span(lamp, ray, flyby, span, rule.part) + flyby.closest_m;
         }
-        light += integral.rgb * scattering;
+        BRUME_LOOP do {
+            vec2 piece = left;
+            if (BRUME_HAS_VOLUMES && has_pieces) {
+                piece.y = brume_end_of_piece(pixel, left);
+            }
+            vec4 integral = brume_integrate_lamp(index, ray, piece, rule);
+            vec3 scattering = brume_frame.albedo;
+            if (BRUME_HAS_VOLUMES && !rule.in_global_fog && integral.w > 0.0) {
+                scattering = brume_scattering_in_grid(pixel, integral.w, span.y);
+            }
+            light += integral.rgb * scattering;
+            left.x = max(piece.y, left.x * 1.0001);
+        }
+        while (BRUME_HAS_VOLUMES && left.x < left.y)
+            ;
     }
     return light;
 }

@@ -279,17 +279,23 @@ vec3 brume_cone_moments(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, BrumeSp
     return vec3(moments.x, panel.x + means.x, sqrt(12.0 * max(means.y - means.x * means.x, 0.0)));
 }
 
-// The integral over `span` of a lamp's colour, brume_lamp_light, visibility and filter; and last,
-// the distance of its centroid.
-vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rule) {
-    BrumeLight lamp = brume_load_lamp(index);
-    BrumeFlyby flyby = brume_flyby(ray, lamp.position);
-    float reach = rule.part == BRUME_CORE_ONLY ? min(lamp.core_radius, lamp.range) : lamp.range;
+// The part of `span` that is within a lamp's reach and cone, as places along the flyby.
+vec2 brume_lit_span(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 span, int part) {
+    float reach = part == BRUME_CORE_ONLY ? min(lamp.core_radius, lamp.range) : lamp.range;
     vec2 lit = brume_overlap(span - flyby.closest_m, brume_span_in_ball(flyby, reach));
     if (lamp.cos_outer > 0.0 && lit.x < lit.y) {
         lit = brume_overlap(
             lit, brume_span_in_cone(flyby, ray.direction, lamp.direction, lamp.cos_outer));
     }
+    return lit;
+}
+
+// The integral over `span` of a lamp's colour, brume_lamp_light, visibility and filter; and last,
+// the distance of its centroid.
+vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rule) {
+    BrumeLight lamp = brume_load_lamp(index);
+    BrumeFlyby flyby = brume_flyby(ray, lamp.position);
+    vec2 lit = brume_lit_span(lamp, ray, flyby, span, rule.part);
     if (!(lit.x < lit.y)) {
         return vec4(0.0, 0.0, 0.0, 0.0);
     }

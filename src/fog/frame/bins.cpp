@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace brume::fog {
 namespace {
@@ -32,6 +33,14 @@ void for_each_bin(glm::u16vec4 bins, std::uint32_t* table, std::size_t bins_per_
 }
 
 } // namespace
+
+Ball bounds_within(const glsl::BrumeLight& lamp, float reach_m) {
+    if (lamp.cos_outer <= 0.5F) {
+        return {lamp.position, reach_m};
+    }
+    const float radius = reach_m / (2 * lamp.cos_outer); // Through the apex and the rim.
+    return {lamp.position + lamp.direction * radius, radius};
+}
 
 Frustum::Frustum(const glsl::BrumeFrame& frame)
     : pixel_rows_{frame.pixel_x_row, frame.pixel_y_row}, w_row_(frame.pixel_w_row),
@@ -75,6 +84,29 @@ std::optional<ScreenRect> Frustum::project(const Ball& ball) const {
     const glm::dvec2 last = last_pixel_;
     return ScreenRect{glm::clamp((b - root) * inverse - 1.0, glm::dvec2(0), last),
                       glm::clamp((b + root) * inverse + 1.0, glm::dvec2(0), last)};
+}
+
+void sort_if_long(std::vector<Placed>& objects, float max_distance, std::vector<Placed>& spare) {
+    constexpr std::size_t long_list = 384;
+    if (objects.size() <= long_list) {
+        return;
+    }
+    // Steps far finer than slices are as good as an exact order, and take one pass.
+    constexpr std::size_t steps = 512;
+    const auto step_of = [&](const Placed& placed) {
+        return static_cast<std::size_t>(
+            std::sqrt(std::clamp(placed.depth_m / max_distance, 0.0F, 1.0F)) * (steps - 1));
+    };
+    std::array<std::uint32_t, steps> starts{};
+    for (const Placed& placed : objects) {
+        ++starts[step_of(placed)];
+    }
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    spare.resize(objects.size());
+    for (const Placed& placed : objects) {
+        spare[starts[step_of(placed)]++] = placed;
+    }
+    std::ranges::copy(spare, objects.begin());
 }
 
 // A counting sort. Each entry first counts its bin, then marks where its list ends, and is stepped

@@ -14,6 +14,9 @@ struct Ball {
     float radius;
 };
 
+// Holds all that a lamp lights within `reach_m` of it.
+Ball bounds_within(const glsl::BrumeLight& lamp, float reach_m);
+
 struct ScreenRect {
     glm::vec2 low; // Pixels.
     glm::vec2 high;
@@ -45,6 +48,10 @@ struct Placed {
     float depth_m;
     glm::u16vec4 bins{}; // For append_bins to keep between its passes.
 };
+
+// A bit of a tile's masks stands for a run of a long list, so neighbours should be near in depth.
+// `spare` is room to work in.
+void sort_if_long(std::vector<Placed>& objects, float max_distance, std::vector<Placed>& spare);
 
 struct BinLayout {
     glm::uvec2 counts;

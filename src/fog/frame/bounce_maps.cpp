@@ -99,15 +99,21 @@ glsl::BrumeFogMap BounceBox::as_map() const {
 }
 
 // A volume joins a box that it touches, unless the box's cells would then be too coarse for it.
-// Once there are no more boxes to be had, it joins the one that fits it best.
+// Thin volumes light each other as an even fog would, so they share coarser cells, and need not
+// touch. Once there are no more boxes to be had, it joins the one that fits it best.
 std::uint16_t BounceBoxes::join(const glsl::Volume& volume, const glm::dvec3& center) {
     constexpr double most_volumes_across = 6;
     const glm::dmat3 half_edges = half_edges_of(volume);
     const Axes own_axes = axes_about(glm::normalize(half_edges[2]), glm::normalize(half_edges[1]));
     const BounceBox own =
         box_about(half_edges, center, {own_axes.right, own_axes.up, own_axes.forward});
+    const double side_m = longest_side(own.high - own.low);
+    constexpr double thick_depth = 3;
+    const double thinness = volume.shader == BRUME_NONE
+                                ? std::clamp(thick_depth / (volume.density * side_m), 1.0, 4.0)
+                                : 1;
     const bool is_full = boxes.size() == MOST_BOUNCE_MAPS - 1;
-    double best_side = is_full ? HUGE_VAL : most_volumes_across * longest_side(own.high - own.low);
+    double best_side = is_full ? HUGE_VAL : most_volumes_across * thinness * side_m;
     std::size_t best = boxes.size();
     BounceBox best_box = own;
     for (std::size_t i = 0; i < boxes.size(); ++i) {
@@ -115,7 +121,8 @@ std::uint16_t BounceBoxes::join(const glsl::Volume& volume, const glm::dvec3& ce
         const BounceBox part = box_about(half_edges, center, box.axes);
         const BounceBox both{box.axes, glm::min(box.low, part.low), glm::max(box.high, part.high)};
         const bool touches = glm::all(
-            glm::lessThanEqual(glm::max(box.low, part.low), glm::min(box.high, part.high)));
+            glm::lessThanEqual(glm::max(box.low, part.low),
+                               glm::min(box.high, part.high) + 4 * (thinness - 1) * side_m));
         if ((touches || is_full) && longest_side(both.high - both.low) < best_side) {
             best_side = longest_side(both.high - both.low);
             best = i;

@@ -36,6 +36,21 @@ struct Lattices {
     std::uint32_t nodes = 0;
 };
 
+// Where hundreds of lamps or volumes overlap, their sum is smooth and each ray is dear. So such a
+// frame takes fewer slices, and is not refined.
+struct Crowd {
+    Crowd() = default;
+    Crowd(const Scene& scene, const glsl::BrumeFrame& frame, const glm::dvec3& eye);
+
+    [[nodiscard]] float share_of_slices() const;
+    [[nodiscard]] float share_refined() const;
+    // What scales the radii of point lights' cores, if unscaled they are `pixels` wide.
+    [[nodiscard]] float core_scale(float pixels, const glsl::BrumeFrame& frame) const;
+
+    float overlap = 0; // How many lie over a pixel, on average.
+    float lamps_in_view = 0;
+};
+
 struct FrameData {
     [[nodiscard]] glm::uvec2 size() const { return frame.last_pixel + 1; }
 
@@ -59,10 +74,12 @@ struct FrameData {
     bool has_shaders = false;
     bool lists_all_lamps = false; // Even those that the grid leaves wholly to their cores.
     Lattices lattices;
+    Crowd crowd;
 
     std::vector<Placed> placed_lamps;
     std::vector<Placed> placed_cores;
     std::vector<Placed> placed_volumes;
+    std::vector<Placed> spare_placed;
 };
 
 // description.cpp

@@ -8,29 +8,12 @@
 namespace brume::fog {
 namespace {
 
-// Holds all that a lamp lights within `reach_m` of it.
-Ball bounds_within(const glsl::BrumeLight& lamp, float reach_m) {
-    if (lamp.cos_outer <= 0.5F) {
-        return {lamp.position, reach_m};
-    }
-    const float radius = reach_m / (2 * lamp.cos_outer); // Through the apex and the rim.
-    return {lamp.position + lamp.direction * radius, radius};
-}
-
 void add_placed(std::vector<Placed>& objects, const ScreenRect& rect, std::uint32_t object,
                 float depth_m) {
     Placed& placed = objects.emplace_back();
     placed.rect = rect;
     placed.object = object;
     placed.depth_m = depth_m;
-}
-
-// A bit of a tile's masks stands for a run of a long list, so neighbours should be near in depth.
-void sort_if_long(std::vector<Placed>& objects) {
-    constexpr std::size_t long_list = 384;
-    if (objects.size() > long_list) {
-        std::ranges::sort(objects, {}, &Placed::depth_m);
-    }
 }
 
 // Pre-exposes a light, and appends its maps.
@@ -174,7 +157,7 @@ void gather_lights(const Scene& scene, const Frustum& frustum, const Settings& s
         gather_bouncing_lamps(scene, frustum, settings, data);
     }
     data.frame.core_count = static_cast<std::uint32_t>(data.placed_cores.size());
-    sort_if_long(data.placed_lamps);
+    sort_if_long(data.placed_lamps, data.frame.max_distance, data.spare_placed);
 }
 
 void describe_light(const Scene& scene, FrameData& data) {
@@ -204,6 +187,14 @@ float traced_reach(const glsl::Volume& volume, float share, const FrameData& dat
                             LEAST_TRACED_DISTANCE);
 }
 
+// The least distance between two opposite faces of its box.
+float thickness_of(const glsl::Volume& volume) {
+    const glm::vec3 per_metre(glm::length(volume.local_x), glm::length(volume.local_y),
+                              glm::length(volume.local_z));
+    const glm::vec3 sides = 2.0F * volume.half_size / per_metre;
+    return volume.shape == SHAPE_WORLD ? glsl::far : std::min({sides.x, sides.y, sides.z});
+}
+
 // Tracing spans some texels of a sun's fog maps, and is left out unless a volume is dense enough
 // for those to be too coarse.
 float traced_share(const Scene& scene, const Settings& settings, const FrameData& data) {
@@ -213,7 +204,9 @@ float traced_share(const Scene& scene, const Settings& settings, const FrameData
         (scene.fog.extinction_scale * std::ranges::max(scene.fog.extinction_tint) + 1e-20F);
     const auto is_dense = [&](const Volume& entry) {
         return entry.volume.shader != BRUME_NONE ||
-               entry.volume.density * traced_reach(entry.volume, share, data) > least_depth;
+               entry.volume.density * std::min(traced_reach(entry.volume, share, data),
+                                               thickness_of(entry.volume)) >
+                   least_depth;
     };
     return data.frame.self_shadow != 0 && !scene.suns.empty() && settings.diffuses_light() &&
                    std::ranges::any_of(scene.volumes, is_dense)
@@ -249,13 +242,15 @@ void gather_volumes(const Scene& scene, const Frustum& frustum, FrameData& data)
         }
         add_placed(data.placed_volumes, *rect, add_volume(scene, entry, data), depth_m);
         data.volume_sources.push_back(static_cast<std::uint32_t>(&entry - scene.volumes.data()));
-        data.volumes.back().widths = widths_in_cells(data.volumes.back(), data.frame);
+        if (data.crowd.share_refined() > 0) { // In a thick crowd, none is missed if it blinks.
+            data.volumes.back().widths = widths_in_cells(data.volumes.back(), data.frame);
+        }
         if (source.density_texture != BRUME_NONE || source.shader != BRUME_NONE) {
             data.uneven_volumes.push_back(data.placed_volumes.back().object);
         }
     }
     data.frame.volume_count = static_cast<std::uint32_t>(data.volumes.size());
-    sort_if_long(data.placed_volumes);
+    sort_if_long(data.placed_volumes, data.frame.max_distance, data.spare_placed);
 }
 
 } // namespace

@@ -50,7 +50,8 @@ bool varies_along_rays(const glsl::BrumeFrame& frame) {
 
 void describe_lattices(const Settings& settings, FrameData& data) {
     data.lattices = {settings, {data.size(), data.frame.cell_pixels}};
-    const bool is_smooth = data.placed_lamps.empty() && !varies_along_rays(data.frame);
+    const bool is_smooth = (data.placed_lamps.empty() && !varies_along_rays(data.frame)) ||
+                           data.crowd.share_refined() == 0;
     data.frame.lattice_count = is_smooth ? 0 : data.lattices.spatial_count;
     std::ranges::copy(data.lattices.all, data.frame.lattices);
 }

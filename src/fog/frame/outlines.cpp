@@ -108,7 +108,10 @@ float core_radius_of(const glsl::BrumeLight& lamp, const Settings& settings,
     const glm::vec2 cell = cell_footprint(frame);
     const float cell_m = cell.x + cell.y * depth_m;
     if (lamp.cos_outer < -1) {
-        return preset.point_core_cells * cell_m *
+        const float cells =
+            preset.point_core_cells *
+            data.crowd.core_scale(2 * preset.point_core_cells * frame.cell_pixels.y, frame);
+        return cells * cell_m *
                (settings.lattice_count() > 0 ? share_of_core_in_smoke(lamp.position, depth_m, data)
                                              : 1);
     }

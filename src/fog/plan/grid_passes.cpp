@@ -37,7 +37,9 @@ glsl::GridPass add_grid(const PassContext& context) {
 std::uint32_t budget_of(const PassContext& context) {
     const bool has_only_suns =
         context.needs[Option::HAS_LAMPS] == 0 && context.needs[Option::HAS_VOLUMES] == 0;
-    return block_budget(context.settings.preset, context.data.frame.columns_per_slice,
+    const auto columns = static_cast<float>(context.data.frame.columns_per_slice);
+    return block_budget(context.settings.preset,
+                        static_cast<std::uint32_t>(columns * context.data.crowd.share_refined()),
                         has_only_suns);
 }
 

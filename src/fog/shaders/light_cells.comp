@@ -26,17 +26,24 @@ uint own_channel() {
 }
 
 float extinction_at(vec3 texel) {
-    return is_in_map(texel) ? extinctions[cell_index(uvec3(texel + 0.5))] : 0.0;
+    return extinctions[cell_index(uvec3(texel))];
 }
 
 // The optical depth beyond the cell. A `lean` moves the line sideways, by a share of a cell.
 float depth_along(vec3 cell, Line line, float length_m, float lean) {
     float sum = 0.0;
-    vec3 texel = cell + line.stride + lean;
-    [[dont_unroll]] for (float left = length_m / line.stride_m - 0.5;
-                         left > 0.0 && is_in_map(texel); --left) {
-        sum += extinction_at(texel) * min(left, 1.0);
-        texel += line.stride;
+    vec3 start = cell + lean + 0.5;
+    // With the count known first, the loads need not wait for each other.
+    vec3 room = mix(start, BOUNCE_SIDE - start, greaterThan(line.stride, vec3(0.0))) /
+                (abs(line.stride) + 1e-9);
+    float left =
+        min(floor(min(min(room.x, room.y), room.z) - 1e-3), length_m / line.stride_m - 0.5);
+    [[dont_unroll]] for (float first = 0.0; first < left; first += 4.0) {
+        [[unroll]] for (int i = 0; i < 4; ++i) {
+            float taken = first + float(i);
+            uvec3 place = uvec3(max(start + (taken + 1.0) * line.stride, 0.0));
+            sum += extinctions[cell_index(place) % BOUNCE_CELLS] * clamp(left - taken, 0.0, 1.0);
+        }
     }
     return sum * line.stride_m;
 }
@@ -146,7 +153,7 @@ void main() {
     uint index = gl_WorkGroupID.z;
     BrumeFogMap map = brume_load_fog_map(brume_frame.first_bounce_map + index);
     vec3 size_m = cell_size_m(map);
-    for (uint z = 0u; z < BOUNCE_SIDE; ++z) {
+    [[unroll]] for (uint z = 0u; z < BOUNCE_SIDE; ++z) {
         uvec3 cell = uvec3(gl_LocalInvocationID.xy, z);
         extinctions[cell_index(cell)] = load_cell(index, own_channel(), cell, size_m).thinned;
     }

@@ -63,7 +63,7 @@ void main() {
     BrumeFogMap map = brume_load_fog_map(brume_frame.first_bounce_map + gl_WorkGroupID.z);
     vec3 size_m = cell_size_m(map);
     float unit_m = min(min(size_m.x, size_m.y), size_m.z);
-    for (uint z = 0u; z < BOUNCE_SIDE; ++z) {
+    [[unroll]] for (uint z = 0u; z < BOUNCE_SIDE; ++z) {
         uvec3 cell = uvec3(gl_LocalInvocationID.xy, z);
         Cell medium = load_cell(gl_WorkGroupID.z, channel, cell, size_m);
         float radiance = medium.albedo * (solved(cell).source + solved(cell).direct);

@@ -17,7 +17,7 @@
 #define SCORED_BLOCKS 6   // and asks for blocks from a square of this many.
 #define QUEUE_CLASSES 12u
 #define QUEUE_HEADER_WORDS 16u
-#define MASK_WORDS 480
+#define MASK_WORDS 1280
 #define MASK_ROW_SLICES 2u
 #define MASK_ROWS(slices) ((slices) / MASK_ROW_SLICES + 2u)
 #define FOG_MAP_TILE 4 // A group fills a square of this many rays from a light.
@@ -32,7 +32,7 @@
 #define MOST_BOUNCE_MAPS 32u
 #define PATH_ROWS 4u // What reference keeps of each pixel in brume_band, while it follows paths.
 // Shade is traced only in fog that would have more optical depth than this over the way traced.
-#define UNTRACED_DEPTH 0.3F
+#define UNTRACED_DEPTH 0.75F
 #define LEAST_TRACED_DISTANCE 4.0F // Nearer points trace as far as those at this many metres do.
 
 #define BLEND_MULTIPLY 2 // As brume_blend has it.

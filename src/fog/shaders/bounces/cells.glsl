@@ -53,10 +53,6 @@ vec3 cells_per_m(BrumeFogMap map, vec3 direction) {
     return direction * mat3(map.u_row.xyz, map.v_row.xyz, map.w_row.xyz);
 }
 
-bool is_in_map(vec3 texel) {
-    return all(lessThan(abs(texel - 0.5 * (BOUNCE_SIDE - 1)), vec3(0.5 * BOUNCE_SIDE)));
-}
-
 // A line from a cell's centre, in strides that each cross one layer of cells.
 struct Line {
     vec3 stride;

@@ -40,11 +40,13 @@ float depth_to_sun(BrumeSun sun, vec3 position, float traced_m, uvec2 rows) {
     if (HAS_VOLUMES && traced_m > 0.0) {
         Stretch near = stretch_of(position, -sun.direction, vec2(0.0, traced_m));
         Mixture mixture = global_mixture(global_amount_in(near.ray, near.span), near.span);
+        takes_fewest_samples = true;
         uint volume;
         for (Cursor cursor = CURSOR_START; next_candidate(VOLUMES, rows, cursor, volume);) {
             add_volume(mixture, volume, near.ray, near.pixel, near.span, BRUME_GAUSS_NODES,
                        BRUME_FAR, false);
         }
+        takes_fewest_samples = false;
         depth = settle(mixture, near.span);
     }
     vec3 beyond = position - sun.direction * traced_m;
@@ -83,9 +85,9 @@ vec3 shade_nodes(float optical_depth) {
 // The optical depth to a sun at a slab's near end, at its middle node and at its far end, if it
 // changes evenly between those.
 vec3 depths_to_sun(BrumeSun sun, BrumeRay ray, Slab slab, uvec2 rows, float jitter) {
-    const float THIN = 0.2; // One sample serves a slab of less optical depth.
+    const float THIN = 0.4; // One sample serves a slab of less optical depth.
     float reach_m = traced_reach(length(ray.origin + ray.direction * slab.seen.x));
-    float traced_m = reach_m * smoothstep(UNTRACED_DEPTH, 4.0 * UNTRACED_DEPTH,
+    float traced_m = reach_m * smoothstep(UNTRACED_DEPTH, 3.0 * UNTRACED_DEPTH,
                                           reach_m * greatest_depth(slab.optical_depth) /
                                               max(slab.lit.y - slab.lit.x, 1e-20));
     bool is_thin = greatest_depth(slab.optical_depth) < THIN;

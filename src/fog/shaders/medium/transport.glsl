@@ -48,13 +48,11 @@ Mixture mixture_over(Probe probe, vec2 span, uvec2 rows, float thick) {
     float global = global_amount_in(probe.ray, span);
     Mixture mixture = global_mixture(global, span);
     if (HAS_VOLUMES) {
-        bool is_unevenly_lit = (HAS_LAMPS && lists[LAMPS].count > 0u) ||
-                               (HAS_SELF_SHADOW && brume_frame.traced_share > 0.0);
         uint volume;
         for (Cursor cursor = CURSOR_START; next_candidate(VOLUMES, rows, cursor, volume);) {
             float before = mixture.positive;
             add_volume(mixture, volume, probe.ray, probe.pixel, span, probe.nodes, thick,
-                       is_unevenly_lit);
+                       HAS_LAMPS && lists[LAMPS].count > 0u);
             if (HAS_BOUNCES && brume_light_bounces()) {
                 add_bounced_light(mixture, volume, probe.ray, mixture.positive - before);
             }

@@ -136,7 +136,7 @@ void note_edges(inout Mixture mixture, float amount, vec2 inside, vec2 span, flo
 }
 
 // A slab takes mean light times mean density, which is wrong where both vary along it. So uneven
-// fog is cut into pieces near lamps, or in its own shade, if `amount`, the most that `inside` could
+// fog is cut into pieces near lamps, if `amount`, the most that `inside` could
 // hold, is thick.
 void note_unevenness(inout Mixture mixture, float amount, vec2 inside) {
     const float PIECE_DEPTH = 0.75;
@@ -146,13 +146,16 @@ void note_unevenness(inout Mixture mixture, float amount, vec2 inside) {
     }
 }
 
+// Set while shade is traced, which a rough measure of a shader serves.
+bool takes_fewest_samples = false;
+
 // How many pairs of samples a stretch of so many half sizes takes.
 float panels_for(float half_sizes) {
     return clamp(ceil(half_sizes / pass.medium.volume_panel_width), 1.0, 8.0);
 }
 
 void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes,
-                float thick, bool is_unevenly_lit) {
+                float thick, bool near_lamps) {
     Volume volume = load_volume(index);
     LocalRay local = to_local(volume, ray);
     vec2 inside = span_in_volume(volume, local, span);
@@ -168,7 +171,7 @@ void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec
     float span_m = span.y - span.x;
     if (3.0 * brume_frame.density * span_m > thick ||
         (volume.density < 0.0 && mixture.negative > 0.0) ||
-        (is_unevenly_lit && -2.0 / volume.edge_scale < 0.25 * span_m)) {
+        (near_lamps && -2.0 / volume.edge_scale < 0.25 * span_m)) {
         thick *= 0.02;
     }
     float half_sizes =
@@ -179,6 +182,7 @@ void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec
                        dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
         float panels = max(panels_for(half_sizes),
                            min(panels_for(16.0 * half_sizes), min(ceil(length_m / cell_m), 3.0)));
+        panels = takes_fewest_samples ? 1.0 : panels;
         float panel_m = length_m / panels;
         float before = mixture.positive + mixture.negative;
         [[dont_unroll]] for (float start = 0.0; start < panels; start += 0.5) {
@@ -199,7 +203,7 @@ void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec
         }
         float amount = mixture.positive + mixture.negative - before;
         note_edges(mixture, amount, inside, span, thick);
-        if (is_unevenly_lit && CUTS_UNEVEN_FOG) {
+        if (near_lamps && CUTS_UNEVEN_FOG) {
             note_unevenness(mixture, amount, inside);
         }
         return;
@@ -226,8 +230,7 @@ void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec
     Volume again = load_volume(index);
     add_to(mixture, density, inside, span, lit_share * again.albedo, lit_share * again.emission);
     note_edges(mixture, density * length_m, inside, span, thick);
-    if (is_unevenly_lit && CUTS_UNEVEN_FOG && again.density_texture != BRUME_NONE &&
-        density != 0.0) {
+    if (near_lamps && CUTS_UNEVEN_FOG && again.density_texture != BRUME_NONE && density != 0.0) {
         note_unevenness(mixture, again.density * length_m, inside);
     }
 }
