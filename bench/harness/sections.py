@@ -12,6 +12,9 @@ from .score import Size
 PATHOLOGICAL_SCENES = ("lattice", "smoke")
 # Nothing but the camera moves in these, so under a still one any flicker is the method's own.
 STATIC_SCENES = ("windows", "concert")
+BOUNCING_SCENES = ("street", "marsh", "billow", "forest", "torch")
+LIGHT_EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "light"
+NO_BOUNCES = "fog.multiple_scattering=false"
 STILL_CAMERA = ("camera.velocity=0", "camera.spin=0")
 
 
@@ -80,9 +83,17 @@ def loads(section: Section) -> Iterator[Job]:
 
 
 def light(section: Section) -> Iterator[Job]:
-    for scene in ("marsh", "billow"):
-        job = section.job(scene, "with self-shadowing")
-        yield replace(job, scene_settings=("fog.self_shadow=true",), scored=True)
+    clouds = replace(section.job("clouds", "with neither"), scene=LIGHT_EXAMPLES / "bounces.toml")
+    yield replace(clouds, scene_settings=(NO_BOUNCES,), scored=True)
+    for job in (section.job("marsh", ""), section.job("billow", ""), clouds):
+        shaded = ("fog.self_shadow=true", NO_BOUNCES)
+        yield replace(job, variant="with self-shadowing", scene_settings=shaded, scored=True)
+    for job in (*(section.job(scene, "") for scene in BOUNCING_SCENES), clouds):
+        bouncing = ("fog.multiple_scattering=true",)
+        yield replace(job, variant="with multiple scattering", scene_settings=bouncing)
+    for name, variant in (("area", "lights"), ("water", "tinted"), ("distance", "to the horizon")):
+        path = LIGHT_EXAMPLES / f"{name}.toml"
+        yield replace(section.job(name, variant), scene=path, scored=True)
     street = bench_scene("street").read_text("utf-8")
     spot, cookie = 'type = "spot"\n', 'cookie = { noise = "perlin", size = [128, 128] }\n'
     path = section.write("cookies.toml", street.replace(spot, spot + cookie))

@@ -18,13 +18,24 @@ PassTimer::PassTimer(const gpu::Device& device, std::uint32_t slot_count, std::u
                         "vkCreateQueryPool");
 }
 
+// lavapipe hands a timestamp to its rasteriser, which runs at the next barrier, while it runs
+// dispatches at once. Without a barrier here the next pass would come before its own start.
+void PassTimer::stamp(VkCommandBuffer commands, std::uint32_t query) const {
+    device_->vk.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(),
+                                  query);
+    if (device_->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) {
+        device_->vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                       VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, nullptr, 0,
+                                       nullptr, 0, nullptr);
+    }
+}
+
 void PassTimer::start(VkCommandBuffer commands, std::uint32_t slot) {
     if (device_ != nullptr) {
         slots_[slot].count = 0;
         device_->vk.CmdResetQueryPool(commands, pool_.get(), slot * stamps_per_slot,
                                       stamps_per_slot);
-        device_->vk.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(),
-                                      slot * stamps_per_slot);
+        stamp(commands, slot * stamps_per_slot);
     }
 }
 
@@ -32,8 +43,7 @@ void PassTimer::finish_pass(VkCommandBuffer commands, std::uint32_t slot, const 
     if (device_ != nullptr && slots_[slot].count < most_passes) {
         Passes& passes = slots_[slot];
         passes.names[passes.count++] = name;
-        device_->vk.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(),
-                                      slot * stamps_per_slot + passes.count);
+        stamp(commands, slot * stamps_per_slot + passes.count);
     }
 }
 

@@ -28,6 +28,8 @@ private:
         std::uint32_t count = 0;
     };
 
+    void stamp(VkCommandBuffer commands, std::uint32_t query) const;
+
     const gpu::Device* device_ = nullptr;
     std::uint64_t tick_mask_ = 0; // The counter wraps after these bits.
     gpu::Owned<VkQueryPool> pool_;
