@@ -42,10 +42,16 @@ float brume_rectangle_light(vec3 place, vec2 half_size, float range, float half_
     float g = abs(receiver.anisotropy);
     float pairs_per_radian = (0.5 + g / (1.0 - g)) / panel_radians;
     float radians_across = 2.0 * length(half_size) * inversesqrt(gap_squared);
-    if (radians_across * pairs_per_radian < 0.04) {
-        float inverse_distance = inversesqrt(dot(place, place));
-        return window * window * place.z * inverse_distance * inverse_distance * inverse_distance *
-               brume_received(receiver, -place, half_decay);
+    if (radians_across * pairs_per_radian < 0.5) { // From afar, the points can be even.
+        float far_sum = 0.0;
+        for (int corner = 0; corner < 4; ++corner) {
+            vec2 side = vec2(float(corner & 1), float(corner >> 1)) - 0.5;
+            vec3 offset = vec3(side * half_size * (2.0 - 4.0 * BRUME_GAUSS_NODES.x), 0.0) - place;
+            float inverse_distance = inversesqrt(dot(offset, offset));
+            far_sum += inverse_distance * inverse_distance * inverse_distance *
+                       brume_received(receiver, offset, half_decay);
+        }
+        return 0.25 * window * window * place.z * far_sum;
     }
 
     float scale = length(gap.yz);
@@ -53,7 +59,7 @@ float brume_rectangle_light(vec3 place, vec2 half_size, float range, float half_
     vec2 ends = vec2(-half_size.y, half_size.y) - place.y;
     vec2 rises = atan(ends / length(gap.xz));
     vec2 counts = 2.0 * clamp(ceil(vec2(angles.y - angles.x, rises.y - rises.x) * pairs_per_radian),
-                              1.0, 6.0);
+                              1.0, ceil(3.5 / panel_radians));
     float sum = 0.0;
     for (float i = 0.0; i < counts.x; ++i) {
         float slope = tan(mix(angles.x, angles.y, brume_gauss_node(i, counts.x)));

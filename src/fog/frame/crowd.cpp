@@ -43,10 +43,6 @@ Crowd::Crowd(const Scene& scene, const glsl::BrumeFrame& frame, const glm::dvec3
     });
 }
 
-float Crowd::share_of_slices() const {
-    return 0.5F + 0.5F * share_refined();
-}
-
 float Crowd::share_refined() const {
     return 2 - std::clamp(std::sqrt(overlap / sparse_overlap), 1.0F, 2.0F);
 }

@@ -72,7 +72,7 @@ void describe_distance(const Scene& scene, glsl::BrumeFrame& frame) {
     frame.has_distant_fog = frame.far_distance > frame.max_distance || fog.haze_density > 0 ? 1 : 0;
 }
 
-void describe_slices(const Settings& settings, const Crowd& crowd, glsl::BrumeFrame& frame) {
+void describe_slices(const Settings& settings, glsl::BrumeFrame& frame) {
     // Slices are about even up to the knee, and then grow with distance as cells do. A long lens
     // keeps things large for longer, and an orthographic view for ever.
     constexpr float knee_m_at_one_radian = 6;
@@ -81,8 +81,7 @@ void describe_slices(const Settings& settings, const Crowd& crowd, glsl::BrumeFr
     const float view_radians = footprint.y * static_cast<float>(frame.last_pixel.y + 1);
     frame.slice_knee = std::min(
         frame.start_distance + knee_m_at_one_radian / std::max(view_radians, 1e-6F), 8 * range_m);
-    frame.slice_count = static_cast<std::uint32_t>(crowd.share_of_slices() *
-                                                   static_cast<float>(settings.preset.grid_slices));
+    frame.slice_count = settings.preset.grid_slices;
     frame.last_slice =
         static_cast<float>(frame.slice_count - 1); // A shifted column needs one more.
     frame.slices_per_octave = frame.last_slice / std::log2(1 + range_m / frame.slice_knee);
@@ -151,11 +150,8 @@ void describe_frame(const Scene& scene, const Settings& settings, const brume_fr
     data.eye_in_world = data.eye + scene.origin;
     describe_fog(scene, given, data);
     describe_distance(scene, frame);
-    // A host that has chosen its slices gets them.
-    data.crowd = settings.desc.grid_slices == 0 && settings.desc.method == BRUME_METHOD_FROXEL
-                     ? Crowd(scene, frame, data.eye)
-                     : Crowd();
-    describe_slices(settings, data.crowd, frame);
+    data.crowd = settings.builds_grid() ? Crowd(scene, frame, data.eye) : Crowd();
+    describe_slices(settings, frame);
     describe_columns(scene, settings, data);
     data.lists_all_lamps =
         settings.desc.method != BRUME_METHOD_FROXEL || given.inspect != BRUME_INSPECT_NONE;

@@ -37,12 +37,11 @@ struct Lattices {
 };
 
 // Where hundreds of lamps or volumes overlap, their sum is smooth and each ray is dear. So such a
-// frame takes fewer slices, and is not refined.
+// frame is refined less, or not at all.
 struct Crowd {
     Crowd() = default;
     Crowd(const Scene& scene, const glsl::BrumeFrame& frame, const glm::dvec3& eye);
 
-    [[nodiscard]] float share_of_slices() const;
     [[nodiscard]] float share_refined() const;
     // What scales the radii of point lights' cores, if unscaled they are `pixels` wide.
     [[nodiscard]] float core_scale(float pixels, const glsl::BrumeFrame& frame) const;

@@ -46,7 +46,7 @@ public:
 private:
     // How a dispatch's bindings differ from the frame's.
     struct Changes {
-        std::array<std::pair<Binding, Resource>, 2> swaps{};
+        std::array<std::pair<Binding, Resource>, 4> swaps{};
         std::uint8_t swap_count = 0;
         bool is_blank = false;
 

@@ -60,6 +60,9 @@ void add_refinement(const PassContext& context, glsl::GridPass constants) {
         .indirect_resource = static_cast<std::uint32_t>(Resource::queue);
     context.dispatches.rebind(Binding::brume_queue, Resource::queue);
     context.dispatches.rebind(Binding::brume_queue_out, Resource::idle_queue_out);
+    // Only tiles write these, and cores read them beside this pass.
+    context.dispatches.rebind(Binding::brume_columns, Resource::idle_columns);
+    context.dispatches.rebind(Binding::brume_scattering, Resource::idle_scattering);
 }
 
 // With blank buffers it scores a column against itself, and asks for nothing.
@@ -119,10 +122,10 @@ void plan_grid(const PassContext& context, std::optional<glm::uvec2> settling_tu
     // Cores and rehearsals fill the time in which the GPU waits for a pass's slowest groups. Among
     // volumes, cores take their scattering from the grid.
     const bool cores_need_grid = context.needs[Option::HAS_VOLUMES] != 0;
+    const bool refines = frame.lattice_count > 0;
     if (has_cores && !cores_need_grid) {
         add_cores(context, cores.list, "grid");
     }
-    const bool refines = frame.lattice_count > 0;
     const bool rehearses = context.settings.caps.prefetches_code != 0;
     // Beside cores, the composite's is hidden even if there turns out to be nothing to refine.
     const bool rehearses_early = !refines || (has_cores && !cores_need_grid);
@@ -133,9 +136,6 @@ void plan_grid(const PassContext& context, std::optional<glm::uvec2> settling_tu
         rehearse_composite(context, cores, "grid");
     }
     dispatches.wait();
-    if (has_cores && cores_need_grid) {
-        add_cores(context, cores.list, refines ? "find detail" : "cores");
-    }
     if (refines) {
         add_search(context);
         dispatches.wait();
@@ -143,6 +143,9 @@ void plan_grid(const PassContext& context, std::optional<glm::uvec2> settling_tu
         if (rehearses && composites && !rehearses_early) {
             rehearse_composite(context, cores, "refine");
         }
+    }
+    if (has_cores && cores_need_grid) {
+        add_cores(context, cores.list, refines ? "refine" : "cores");
     }
     if (settling_turn) {
         dispatches.wait();

@@ -11,11 +11,10 @@ namespace {
 static_assert(static_cast<std::size_t>(Resource::count) <= BRUME_MAX_RESOURCES);
 
 constexpr std::array<const char*, static_cast<std::size_t>(Resource::count)> resource_names = {
-    "frame",          "rows",          "words",     "blank",   "columns",
-    "grid",           "scattering",    "details",   "queue",   "idle queue",
-    "idle queue out", "core pixels",   "band",      "ray fog", "ray nearness",
-    "resolved depth", "fog map atlas", "fog image", "edges",   "lookup texture",
-    "cells"};
+    "frame",           "rows",        "words", "blank",          "columns",        "grid",
+    "scattering",      "details",     "queue", "idle queue",     "idle queue out", "idle columns",
+    "idle scattering", "core pixels", "band",  "ray fog",        "ray nearness",   "resolved depth",
+    "fog map atlas",   "fog image",   "edges", "lookup texture", "cells"};
 
 constexpr auto resource_slots = std::to_array<std::pair<Binding, Resource>>({
     {Binding::brume_frame, Resource::frame},
@@ -74,6 +73,8 @@ Resources::Resources(const Abilities& abilities, const Settings& settings) : set
                     (QUEUE_HEADER_WORDS + QUEUE_CLASSES * budget) * sizeof(std::uint32_t));
         grow_buffer(Resource::idle_queue, QUEUE_HEADER_WORDS * sizeof(std::uint32_t));
         grow_buffer(Resource::idle_queue_out, QUEUE_HEADER_WORDS * sizeof(std::uint32_t));
+        grow_buffer(Resource::idle_columns, sizeof(glsl::BrumeColumn));
+        grow_buffer(Resource::idle_scattering, sizeof(glm::uvec4));
         grow_buffer(Resource::columns, column_count * sizeof(glsl::BrumeColumn));
         if (abilities.has(BRUME_FEATURE_LAMPS) && abilities.has(BRUME_FEATURE_VOLUMES)) {
             grow_buffer(Resource::scattering, column_count * slices * sizeof(std::uint32_t));

@@ -16,9 +16,11 @@ enum class Resource : std::uint8_t {
     scattering,
     details,
     queue,
-    // Stand-ins for the queue, where a dispatch has a binding for it and no use for that.
+    // Stand-ins, where a dispatch has a binding and no use for it.
     idle_queue,
     idle_queue_out,
+    idle_columns,
+    idle_scattering,
 
     core_pixels,
     band,

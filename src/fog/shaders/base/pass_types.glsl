@@ -17,7 +17,7 @@
 #define SCORED_BLOCKS 6   // and asks for blocks from a square of this many.
 #define QUEUE_CLASSES 12u
 #define QUEUE_HEADER_WORDS 16u
-#define MASK_WORDS 1100
+#define MASK_WORDS 480
 #define MASK_ROW_SLICES 2u
 #define MASK_ROWS(slices) ((slices) / MASK_ROW_SLICES + 2u)
 #define FOG_MAP_TILE 4 // A group fills a square of this many rays from a light.
