@@ -59,7 +59,7 @@ float brume_rectangle_light(vec3 place, vec2 half_size, float range, float half_
     vec2 ends = vec2(-half_size.y, half_size.y) - place.y;
     vec2 rises = atan(ends / length(gap.xz));
     vec2 counts = 2.0 * clamp(ceil(vec2(angles.y - angles.x, rises.y - rises.x) * pairs_per_radian),
-                              1.0, ceil(3.5 / panel_radians));
+                              1.0, 6.0);
     float sum = 0.0;
     for (float i = 0.0; i < counts.x; ++i) {
         float slope = tan(mix(angles.x, angles.y, brume_gauss_node(i, counts.x)));

@@ -334,8 +334,10 @@ vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rul
                        : rule.part == BRUME_CORE_ONLY
                            ? min(0.06 * across * brume_frame.cookie_crowding, 0.4)
                            : 0.2;
-    } else if (brume_is_shadowed(lamp) || (brume_is_area(lamp) && !spacing.is_even)) {
+    } else if (brume_is_shadowed(lamp)) {
         panel_width *= 0.5;
+    } else if (brume_is_area(lamp)) {
+        panel_width *= spacing.is_even ? max(1.0 - abs(brume_frame.anisotropy), 0.4) : 0.5;
     }
     float panels = clamp(ceil((u.y - u.x) / panel_width), 1.0, 32.0);
     // A panel is sought in one map, so it must be shorter where it may cross from face to face.
