@@ -120,6 +120,7 @@ struct Sheet {
 
 std::vector<Sheet> make_sheets(const Scene& scene, Shot shot) {
     shot.view.method = BRUME_METHOD_REFERENCE;
+    shot.view.quality = device().is_cpu() ? BRUME_QUALITY_LOW : BRUME_QUALITY_MEDIUM;
     shot.view.output = BRUME_OUTPUT_COMPOSITE;
     shot.background = glm::vec4(grey);
     std::vector<Sheet> sheets(distances_m.size());

@@ -23,7 +23,9 @@ mat2x3 box(uint index) {
         return mat2x3(index == 23u ? -7.0 : 7.0, 8.6, -16.0, 1.6, 1.2, 42.0);
     }
     if (index <= 45u) { // What is left of the roof.
-        return mat2x3(0.7 * (k - 35.0), 9.3, -16.0, 0.2 + 0.9 * random(index), 0.2, 42.0);
+        vec2 panel = vec2((index - 25u) % 7u, (index - 25u) / 7u);
+        return mat2x3(2.1 * panel.x - 6.3, 9.3, -2.0 - 14.0 * panel.y, 1.1 + 0.7 * random(index),
+                      0.2, 14.0);
     }
     if (index <= 49u) { // Braziers.
         return mat2x3(index % 2u == 0u ? -3.0 : 3.0, 0.4, -3.0 - 7.0 * (k - 46.0), 0.8, 0.8, 0.8);

@@ -60,7 +60,15 @@ def check_shaders(brume, work):
             if "float visibility(" in text:
                 run(brume, "compile", "--visibility", source, *output)
                 continue
-            run("glslc", "-O", "-fshader-stage=frag", "--target-env=vulkan1.1", INCLUDE, source, *output)
+            run(
+                "glslc",
+                "-O",
+                "-fshader-stage=frag",
+                "--target-env=vulkan1.1",
+                INCLUDE,
+                source,
+                *output,
+            )
             as_hlsl = ("-D", "-e", "main") if language == "hlsl" else ()
             run("glslangValidator", "-V", "-S", "frag", *as_hlsl, INCLUDE, source, *output)
 

@@ -1,6 +1,6 @@
 """window_example.py WINDOW
 
-Runs examples/window on a display of its own, under the validation layer, and counts its fog's lines."""
+Runs examples/window under the validation layer, and counts its fog's lines."""
 
 import os
 import re

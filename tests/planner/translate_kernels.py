@@ -50,7 +50,9 @@ def as_wgsl(kernel):
 
 
 def as_metal(kernel):
-    assert stage_of(kernel)[1] in run("spirv-cross", "--msl", "--msl-version", "20100", kernel), kernel
+    assert stage_of(kernel)[1] in run(
+        "spirv-cross", "--msl", "--msl-version", "20100", kernel
+    ), kernel
 
 
 def main(language, write_kernels, brume):
