@@ -154,6 +154,16 @@ float panels_for(float half_sizes) {
     return clamp(ceil(half_sizes / pass.medium.volume_panel_width), 1.0, 8.0);
 }
 
+// A shader or a texture has detail of its own, which is worth sampling down to the size of a cell.
+float panels_for_detail(float half_sizes, vec2 inside) {
+    float cell_m = dot(brume_frame.cell_pixels, vec2(0.5)) *
+                   dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
+    return takes_fewest_samples
+               ? 1.0
+               : max(panels_for(half_sizes), min(panels_for(16.0 * half_sizes),
+                                                 min(ceil((inside.y - inside.x) / cell_m), 3.0)));
+}
+
 void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec2 span, vec2 nodes,
                 float thick, bool near_lamps) {
     Volume volume = load_volume(index);
@@ -177,12 +187,7 @@ void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec
     float half_sizes =
         volume.shape == SHAPE_WORLD ? 0.0 : length_m * length(local.direction / volume.half_size);
     if (HAS_FOG_SHADERS && volume.shader != BRUME_NONE) {
-        // A shader has detail of its own, which is worth sampling down to the size of a cell.
-        float cell_m = dot(brume_frame.cell_pixels, vec2(0.5)) *
-                       dot(brume_frame.pixel_footprint, vec2(1.0, inside.x));
-        float panels = max(panels_for(half_sizes),
-                           min(panels_for(16.0 * half_sizes), min(ceil(length_m / cell_m), 3.0)));
-        panels = takes_fewest_samples ? 1.0 : panels;
+        float panels = panels_for_detail(half_sizes, inside);
         float panel_m = length_m / panels;
         float before = mixture.positive + mixture.negative;
         [[dont_unroll]] for (float start = 0.0; start < panels; start += 0.5) {
@@ -212,23 +217,38 @@ void add_volume(inout Mixture mixture, uint index, BrumeRay ray, vec2 pixel, vec
     // A soft volume's density comes to a peak, which a thick one shows if it is sampled coarsely.
     float peak = min(abs(volume.density) * length_m, 1.0) * min(volume.edge_fade, 1.0);
     float panels = panels_for((1.0 + peak) * half_sizes);
+    if (volume.density_texture != BRUME_NONE) {
+        panels = max(panels, panels_for_detail(half_sizes, inside));
+    }
     vec2 height =
         vec2(dot(ray.origin - volume.center, brume_frame.up), dot(ray.direction, brume_frame.up));
     float panel_m = length_m / panels;
     float profile = 0.0;
     float lit_profile = 0.0;
+    vec2 moments = vec2(0.0); // In panels from the middle.
     [[dont_unroll]] for (float panel = 0.0; panel < panels; ++panel) {
         vec2 distance_m = inside.x + (panel + nodes) * panel_m;
         vec2 pair =
             built_in_profile(volume, local, pixel, distance_m, height.x + height.y * distance_m);
         profile += pair.x + pair.y;
+        vec2 place = panel + nodes - 0.5 * panels;
+        moments += vec2(dot(pair, place), dot(pair, place * place));
         pair = min(pair, brume_frame.lit_density_cap / abs(volume.density));
         lit_profile += pair.x + pair.y;
     }
     float density = volume.density * profile / (2.0 * panels);
     float lit_share = profile > 0.0 ? lit_profile / profile : 1.0;
     Volume again = load_volume(index);
-    add_to(mixture, density, inside, span, lit_share * again.albedo, lit_share * again.emission);
+    // Fog that shades itself is lit where it really lies, and not evenly along the stretch.
+    vec2 where = inside;
+    if (HAS_SELF_SHADOW && brume_frame.traced_share > 0.0 && density > 0.0 &&
+        again.density_texture != BRUME_NONE) {
+        vec2 layer = layer_like(profile, moments);
+        float half_length = min(0.5 * max(layer.y, 0.5), 0.5 * panels - abs(layer.x));
+        where = inside.x + (0.5 * panels + layer.x + vec2(-half_length, half_length)) * panel_m;
+    }
+    add_to(mixture, density * (HAS_SELF_SHADOW ? length_m / max(where.y - where.x, 1e-20) : 1.0),
+           where, span, lit_share * again.albedo, lit_share * again.emission);
     note_edges(mixture, density * length_m, inside, span, thick);
     if (near_lamps && CUTS_UNEVEN_FOG && again.density_texture != BRUME_NONE && density != 0.0) {
         note_unevenness(mixture, again.density * length_m, inside);
