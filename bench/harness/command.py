@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,6 +42,11 @@ class Brume:
             last_line = done.stderr.strip().rpartition("\n")[2]
             raise CommandFailed(f"status {done.returncode}: {last_line}")
         return done.stdout
+
+    def time_ms(self, *arguments: str | Path) -> int:
+        start = time.perf_counter()
+        self.call(*arguments)
+        return round(1000 * (time.perf_counter() - start))
 
     def draw(self, command: str, scene: Path, size: Size, *options: str | Path) -> str:
         device = ["--device", self.device] if self.device else []

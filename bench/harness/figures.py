@@ -42,7 +42,10 @@ class Result:
     rms: float | None = None
     tile: float | None = None
     flicker: float | None = None
+    light_share: float | None = None  # Of the reference's light, over the whole picture.
     compile_ms: float | None = None
+    cold_ms: float | None = None
+    warm_ms: float | None = None
     failure: str = ""
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from typing import Any
 
 from .command import LAST_FRAME, REFERENCE, Brume, CommandFailed, overrides
 from .figures import Result
-from .score import Size, error_of, read_pfm
+from .score import Size, error_of, light_share, read_pfm
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,8 @@ class Job:
     flicker: bool = False
     saturated: bool = False
     shaders_to_compile: tuple[str, ...] = ()
+    # If there are any, each is a whole call of brume. The last is timed in place of the fog.
+    commands: tuple[tuple[str, ...], ...] = ()
 
     def reference_key(self) -> str:
         return digest(self.scene, self.size, self.scene_settings)
@@ -68,7 +69,7 @@ class Runner:
     ) -> Iterator[list[Result]]:
         """Gives all the results again each time that they gain a figure."""
         tell("drawing references and building pipelines")
-        pioneers = {job.kernels_key(): job for job in jobs}
+        pioneers = {job.kernels_key(): job for job in jobs if not job.commands}
         references = {job.reference_key(): job for job in jobs if job.scored}
         preparations = [pool.submit(self.build_pipelines, job) for job in pioneers.values()]
         preparations += [pool.submit(self.draw_reference, job) for job in references.values()]
@@ -81,7 +82,7 @@ class Runner:
         for job, result in zip(jobs, results):
             if job.timed:
                 tell(f"timing {job.section}: {job.name}, {job.variant}")
-                self.add_costs(job, result)
+                (self.time_command if job.commands else self.add_costs)(job, result)
                 yield results
 
     def bench(self, job: Job, *options: str | Path) -> Any:
@@ -110,7 +111,9 @@ class Runner:
                 report = self.bench(job, "-o", picture, *(["--flicker"] if job.flicker else []))
                 result.device = report["device"]
                 result.flicker = report.get("flicker")
-                error = error_of(read_pfm(picture), read_pfm(self.reference_path(job)))
+                both = read_pfm(picture), read_pfm(self.reference_path(job))
+                error = error_of(*both)
+                result.light_share = round(light_share(*both), 3)
                 result.rms, result.tile = round(error.rms, 3), round(error.tile, 2)
                 picture.unlink()
         return result
@@ -125,6 +128,17 @@ class Runner:
             result.cpu_us = report["cpu_us"]
             result.memory_mb = round(report["memory_bytes"] / 1e6, 2)
             if job.shaders_to_compile:
-                start = time.perf_counter()
-                self.brume.call("compile", *job.shaders_to_compile, "-o", self.scratch / "pack")
-                result.compile_ms = round(1000 * (time.perf_counter() - start))
+                pack = self.scratch / "pack"
+                result.compile_ms = self.brume.time_ms(
+                    "compile", *job.shaders_to_compile, "-o", pack
+                )
+
+    def time_command(self, job: Job, result: Result) -> None:
+        with noting_failure(result):
+            *preparations, command = job.commands
+            for preparation in preparations:
+                self.brume.call(*preparation)
+            # Drivers keep their own caches in that folder too.
+            brume = replace(self.brume, cache=self.scratch / digest(job))
+            result.cold_ms = brume.time_ms(*command)
+            result.warm_ms = brume.time_ms(*command)

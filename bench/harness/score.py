@@ -74,3 +74,7 @@ def error_of(picture: Picture, reference: Picture) -> Error:
     return Error(
         math.sqrt(squares / (height * length)), math.sqrt(worst / (TILE_PIXELS * tile_length))
     )
+
+
+def light_share(picture: Picture, reference: Picture) -> float:
+    return sum(map(sum, picture)) / sum(map(sum, reference))

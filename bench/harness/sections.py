@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import scenes
-from .figures import QUALITIES, SCENES, bench_scene
+from .figures import BENCH, QUALITIES, SCENES, bench_scene
 from .runner import Job
 from .score import Size
 
@@ -13,7 +13,8 @@ PATHOLOGICAL_SCENES = ("lattice", "smoke")
 # Nothing but the camera moves in these, so under a still one any flicker is the method's own.
 STATIC_SCENES = ("windows", "concert")
 BOUNCING_SCENES = ("street", "marsh", "billow", "forest", "torch")
-LIGHT_EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "light"
+EXAMPLES = BENCH.parent / "examples"
+LIGHT_EXAMPLES = EXAMPLES / "light"
 NO_BOUNCES = "fog.multiple_scattering=false"
 STILL_CAMERA = ("camera.velocity=0", "camera.spin=0")
 
@@ -100,6 +101,46 @@ def light(section: Section) -> Iterator[Job]:
     yield replace(section.job("street", "with a cookie on every spot"), scene=path, scored=True)
 
 
+def bounces(section: Section) -> Iterator[Job]:
+    media = {  # Density, albedo and anisotropy.
+        "cloud": ((0.2, 1, 0), (1, 0.7, 0.3), (2.5, 0.98, 0.3), (2.5, 1, 0.8), (10, 0.98, 0.3)),
+        "layer": ((0.1, 1, 0.3), (0.6, 0.95, 0.3), (3, 1, 0.7)),
+        "lamp": ((0.05, 1, 0.2), (0.25, 0.9, 0.5), (0.6, 0.98, 0.5)),
+    }
+    for name, all_media in media.items():
+        scene = BENCH.parent / "tests" / "cases" / "bounces" / f"{name}.toml"
+        item = "fog" if name == "lamp" else "volume.0"
+        for density, albedo, anisotropy in all_media:
+            variant = f"density {density}, albedo {albedo}, anisotropy {anisotropy}"
+            job = Job(section.name, name, variant, scene, section.size.scaled(1 / 6))
+            medium = (f"{item}.density={density}", f"{item}.albedo={albedo}")
+            settings = (*medium, f"fog.anisotropy={anisotropy}")
+            yield replace(job, scene_settings=settings, scored=True, timed=False)
+
+
+def commands(section: Section) -> Iterator[Job]:
+    def job(name: str, variant: str, *calls: tuple[str, ...]) -> Job:
+        return replace(section.job(name, variant), commands=calls)
+
+    def render(scene: Path, size: Size, output: str, *options: str) -> tuple[str, ...]:
+        path = str(section.scratch / output)
+        return ("render", str(scene), "--size", str(size), "-o", path, *options)
+
+    hall, shaded = EXAMPLES / "demo.toml", EXAMPLES / "shaders" / "smoke_column.toml"
+    tiny, huge = section.size.scaled(1 / 30), section.size.scaled(3.2)
+    for size in (tiny, section.size, huge):
+        yield job("render", f"the hall at {size}", render(hall, size, "hall.png"))
+    yield job("render", f"a fog shader at {tiny}", render(shaded, tiny, "smoke.png"))
+    clouds = LIGHT_EXAMPLES / "bounces.toml"
+    yield job("render", f"multiple scattering at {tiny}", render(clouds, tiny, "clouds.png"))
+    photo, depth, output = (str(section.scratch / name) for name in ("a.png", "z.exr", "b.png"))
+    for size in (section.size, huge):
+        plates = render(hall, size, "a.png"), render(hall, size, "z.exr", "--show", "depth")
+        apply = ("apply", photo, "--depth", depth, "-o", output)
+        yield job("apply", f"--visibility at {size}", *plates, (*apply, "--visibility", "40"))
+        yield job("apply", f"--scene at {size}", (*apply, "--scene", str(hall)))
+
+
 def shaders(section: Section) -> Iterator[Job]:
     for count in (1, 32):
         paths = [
@@ -110,7 +151,7 @@ def shaders(section: Section) -> Iterator[Job]:
         yield replace(job, shaders_to_compile=tuple(paths))
 
 
+GPU_SECTIONS = (presets, march, pathological, temporal, loads, light, bounces, shaders)
 SECTIONS: dict[str, Callable[[Section], Iterator[Job]]] = {
-    jobs_of.__name__: jobs_of
-    for jobs_of in (presets, march, pathological, temporal, loads, light, shaders)
+    jobs_of.__name__: jobs_of for jobs_of in (*GPU_SECTIONS, commands)
 }

@@ -1,17 +1,12 @@
 """Results as Markdown tables, aligned so that they also read well in a terminal."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from .figures import SCENES, Result, Stated, read_godot, read_playcanvas, read_targets
 
 Rows = list[list[str]]
 Figures = Result | Stated
-
-# What medium aims for beside targets.csv.
-FLICKER_LEVELS = 0.6
-CPU_US = 100
-MEMORY_MB = 32
-TIMES_UNREFINED = 3
 
 
 def number(value: float | None, decimals: int, limit: float | None = None) -> str:
@@ -20,10 +15,6 @@ def number(value: float | None, decimals: int, limit: float | None = None) -> st
         return ""
     text = f"{value:,.{decimals}f}"
     return f"**{text}**" if limit is not None and value > limit else text
-
-
-def ratio(value: float | None, base: float | None) -> float | None:
-    return value / base if value and base else None
 
 
 def time_and_errors(figures: Figures) -> list[str]:
@@ -46,22 +37,30 @@ def by_setting(presets: list[Result], peers: list[Stated]) -> dict[str, dict[str
     return settings
 
 
-def comparison(presets: list[Result], peers: list[Stated], figure_count: int) -> Rows:
-    def cell(figures: Figures | None) -> str:
-        return " / ".join(time_and_errors(figures)[:figure_count]) if figures else ""
+def comparison(presets: list[Result], figure: int) -> Rows:
+    """`figure` counts those of time_and_errors."""
 
-    settings = by_setting(presets, peers)
+    def cell(figures: Figures | None) -> str:
+        return time_and_errors(figures)[figure] if figures else ""
+
+    settings = by_setting(presets, read_godot())
     return [["scene", *settings]] + [
-        [scene, *(cell(figures.get(scene)) for figures in settings.values())] for scene in SCENES
+        [scene, *(cell(own.get(scene)) for own in settings.values())] for scene in SCENES
     ]
 
 
-def godot_table(results: list[Result]) -> Rows:
-    return comparison(results, read_godot(), 3)
-
-
 def headline_table(presets: list[Result]) -> str:
-    return markdown(comparison(presets, read_godot(), 2))
+    names = {
+        "brume, medium": "brume",
+        "Godot 4.6, default": "Godot",
+        "Godot 4.6, 256x128": "Godot, large grid",
+    }
+    settings = by_setting(presets, read_godot())
+    rows = [["scene", *(f"{name}: {unit}" for unit in ("µs", "error") for name in names.values())]]
+    for scene in settings.get("brume, medium", {}):
+        cells = [time_and_errors(settings[setting][scene]) for setting in names]
+        rows.append([scene, *(own[figure] for figure in (0, 1) for own in cells)])
+    return markdown(rows)
 
 
 def playcanvas_table(results: list[Result]) -> Rows:
@@ -96,15 +95,14 @@ def targets_table(results: list[Result]) -> Rows:
 
 
 def medium_table(results: list[Result]) -> Rows:
-    limited = [f"flicker ({FLICKER_LEVELS})", f"CPU µs ({CPU_US})", f"MB ({MEMORY_MB})"]
-    return [["scene", "GPU µs", "saturated µs", *limited]] + [
+    return [["scene", "GPU µs", "saturated µs", "flicker", "CPU µs", "MB"]] + [
         [
             result.scene,
-            number(result.gpu_us, 1),
-            number(result.saturated_us, 1),
-            number(result.flicker, 2, FLICKER_LEVELS),
-            number(result.cpu_us, 0, CPU_US),
-            number(result.memory_mb, 1, MEMORY_MB),
+            number(result.gpu_us, 0),
+            number(result.saturated_us, 0),
+            number(result.flicker, 2),
+            number(result.cpu_us, 0),
+            number(result.memory_mb, 1),
         ]
         for result in results
         if result.variant == "medium"
@@ -118,28 +116,15 @@ def scored_table(results: list[Result]) -> Rows:
     ]
 
 
-def pathological_table(results: list[Result]) -> Rows:
-    costs = ["unrefined µs / RMS / tile", "refined µs / RMS / tile"]
-    return [["scene", *costs, f"times as long ({TIMES_UNREFINED})"]] + [
-        [
-            refined.scene,
-            " / ".join(filter(None, time_and_errors(unrefined))),
-            " / ".join(filter(None, time_and_errors(refined))),
-            number(ratio(refined.gpu_us, unrefined.gpu_us), 2, TIMES_UNREFINED),
-        ]
-        for unrefined, refined in pairs(results, "unrefined", "refined")
-    ]
-
-
 def temporal_table(results: list[Result]) -> Rows:
     errors = ["RMS, off", "RMS, on", "worst tile, off", "worst tile, on"]
     return [["scene", *errors, "flicker, on", "GPU µs, on", "MB, on"]] + [
         [
             on.scene,
             number(off.rms, 2),
-            number(on.rms, 2, off.rms),
+            number(on.rms, 2),
             number(off.tile, 1),
-            number(on.tile, 1, off.tile),
+            number(on.tile, 1),
             number(on.flicker, 2),
             number(on.gpu_us, 0),
             number(on.memory_mb, 1),
@@ -167,18 +152,35 @@ def shaders_table(results: list[Result]) -> Rows:
     ]
 
 
+def bounces_table(results: list[Result]) -> Rows:
+    return [["scene", "medium", "share of the traced light"]] + [
+        [result.scene, result.variant, number(result.light_share, 2)] for result in results
+    ]
+
+
+def commands_table(results: list[Result]) -> Rows:
+    return [["command", "of", "first run, ms", "second run, ms"]] + [
+        [f"`{result.scene}`", result.variant, number(result.cold_ms, 0), number(result.warm_ms, 0)]
+        for result in results
+    ]
+
+
 # Each table's name, the section that it shows, and its rows.
 TABLES: dict[str, tuple[str, Callable[[list[Result]], Rows]]] = {
-    "godot": ("presets", godot_table),
+    "times": ("presets", partial(comparison, figure=0)),
+    "errors": ("presets", partial(comparison, figure=1)),
+    "tiles": ("presets", partial(comparison, figure=2)),
     "playcanvas": ("presets", playcanvas_table),
     "targets": ("presets", targets_table),
     "medium": ("presets", medium_table),
-    "pathological": ("pathological", pathological_table),
+    "pathological": ("pathological", scored_table),
     "temporal": ("temporal", temporal_table),
     "march": ("march", scored_table),
     "loads": ("loads", loads_table),
     "light": ("light", scored_table),
+    "bounces": ("bounces", bounces_table),
     "shaders": ("shaders", shaders_table),
+    "commands": ("commands", commands_table),
 }
 
 
@@ -195,12 +197,12 @@ def conditions(results: list[Result]) -> str:
 
 
 def tables_of(results: list[Result]) -> dict[str, str]:
-    """Every table that has results, with what it was measured on and any failures."""
+    """Every table that has results, with any failures."""
     tables = {}
     for name, (section, rows_of) in TABLES.items():
         if own := [result for result in results if result.section == section]:
             failures = [
                 f"Failed: {row.scene}, {row.variant}: {row.failure}" for row in own if row.failure
             ]
-            tables[name] = "\n\n".join([markdown(rows_of(own)), conditions(own), *failures])
+            tables[name] = "\n\n".join([markdown(rows_of(own)), *failures])
     return tables
