@@ -54,6 +54,7 @@ vec3 brume_core_light(BrumeRay ray, vec2 pixel, float nearness) {
     rule.panel_width = brume_frame.core_panel_width;
     rule.nodes = BRUME_GAUSS_NODES;
     rule.detail_pixels = 1.5;
+    rule.shade_strength = 1.0;
     rule.in_global_fog = !BRUME_HAS_VOLUMES || brume_frame.volume_count == 0u;
     vec3 light = vec3(0.0, 0.0, 0.0);
     uvec2 cores = brume_cores_near(uvec2(pixel + 0.5));

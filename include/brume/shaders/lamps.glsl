@@ -18,11 +18,12 @@
 #define BRUME_CORE_ONLY 2
 
 struct BrumeLampRule {
-    int part;            // BRUME_WHOLE_LAMP, BRUME_OUTSIDE_CORE or BRUME_CORE_ONLY.
-    float panel_width;   // A pair of samples spans at most this times its distance from the lamp.
-    vec2 nodes;          // Where in its panel each of the pair lies.
-    float detail_pixels; // Shadows' edges may move by this much.
-    bool in_global_fog;  // Weigh each sample by brume_global_weight.
+    int part;             // BRUME_WHOLE_LAMP, BRUME_OUTSIDE_CORE or BRUME_CORE_ONLY.
+    float panel_width;    // A pair of samples spans at most this times its distance from the lamp.
+    vec2 nodes;           // Where in its panel each of the pair lies.
+    float detail_pixels;  // Shadows' edges may move by this much.
+    bool in_global_fog;   // Weigh each sample by brume_global_weight.
+    float shade_strength; // The share of the fog's optical depth to the lamp that it applies.
 };
 
 // A ray as a lamp sees it: x metres past the closest approach it is at offset + x * direction.
@@ -157,16 +158,15 @@ vec2 brume_lamp_light(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x, B
 }
 
 // What the fog lets through from a lamp to two places `x` along a flyby.
-vec2 brume_lamp_transmittance(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x) {
+vec2 brume_lamp_transmittance(BrumeLight lamp, BrumeRay ray, BrumeFlyby flyby, vec2 x,
+                              float strength) {
     vec2 through = vec2(1.0, 1.0);
-    BRUME_LOOP for (int i = 0;
-                    BRUME_SELF_SHADOW && brume_shadows_itself() && !brume_is_glow(lamp) && i < 2;
-                    ++i, x = x.yx) {
-        through =
-            vec2(through.y,
-                 max(brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.x,
-                                                   sqrt(x.x * x.x + flyby.miss_squared + 1e-12)),
-                     1e-20));
+    if (BRUME_SELF_SHADOW && brume_shadows_itself() && strength > 0.0 && !brume_is_glow(lamp)) {
+        BRUME_LOOP for (int i = 0; i < 2; ++i, x = x.yx) {
+            float one = brume_transmittance_from_lamp(lamp, flyby.offset + ray.direction * x.x,
+                                                      sqrt(x.x * x.x + flyby.miss_squared + 1e-12));
+            through = vec2(through.y, pow(max(one, 1e-20), strength));
+        }
     }
     return through;
 }
@@ -368,7 +368,7 @@ vec4 brume_integrate_lamp(uint index, BrumeRay ray, vec2 span, BrumeLampRule rul
             stretch = brume_cone_moments(lamp, ray, flyby, spacing, piece, kinks);
         }
         vec4 x = brume_x_of(spacing, stretch.y + (rule.nodes - 0.5) * stretch.z);
-        vec2 through = brume_lamp_transmittance(lamp, ray, flyby, x.xy);
+        vec2 through = brume_lamp_transmittance(lamp, ray, flyby, x.xy, rule.shade_strength);
         vec2 light = 0.5 * stretch.x * x.zw * visibility * through *
                      brume_lamp_light(lamp, ray, flyby, x.xy, rule);
         if (lamp.cos_outer >= -1.0 && !(kinks.x < kinks.y)) {

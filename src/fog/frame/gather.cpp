@@ -195,7 +195,7 @@ float thickness_of(const glsl::Volume& volume) {
     return volume.shape == SHAPE_WORLD ? glsl::far : std::min({sides.x, sides.y, sides.z});
 }
 
-// Tracing spans some texels of a sun's fog maps, and is left out unless a volume is dense enough
+// Tracing spans some texels of the fog maps, and is left out unless a volume is dense enough
 // for those to be too coarse.
 float traced_share(const Scene& scene, const Settings& settings, const FrameData& data) {
     const float share = settings.desc.quality == BRUME_QUALITY_LOW ? 0.22F : 0.15F;
@@ -208,7 +208,7 @@ float traced_share(const Scene& scene, const Settings& settings, const FrameData
                                                thickness_of(entry.volume)) >
                    least_depth;
     };
-    return data.frame.self_shadow != 0 && !scene.suns.empty() && settings.diffuses_light() &&
+    return data.frame.self_shadow != 0 && settings.diffuses_light() &&
                    std::ranges::any_of(scene.volumes, is_dense)
                ? share
                : 0;

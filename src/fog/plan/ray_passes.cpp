@@ -62,7 +62,11 @@ std::uint32_t reference_steps(const PassContext& context, const TileLists& lists
 std::uint64_t turns_of_walk(const FrameData& data) {
     constexpr std::uint64_t turns_in_one = 200;
     constexpr std::size_t most_met = 8;
-    return data.volumes.size() + turns_in_one * std::min(data.volumes.size(), most_met) + 32;
+    constexpr std::size_t met_in_world = 8; // One that fills the world is as long as so many.
+    const auto worlds = static_cast<std::size_t>(
+        std::ranges::count(data.volumes, SHAPE_WORLD, &glsl::Volume::shape));
+    return data.volumes.size() +
+           turns_in_one * (std::min(data.volumes.size(), most_met) + met_in_world * worlds) + 32;
 }
 
 // And for the lights of one step, where those walk or have an area.
@@ -70,7 +74,7 @@ std::uint64_t turns_for_lights(const FrameData& data, const TileLists& lists) {
     constexpr std::uint64_t turns_in_area = 160;
     const std::uint64_t each = (data.fog_maps.empty() ? 0 : turns_of_walk(data)) +
                                (data.areas.empty() ? 0 : turns_in_area);
-    return 2 * each * (data.frame.sun_count + lists.most_lamps);
+    return 3 * each * (data.frame.sun_count + lists.most_lamps);
 }
 
 // How many times one dispatch may do what takes so many turns.

@@ -91,8 +91,9 @@ vec4 march_global_fog(Probe probe, float end_m) {
     }
     probe.nodes = BRUME_GAUSS_NODES;
     light *= weight;
-    add_lamps(light, probe, vec2(brume_frame.start_distance, end_m), whole_ray_rows(),
-              vec2(1.0, 0.0), true);
+    vec2 span = vec2(brume_frame.start_distance, end_m);
+    add_lamps(light, probe, Slab(span, span, optical_depth, brume_frame.albedo), span,
+              whole_ray_rows(), vec2(1.0, 0.0), true);
     return vec4(brume_frame.albedo * max(light, 0.0) +
                     weight * brume_frame.pre_exposure * brume_frame.emission,
                 exp(-optical_depth));

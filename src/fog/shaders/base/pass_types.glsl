@@ -33,7 +33,7 @@
 #define PATH_ROWS 4u // What reference keeps of each pixel in brume_band, while it follows paths.
 // Shade is traced only in fog that would have more optical depth than this over the way traced.
 #define UNTRACED_DEPTH 0.75F
-#define LEAST_TRACED_DISTANCE 4.0F // Nearer points trace as far as those at this many metres do.
+#define LEAST_TRACED_DISTANCE 8.0F // Nearer points trace as far as those at this many metres do.
 
 #define BLEND_MULTIPLY 2 // As brume_blend has it.
 

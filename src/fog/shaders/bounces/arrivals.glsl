@@ -41,7 +41,8 @@ Arrival arrival_from_lamp(BrumeLight lamp, vec3 position, vec3 direction, float 
     }
     if (share > 0.0 && brume_is_shadowed(lamp)) {
         BrumeRay ray = BrumeRay(position, direction, 1.0);
-        BrumeLampRule rule = BrumeLampRule(BRUME_WHOLE_LAMP, 1.0, BRUME_GAUSS_NODES, 0.0, false);
+        BrumeLampRule rule =
+            BrumeLampRule(BRUME_WHOLE_LAMP, 1.0, BRUME_GAUSS_NODES, 0.0, false, 0.0);
         vec2 lit = brume_lamp_visibility(lamp, ray, BrumeFlyby(from_lamp, 0.0, 0.0), vec2(0.0),
                                          vec2(-blur_m, blur_m), rule);
         share *= mix(1.0, 0.5 * (lit.x + lit.y), lamp.shadow_strength);

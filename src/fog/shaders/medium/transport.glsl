@@ -71,12 +71,14 @@ vec3 mean_sunlight(Probe probe, Slab slab, uvec2 rows) {
         float visibility =
             sun_visibility(brume_frame.suns[i], probe.ray, slab.seen, probe.sun_rule);
         BrumeSun sun = brume_frame.suns[i];
-        if (!HAS_SELF_SHADOW || visibility > 0.0) {
-            light +=
-                sun.color * visibility *
-                sun_cookie(sun, probe.ray, slab.seen, probe.sun_rule.taps, probe.sun_rule.jitter) *
-                sun_through_fog(sun, probe.ray, slab, rows, probe.sun_rule.jitter);
+        vec3 share =
+            sun_cookie(sun, probe.ray, slab.seen, probe.sun_rule.taps, probe.sun_rule.jitter) *
+            (sun_phase(sun, probe.ray) * visibility);
+        if (HAS_SELF_SHADOW && brume_shadows_itself() && visibility > 0.0) {
+            share *=
+                through_fog(Source(false, i), probe.ray, slab, rows, probe.sun_rule.jitter, 1.0);
         }
+        light += sun.color * share;
     }
     return light;
 }
@@ -85,15 +87,23 @@ vec3 mean_sunlight(Probe probe, Slab slab, uvec2 rows) {
 const float SHADOW_DETAIL_SPACINGS = 0.35;
 
 // Adds the lamps' light along `span`. It counts for weight.x + weight.y for each metre into it.
-void add_lamps(inout vec3 light, Probe probe, vec2 span, uvec2 rows, vec2 weight,
+void add_lamps(inout vec3 light, Probe probe, Slab slab, vec2 span, uvec2 rows, vec2 weight,
                bool in_global_fog) {
     if (HAS_LAMPS) {
         BrumeLampRule rule =
             BrumeLampRule(probe.lamp_part, pass.medium.lamp_panel_width, probe.nodes,
-                          SHADOW_DETAIL_SPACINGS * ray_spacing.y, in_global_fog);
+                          SHADOW_DETAIL_SPACINGS * ray_spacing.y, in_global_fog, 1.0);
         uint lamp;
         for (Cursor cursor = CURSOR_START; next_candidate(LAMPS, rows, cursor, lamp);) {
+            if (HAS_SELF_SHADOW && HAS_VOLUMES && !in_global_fog) {
+                rule.shade_strength = 1.0 - share_like_sun(lamp, probe.ray, slab);
+            }
             vec4 integral = brume_integrate_lamp(lamp, probe.ray, span, rule);
+            if (HAS_SELF_SHADOW && HAS_VOLUMES && rule.shade_strength < 1.0 &&
+                integral.rgb != vec3(0.0)) {
+                integral.rgb *= through_fog(Source(true, lamp), probe.ray, slab, rows,
+                                            probe.sun_rule.jitter, 1.0 - rule.shade_strength);
+            }
             light += integral.rgb * (weight.x + weight.y * (integral.w - span.x));
         }
     }
@@ -101,13 +111,15 @@ void add_lamps(inout vec3 light, Probe probe, vec2 span, uvec2 rows, vec2 weight
 
 // Adds the mean of the lamps' light over a slab, weighted by a ramp with the centroid of its
 // transmittance. Lamps are too uneven for a plain mean.
-void add_mean_lamplight(inout vec3 light, Probe probe, vec2 span, uvec2 rows, float optical_depth) {
+void add_mean_lamplight(inout vec3 light, Probe probe, Slab slab, uvec2 rows) {
+    vec2 span = slab.lit;
+    float optical_depth = slab.optical_depth;
     // Twice that centroid, as a share of the slab. The fit is within 3%.
     float front = inversesqrt(1.0 + (0.25 + 0.19 * optical_depth) * optical_depth);
     float share = min(1.5 * front, 1.0);
     float length_m = max(share * (span.y - span.x), 1e-6 * span.x + 1e-30);
     float fade = 6.0 * (1.0 - front / share); // From end to end.
-    add_lamps(light, probe, span.x + vec2(0.0, length_m), rows,
+    add_lamps(light, probe, slab, span.x + vec2(0.0, length_m), rows,
               vec2(1.0 + 0.5 * fade, -fade / length_m) / length_m, false);
 }
 
@@ -155,7 +167,7 @@ void add_slab(Probe probe, Mixture mixture, float optical_depth, vec2 span, uvec
         if (HAS_BOUNCES) {
             light += bounced;
         }
-        add_mean_lamplight(light, probe, lit, rows, optical_depth);
+        add_mean_lamplight(light, probe, slab, rows);
         light_slab(scattering * max(light, 0.0), sunlight, scattering);
     }
 }
