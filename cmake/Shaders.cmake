@@ -29,7 +29,8 @@ function(brume_add_shrunk_shader target source name)
     set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ShrinkSpirv.cmake)
     add_custom_command(
         OUTPUT ${stem}.shrunk.inc
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.spv.inc -DOUTPUT=${stem}.shrunk.inc -P ${script}
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.spv.inc -DOUTPUT=${stem}.shrunk.inc
+                -DPLAIN=${EMSCRIPTEN} -P ${script}
         DEPENDS ${stem}.spv.inc ${script}
         COMMENT "Shrinking shader ${name}"
         VERBATIM)

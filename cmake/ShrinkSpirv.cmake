@@ -4,7 +4,11 @@
 #     80 to DF   with the next byte, 0x8000 more than a number
 #     En         an instruction of n words, whose opcode is the next byte
 #     FF         the next four bytes, highest first
+# With PLAIN it is SPIR-V's own bytes, lowest first, for a build that compresses them better later.
 file(READ ${INPUT} text)
+if(PLAIN)
+    string(REGEX REPLACE "0x(..)(..)(..)(..)" "#\\4,#\\3,#\\2,#\\1" text "${text}")
+endif()
 string(REGEX REPLACE "0x000000([0-7].)" "#\\1" text "${text}")
 set(highest 0 1 2 3 4 5)
 set(marked 8 9 a b c d)

@@ -27,6 +27,9 @@ add_subdirectory(stage)
 if(BRUME_BUILD_VDB)
     add_subdirectory(vdb)
 endif()
+if(LINUX)
+    add_subdirectory(web)
+endif()
 
 # One entry for each folder of cases. The methods differ on the GPU, where sanitizers see nothing,
 # and fog_test takes them through the rest.

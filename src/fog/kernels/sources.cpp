@@ -3,6 +3,8 @@
 #include "common/divide_up.hpp"
 #include "fog/base/gpu_types.hpp"
 
+#include <cstring>
+
 namespace brume::fog {
 namespace {
 
@@ -68,6 +70,11 @@ using Shrunk = std::span<const std::uint8_t>;
 // The inverse of cmake/ShrinkSpirv.cmake.
 std::vector<std::uint32_t> words_of(Shrunk bytes) {
     std::vector<std::uint32_t> words;
+    if (!bytes.empty() && bytes.front() != 0xFF) { // It is PLAIN.
+        words.resize(bytes.size() / 4);
+        std::memcpy(words.data(), bytes.data(), bytes.size());
+        return words;
+    }
     words.reserve(bytes.size());
     for (auto next = bytes.begin(); next != bytes.end();) {
         std::uint32_t word = *next++;

@@ -6,7 +6,7 @@ export interface BrumeOptions {
   onError?: (error: BrumeError) => void;
   /**
    * Once the fog draws, also build smaller kernels in the background, for frames with no lamps or
-   * no volumes in view. Default true.
+   * no volumes in view. Default true, but for a fallback adapter.
    */
   leanKernels?: boolean;
 }
@@ -29,7 +29,7 @@ export class BrumeError extends Error {
  */
 export interface Brume {
   readonly device: GPUDevice;
-  /** Copies the scene, for all views. Call it in each frame in which it, or a texture, changes. */
+  /** Sets the scene, for all views. Call it in each frame in which it, or a texture, changes. */
   setScene(scene: Scene): void;
   /** Each camera needs its own. */
   createView(settings?: ViewSettings): View;
@@ -51,6 +51,7 @@ export interface Frame extends FrameSettings {
 
 export interface Timings {
   gpuMicroseconds: number;
+  /** "compute", and then "draw" if the frame had one. */
   passes: { name: string; gpuMicroseconds: number }[];
 }
 

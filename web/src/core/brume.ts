@@ -11,7 +11,7 @@ import type { Recorder } from "./recorder.js";
 import { Stock } from "./stock.js";
 import { nextTask } from "./tasks.js";
 import { CameraView, type Owner } from "./view.js";
-import { Wasm } from "./wasm.js";
+import { Wasm, type Refusal } from "./wasm.js";
 
 /** A planner that is not in use yet, with a recorder for each view that needs a new one. */
 interface Draft {
@@ -35,13 +35,13 @@ class DeviceFog implements Brume, Owner {
   #packOfScene?: Uint8Array;
   /** The last that a scene has had. It stays loaded through scenes without shaders. */
   #pack?: Uint8Array;
-  /** What frames have asked for. Scenes and settings are asked again, but frames are not kept. */
-  #frameErrors: unknown[] = [];
+  /** What refusals have asked for since the last build began. The scene may be another by now. */
+  #asked: Needs[] = [];
+  /** The refusals that have been acted on, so that what the device lacks is not tried for ever. */
+  #heard = new Set<string>();
   #isStale = false;
   #work?: Promise<void>;
   #reported = new Set<string>();
-  /** The keys of needs that the device cannot serve. */
-  #beyondDevice = new Set<string>();
 
   constructor(
     readonly device: GPUDevice,
@@ -109,15 +109,16 @@ class DeviceFog implements Brume, Owner {
   handle(error: unknown): void {
     if (!this.#growFor(error)) {
       this.#report(error);
-    } else if (!this.#frameErrors.some((old) => String(old) === String(error))) {
-      this.#frameErrors.push(error);
     }
   }
 
   /** Returns whether the error only asks for more of the planner. */
   #growFor(error: unknown) {
     const grown = this.planner?.needs.grownBy(error);
-    if (grown && !this.#beyondDevice.has(grown.key)) {
+    const key = `${grown?.key} ${(error as Refusal).index}`;
+    if (grown && !this.#heard.has(key)) {
+      this.#heard.add(key);
+      this.#asked.push(grown);
       this.prepare();
     }
     return grown !== undefined;
@@ -157,8 +158,8 @@ class DeviceFog implements Brume, Owner {
   /** They come second, so that what is new in a scene shows sooner. */
   async #addLeanKernels() {
     const needs = this.planner?.needs;
-    const isWanted = this.#options.leanKernels !== false && !this.#isStale;
-    if (this.context && needs && isWanted && !needs.has("lean-kernels")) {
+    const isWanted = this.#options.leanKernels ?? !this.device.adapterInfo?.isFallbackAdapter;
+    if (this.context && needs && isWanted && !this.#isStale && !needs.has("lean-kernels")) {
       await this.#install(this.#draft(this.context, needs.with("lean-kernels")));
     }
   }
@@ -170,17 +171,17 @@ class DeviceFog implements Brume, Owner {
       least = least.with(view.method);
     }
     const old = this.planner?.needs ?? least;
-    let keeping = new Needs(old.features | least.features, old.slots);
+    let keeping = old.joinedWith(least);
     if (keeping.key !== old.key || this.planner?.pack !== this.#pack) {
       keeping = keeping.without("lean-kernels");
     }
-    const tried = await this.#grow(context, keeping);
+    const tried = await this.#grow(context, keeping, this.#asked.splice(0));
     if (!tried.failure) {
       return tried.draft;
     }
     // Tables only grow, so they may hold slots that only earlier scenes needed.
     this.#discard(tried.draft);
-    const { draft, failure } = await this.#grow(context, least);
+    const { draft, failure } = await this.#grow(context, least, []);
     if (failure) {
       const reason = (failure as Error).message;
       this.#report(new BrumeError(`the device cannot serve all of the scene: ${reason}`));
@@ -188,16 +189,17 @@ class DeviceFog implements Brume, Owner {
     return draft;
   }
 
-  async #grow(context: Context, start: Needs) {
+  async #grow(context: Context, start: Needs, asked: Needs[]) {
     let failure: unknown;
     const refused = new Set<string>();
     let draft = this.#draft(context, start);
     for (;;) {
       const { needs } = draft.planner;
-      const wanted = draft.errors.flatMap((error) => needs.grownBy(error) ?? []);
-      const grown = wanted.find(({ key }) => !refused.has(key));
+      const grown = [
+        ...draft.errors.flatMap((error) => needs.grownBy(error) ?? []),
+        ...asked.map((more) => needs.joinedWith(more)),
+      ].find(({ key }) => key !== needs.key && !refused.has(key));
       if (!grown) {
-        wanted.forEach(({ key }) => this.#beyondDevice.add(key));
         return { draft, failure };
       }
       await nextTask();
@@ -220,10 +222,7 @@ class DeviceFog implements Brume, Owner {
       old.pack === this.#pack;
     const planner = isSame ? old : new Planner(context, needs, this.#pack, old);
     const marshal = isSame ? context.sceneMarshal : context.marshal;
-    const errors = [
-      ...this.#frameErrors,
-      ...planner.setScene(this.#scene, this.#packOfScene, marshal),
-    ];
+    const errors: unknown[] = planner.setScene(this.#scene, this.#packOfScene, marshal);
     const recorders = new Map<CameraView, Recorder>();
     for (const view of this.#views) {
       try {
@@ -263,6 +262,9 @@ class DeviceFog implements Brume, Owner {
       view.adopt(planner, recorders.get(view));
     }
     if (planner !== this.planner) {
+      if (planner.needs.key !== this.planner?.needs.key) {
+        this.#heard.clear();
+      }
       this.planner?.destroy();
       this.planner = planner;
       planner.forgetEarlier();

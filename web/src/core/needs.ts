@@ -26,6 +26,13 @@ export class Needs {
     return new Needs(this.features & ~enums.feature[feature], this.slots);
   }
 
+  joinedWith({ features, slots }: Needs): Needs {
+    const most = tables.map(
+      (table) => [table, Math.max(this.slots[table] ?? 0, slots[table] ?? 0)] as const,
+    );
+    return new Needs(this.features | features, Object.fromEntries(most));
+  }
+
   /** These and what the error asks for; or undefined, if it is about something else. */
   grownBy(error: unknown): Needs | undefined {
     const reason = error instanceof Refusal ? error.reason : "";
@@ -44,7 +51,7 @@ export class Needs {
   get key(): string {
     return [
       this.without("lean-kernels").features,
-      ...tables.map((table) => this.slots[table]),
+      ...tables.map((table) => this.slots[table] ?? 0),
     ].join();
   }
 

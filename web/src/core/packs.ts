@@ -1,8 +1,9 @@
 // Packs of fog shaders, which belong to no device.
 import { enumOption, enums, shaderInfo, uniformInfo } from "../generated/layouts.js";
+import { BrumeError } from "./api.js";
 import { unsqueeze } from "./squeeze.js";
 import type { FogShader, UniformInfo } from "./values.js";
-import { Arena, download, moduleAt, nameIn, Wasm, type Pointer } from "./wasm.js";
+import { Arena, download, moduleAt, nameIn, Refusal, Wasm, type Pointer } from "./wasm.js";
 
 export const coreModule = moduleAt(() => new URL("../brume.wasm.bin", import.meta.url));
 
@@ -44,18 +45,19 @@ export const shaderNames = new WeakMap<Uint8Array, string[]>();
 export async function loadPack(
   source: URL | string | Uint8Array,
 ): Promise<Record<string, FogShader>> {
-  const [pack, wasm] = await Promise.all([
-    (source instanceof Uint8Array ? Promise.resolve(source) : download(source)).then(unsqueeze),
+  const isBytes = source instanceof Uint8Array;
+  const label = isBytes ? "the pack" : String(source);
+  const [bytes, wasm] = await Promise.all([
+    isBytes ? source : download(source),
     coreModule().then((module) => Wasm.start(module)),
   ]);
   const shaders: FogShader[] = [];
-  let list: Pointer;
+  let pack: Uint8Array, list: Pointer;
   try {
+    pack = await unsqueeze(bytes);
     list = wasm.ask("brume_web_shaders", new Arena(wasm).copy(pack), pack.length);
   } catch (error) {
-    (error as Error).message =
-      `${source instanceof Uint8Array ? "the pack" : String(source)} ${(error as Error).message}`;
-    throw error;
+    throw new BrumeError(`${label} ${error instanceof Refusal ? error.reason : "is damaged"}`);
   }
   for (let info; (info = wasm.get(list + 4 * shaders.length));) {
     const uniforms = wasm

@@ -110,18 +110,12 @@ export class Recorder {
     return this.#constants;
   }
 
-  // WebGPU puts in the barriers. It times only whole passes.
+  // WebGPU puts in the barriers. It times only whole passes, and to part this one would slow it.
   #dispatch(encoder: GPUCommandEncoder, dispatches: Pointer[], clock: Timer | undefined) {
     const { wasm } = this.planner.context;
-    let pass: GPUComputePassEncoder | undefined;
-    let lastName = "";
+    const timestampWrites = clock?.writesFor("compute");
+    const pass = encoder.beginComputePass({ label: "brume", timestampWrites });
     for (const at of dispatches) {
-      const name = clock ? wasm.textAt(at + dispatch.pass) : "brume";
-      if (!pass || name !== lastName) {
-        pass?.end();
-        pass = encoder.beginComputePass({ label: name, timestampWrites: clock?.writesFor(name) });
-        lastName = name;
-      }
       pass.setPipeline(this.#bind(pass, at, dispatch) as GPUComputePipeline);
       const indirect = this.#resources.made[wasm.get(at + dispatch.indirectResource)];
       const groups = at + dispatch.groups;
@@ -131,7 +125,7 @@ export class Recorder {
         pass.dispatchWorkgroups(wasm.get(groups), wasm.get(groups + 4), wasm.get(groups + 8));
       }
     }
-    pass?.end();
+    pass.end();
   }
 
   #draw(pass: GPURenderPassEncoder, at: Pointer) {

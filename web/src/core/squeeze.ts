@@ -60,16 +60,25 @@ export async function squeeze(bytes: Uint8Array): Promise<Bytes> {
     bytes.subarray(first, end).forEach((byte) => list.push(byte));
   };
 
+  // Instructions' first words, as they have come up. 0 ends a module.
+  const heads: number[] = [];
+
   function putInstructions(at: number) {
     const recent: number[][] = [];
     for (let newest = 0, last = 0; ;) {
       const [op, size] = [wordAt(at) & 0xffff, wordAt(at) >>> 16];
       const goesOn = at + 4 * size <= bytes.length && (last !== opFunctionEnd || op === opFunction);
-      putNumber(stream(opcodes), goesOn ? size : 0);
-      if (!goesOn || size === 0) {
+      const head = goesOn && size > 0 ? wordAt(at) : 0;
+      const known = heads.indexOf(head);
+      putNumber(stream(opcodes), known + 1);
+      if (known < 0) {
+        putNumber(stream(opcodes), head);
+        heads.push(head);
+      }
+      if (head === 0) {
         return at;
       }
-      putNumber(stream(opcodes), (last = op));
+      last = op;
       for (let i = 1; i < size; i++) {
         const [key, word] = [streamOf(op, i), wordAt(at + 4 * i)];
         const step = folded(word - newest);
@@ -145,11 +154,18 @@ export async function unsqueeze(squeezed: Uint8Array): Promise<Bytes> {
   const bytes = new Uint8Array(stream(lengths).number());
   const view = new DataView(bytes.buffer);
 
+  const heads: number[] = [];
+
+  function takeHead() {
+    const place = stream(opcodes).number() || heads.push(stream(opcodes).number());
+    return heads[place - 1];
+  }
+
   function takeInstructions(at: number) {
     const recent: number[][] = [];
-    for (let newest = 0, size; (size = stream(opcodes).number()) > 0; at += 4 * size) {
-      const op = stream(opcodes).number();
-      view.setUint32(at, (size << 16) | op, true);
+    for (let newest = 0, head; (head = takeHead()) > 0; at += 4 * (head >>> 16)) {
+      const [op, size] = [head & 0xffff, head >>> 16];
+      view.setUint32(at, head, true);
       for (let i = 1; i < size; i++) {
         if (i >= firstOfName(op)) {
           bytes.set(stream(names).take(4 * (size - i)), at + 4 * i);

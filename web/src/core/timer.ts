@@ -1,7 +1,7 @@
 // The GPU's time in each pass of a view.
 import type { Timings } from "./api.js";
 
-const mostPasses = 32;
+const mostPasses = 2;
 
 export class Timer {
   timings?: Timings;
