@@ -1,5 +1,5 @@
 // measure.js [--subgroups] [--dawn FLAG]... -- BRUME bench SCENE [OPTION...]
-// Times the package on every tenth of the frames that `brume bench` times, and prints JSON.
+// Times the package on the first, middle and last of the frames that `brume bench` times, and prints JSON.
 // bench/run_web runs it.
 import { setImmediate } from "node:timers/promises";
 import { parseArgs } from "node:util";
@@ -78,7 +78,7 @@ async function onFrame({ brume, view, scene, frame, draw }) {
 }
 
 figures.load_ms = await millisecondsOf(async () => (await createBrume(device)).destroy());
-const skips = (seconds) => ![20, 30, 40, 50, 60].includes(Math.round(60 * seconds));
+const skips = (seconds) => ![20, 40, 60].includes(Math.round(60 * seconds));
 const { status, errors } = await new Relay(device, { onFrame, skips, leanKernels: true }).run(
   ...positionals,
 );
