@@ -1,4 +1,3 @@
-#!/usr/bin/python3
 """Simulates a small fire, and writes its last moment as fire.vdb beside this file.
 
 It needs Debian's python3-numpy and python3-openvdb. Y is up, and the fire stands at the origin.
@@ -33,7 +32,7 @@ def advect(fields: Field, velocity: Field) -> Field:
 
 
 def without_divergence(velocity: Field) -> Field:
-    sides = [np.fft.fftfreq(SHAPE[0]), np.fft.fftfreq(SHAPE[1]), np.fft.rfftfreq(SHAPE[2])]
+    sides = [np.fft.fftfreq(side, 1) for side in SHAPE[:2]] + [np.fft.rfftfreq(SHAPE[2], 1)]
     waves = np.array(np.meshgrid(*sides, indexing="ij"))
     spectrum = np.fft.rfftn(velocity, axes=(1, 2, 3))
     spectrum -= waves * (waves * spectrum).sum(axis=0) / ((waves**2).sum(axis=0) + 1e-12)

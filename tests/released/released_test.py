@@ -1,7 +1,7 @@
 """What users made with a release still builds, opens whole, and looks as it did.
 
-looks.json holds what that release itself drew: the mean of red in each of 8 by 4 blocks. To make it,
-name the release's command in BRUME, put its released_minimal beside that, and set RECORD=1."""
+looks.json holds what that release itself drew: the mean of red in each of 8 by 4 blocks. To make
+it, name that release's command in BRUME, put its released_minimal beside that, and set RECORD=1."""
 
 import json
 import os

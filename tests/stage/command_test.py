@@ -130,7 +130,7 @@ class Calls(Command):
         sun = "[[light]]\ntype = 'directional'\n"
         for scene, message in (
             (
-                "[fog]\nloop = 2\nkeyframes = [{time = 0, density = 1}, {time = 2, density = -0.1}]",
+                "[fog]\nloop = 2\nkeyframes = [{time = 0, density = 2}, {time = 2, density = -1}]",
                 ":3: warning: at time 2, density",
             ),
             (

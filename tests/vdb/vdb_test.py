@@ -37,7 +37,8 @@ class Drawing(Grids):
 
     def test_a_shader_of_ones_own_gets_the_grid(self):
         self.save("a.vdb", block("density", *CUBE, 1), block("heat", *CUBE, 0.25))
-        code = "shader_type fog; uniform sampler3D grid; void fog() { DENSITY = texture(grid, UVW).g; }"
+        code = "shader_type fog; uniform sampler3D grid;"
+        code += "void fog() { DENSITY = texture(grid, UVW).g; }"
         volume = f"vdb = {{ file = 'a.vdb', emission = 'heat' }}\nshader_code = '{code}'"
         self.assert_near(self.optical_depth(volume), 0.5, share=0.04)
 
