@@ -18,6 +18,9 @@ set_target_properties(brume-vdb PROPERTIES
 # The work is in the library. More would double the time to compile, and the sanitizers would again.
 target_compile_options(brume-vdb PRIVATE
     "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:$<$<CONFIG:Release>:-O1>;-fno-sanitize=all>")
+# Boost 1.74, which Debian's OpenVDB includes, predates two changes in clang and libc++.
+target_compile_definitions(brume-vdb PRIVATE $<$<CXX_COMPILER_ID:Clang>:BOOST_NO_CXX98_FUNCTION_BASE>)
+target_compile_options(brume-vdb PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-enum-constexpr-conversion>)
 target_link_libraries(brume-vdb PRIVATE brume_system OpenVDB::openvdb)
 if(BRUME_INSTALL)
     install(TARGETS brume-vdb)
