@@ -1,4 +1,4 @@
-// Prints the tables of docs/transparents.md and docs/integration.md: the time and the error of both
+// For docs/transparents.md and docs/integration.md, it prints the time and the error of both
 // lookups under overdrawn particles, and the time of the drawn composite.
 //
 //     BRUME_VALIDATE=0 engine_bench          ENGINE_BENCH_ROWS=90 makes it quick.
