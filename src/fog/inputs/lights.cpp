@@ -180,14 +180,16 @@ std::uint32_t read_shadow_maps(const brume_light& source, const Placement& light
     const Checker check("lights.shadow_maps", index);
     const std::size_t first = scene.shadow_maps.size();
     const ImageTables::Counts before = scene.images.counts();
-    bool fits = true;
+    std::optional<Table> full;
     for (std::uint32_t map = 0; map < source.shadow_map_count; ++map) {
-        scene.shadow_maps.push_back(
-            read_shadow_map(check.sized(source.shadow_maps, brume_init_shadow_map, map), light,
-                            map + 1 == source.shadow_map_count, features, check, scene.images));
-        fits = fits && scene.shadow_maps.back().map.image.slot != BRUME_NONE;
+        const brume_shadow_map given = check.sized(source.shadow_maps, brume_init_shadow_map, map);
+        scene.shadow_maps.push_back(read_shadow_map(
+            given, light, map + 1 == source.shadow_map_count, features, check, scene.images));
+        if (scene.shadow_maps.back().map.image.slot == BRUME_NONE) {
+            full = table_of(given);
+        }
     }
-    if (fits) {
+    if (!full) {
         return source.shadow_map_count;
     }
     scene.shadow_maps.resize(first);
@@ -196,7 +198,8 @@ std::uint32_t read_shadow_maps(const brume_light& source, const Placement& light
         scene.warning = make_error(
             BRUME_ERROR_LIMIT, "lights.shadow_maps", index,
             "find no free slot, so the lamp casts no shadow in the fog: share an atlas or an "
-            "array, or raise the context's image_slots (a planner's tables)");
+            "array, or raise the context's image_slots (a planner's tables." +
+                std::string(table_infos[static_cast<std::size_t>(*full)].name) + ")");
     }
     return 0;
 }

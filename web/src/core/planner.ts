@@ -103,7 +103,8 @@ export class Planner {
         const at = marshal.write("scene", scene);
         wasm.set(at + sceneLayout.pack, this.#loadedPack);
         wasm.ask("brume_set_planner_scene", this.pointer, at);
-        return refusals;
+        const warning = wasm.call("brume_get_planner_warning", this.pointer);
+        return warning ? [...refusals, wasm.refusalAt(warning)] : refusals;
       } catch (error) {
         if (!(error instanceof Refusal)) {
           throw error;

@@ -104,12 +104,17 @@ export class Wasm {
     if (this.get(this.#error + errorLayout.result) === 0) {
       return returned;
     }
+    throw this.refusalAt(this.#error);
+  }
+
+  /** Reads a brume_error. */
+  refusalAt(error: Pointer): Refusal {
     // A uniform's name is the user's own.
-    const field = this.text(this.#error + errorLayout.field);
-    throw new Refusal(
+    const field = this.text(error + errorLayout.field);
+    return new Refusal(
       /^(globals|volumes\.uniforms)\./.test(field) ? field : camel(field),
-      this.text(this.#error + errorLayout.reason),
-      this.get(this.#error + errorLayout.index) | 0,
+      this.text(error + errorLayout.reason),
+      this.get(error + errorLayout.index) | 0,
     );
   }
 
