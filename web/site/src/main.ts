@@ -49,13 +49,13 @@ class Site {
     const qualities = { low: "Low", medium: "Medium", high: "High" };
     showChoices(element("quality"), qualities, "medium", (key) => (brume.rendering.quality = key));
 
-    const time = showTiming();
+    const time = showTiming(brume);
     app.on("update", (dt: number) => {
       this.scene?.update?.(dt);
       const editor = element("editor");
       stage.covered = editor.offsetLeft > 0 ? editor.offsetWidth - element("panel").offsetWidth : 0;
       stage.update(dt);
-      time(brume.timings);
+      time();
     });
     app.on("frameend", () => {
       if (!this.scene || !document.body.classList.contains("loading")) return;

@@ -3,7 +3,11 @@ import { lookupWgsl } from "../index.js";
 
 export interface LookupCode {
   rowCount: number;
-  /** The core's functions, and `brume_lookup_of(rows)`. */
+  /**
+   * The core's functions, and `brume_fog_surface`. What lies behind a surface has its fog already.
+   * So the surface fades towards the `neutral` colour of its blending, and gains the fog's light only
+   * if it `covers` what is behind.
+   */
   wgsl: string;
 }
 
@@ -19,8 +23,11 @@ export function lookupCode(): LookupCode {
   });
   const rowCount = Math.ceil(floats / 4);
   const wgsl = `${lookupWgsl}
-fn brume_lookup_of(rows: array<vec4f, ${rowCount}>) -> BrumeLookup {
-  return BrumeLookup(${values.join(", ")});
+fn brume_fog_surface(fog: texture_3d<f32>, how: sampler, rows: array<vec4f, ${rowCount}>,
+                     position: vec3f, color: vec3f, neutral: f32, covers: f32) -> vec3f {
+  let constants = BrumeLookup(${values.join(", ")});
+  let found = brume_sample_fog(fog, how, constants, position);
+  return mix(vec3f(neutral), color, brume_transmittance_of(found, constants)) + covers * found.rgb;
 }`;
   return { rowCount, wgsl };
 }

@@ -110,7 +110,7 @@ export class BrumeFog extends Effect {
     this.transparents = undefined;
     Reflect.deleteProperty(this.host.volumetricFog, "active");
     super.destroy();
-    if (isAttached && this.host.effects.length > 0) this.host.update();
+    if (isAttached) this.host.update();
   }
 
   /** CameraFrame.destroy() only detaches the effects that were added to it. @ignore */

@@ -31,16 +31,17 @@ uniform brumeViewport: vec4f;
 
 fn addBrume(color: vec3f, clip: vec4f) -> vec3f {
   let position = uniform.brumeWorldFromClip * clip;
-  let fog = brume_sample_fog(brumeFog, brumeFogSampler, brume_lookup_of(uniform.brumeRows), position.xyz / position.w);
   #if LIT_BLEND_TYPE == MULTIPLICATIVE || LIT_BLEND_TYPE == MIN || BLEND == MULTIPLICATIVE
-    return mix(vec3f(1.0), color, fog.a);
+    let blending = vec2f(1.0, 0.0);
   #elif LIT_BLEND_TYPE == MULTIPLICATIVE2X
-    return mix(vec3f(0.5), color, fog.a);
+    let blending = vec2f(0.5, 0.0);
   #elif LIT_BLEND_TYPE == ADDITIVE || LIT_BLEND_TYPE == ADDITIVEALPHA || LIT_BLEND_TYPE == SUBTRACTIVE || LIT_BLEND_TYPE == SCREEN
-    return color * fog.a;
+    let blending = vec2f(0.0, 0.0);
   #else
-    return color * fog.a + fog.rgb * dBlendModeFogFactor;
+    let blending = vec2f(0.0, dBlendModeFogFactor);
   #endif
+  return brume_fog_surface(brumeFog, brumeFogSampler, uniform.brumeRows, position.xyz / position.w,
+                           color, blending.x, blending.y);
 }
 
 #ifdef VERTEXSHADER

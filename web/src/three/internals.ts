@@ -1,8 +1,8 @@
 // What brume uses of three.js beyond its published types.
 import type * as THREE from "three/webgpu";
 
-/** The revision whose internals are known to be these. */
-export const TESTED_REVISION = "188";
+/** The revisions whose internals are known to be these. Earlier ones are known to differ. */
+export const TESTED_REVISIONS = { first: 187, last: 188 };
 
 interface RenderContext {
   viewport: boolean;

@@ -3,7 +3,7 @@ import { type AdapterOptions, NEEDS_WEBGPU, Session } from "../engines/session.j
 import type { Timings, ViewSettings } from "../index.js";
 import { Divider } from "./divider.js";
 import { gather, type Source } from "./gather.js";
-import { backendOf, canInterrupt, interrupt, TESTED_REVISION } from "./internals.js";
+import { backendOf, canInterrupt, interrupt, TESTED_REVISIONS } from "./internals.js";
 import { Transparents } from "./transparents.js";
 import type { FogSettings, FogUniforms } from "./values.js";
 
@@ -104,13 +104,15 @@ export class FogPassNode extends THREE.PassNode implements Source {
   }
 
   private canRunOn(renderer: THREE.Renderer): boolean {
-    const untested = `three.js r${THREE.REVISION} is untested; use r${TESTED_REVISION}`;
+    const { first, last } = TESTED_REVISIONS;
+    const revision = parseInt(THREE.REVISION);
+    const untested = `three.js r${revision} is untested; use r${first} to r${last}`;
     const { isWebGPUBackend } = backendOf(renderer);
-    if (!isWebGPUBackend || !canInterrupt(renderer)) {
+    if (!isWebGPUBackend || revision < first || !canInterrupt(renderer)) {
       this.session.report(`${isWebGPUBackend ? untested : NEEDS_WEBGPU}. No fog is drawn.`);
       return false;
     }
-    if (THREE.REVISION !== TESTED_REVISION) this.session.report(`${untested}.`);
+    if (revision > last) this.session.report(`${untested}.`);
     return true;
   }
 }

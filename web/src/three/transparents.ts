@@ -5,6 +5,7 @@ import { lookupCode } from "../engines/lookup.js";
 import type { Lookup } from "../index.js";
 import { flatFogOf } from "./internals.js";
 
+type Rgb = THREE.Node<"vec3">;
 type Color = THREE.Node<"vec4">;
 
 /** As three.js sorts objects into its lists. */
@@ -24,7 +25,7 @@ export class Transparents {
   private readonly wrappers = new Map<GPUTexture, THREE.Texture>();
   private readonly texture = TSL.texture3D(this.blank);
   private readonly rows: THREE.Vector4[];
-  private readonly fog: Color;
+  private readonly fogged: (color: Rgb, material: THREE.Material) => Rgb;
   private readonly nodes = new WeakMap<object, Color>();
 
   static join(renderer: THREE.Renderer): Transparents {
@@ -38,22 +39,25 @@ export class Transparents {
     const { rowCount, wgsl } = lookupCode();
     this.rows = Array.from({ length: rowCount }, () => new THREE.Vector4());
     const names = this.rows.map((_, index) => `row${index}`);
-    const sample = TSL.wgslFn(
-      `fn brume_fog(fog: texture_3d<f32>, how: sampler, position: vec3f, share: f32,
-                    ${names.map((name) => `${name}: vec4f`).join(", ")}) -> vec4f {
-        if (share == 0.0) { return vec4f(0.0, 0.0, 0.0, 1.0); }
-        return brume_sample_fog(fog, how, brume_lookup_of(array(${names.join(", ")})), position);
+    const surface = TSL.wgslFn(
+      `fn brume_fogged(color: vec3f, blending: vec2f, is_on: f32, position: vec3f,
+                       fog: texture_3d<f32>, how: sampler,
+                       ${names.map((name) => `${name}: vec4f`).join(", ")}) -> vec3f {
+        if (is_on == 0.0) { return color; }
+        return brume_fog_surface(fog, how, array(${names.join(", ")}), position,
+                                 color, blending.x, blending.y);
       }`,
       [TSL.wgsl(wgsl)],
     );
-    this.fog = sample(
-      this.texture,
-      TSL.sampler(this.texture),
+    const inputs = [
+      TSL.uniform(0).onObjectUpdate(({ camera }) => Number(camera === this.camera)),
       // Unlike positionWorld, this follows sprites.
       TSL.cameraWorldMatrix.mul(TSL.vec4(TSL.positionView, 1)).xyz,
-      TSL.uniform(0).onObjectUpdate(({ camera }) => Number(camera === this.camera)),
+      this.texture,
+      TSL.sampler(this.texture),
       ...this.rows.map((row) => TSL.uniform(row)),
-    ) as Color;
+    ];
+    this.fogged = (color, material) => surface(color, blendingOf(material), ...inputs) as Rgb;
   }
 
   /** A fog node that gives the scene's own fog, and brume's over that. */
@@ -67,7 +71,7 @@ export class Transparents {
         if (!material || !isTransparent(material)) return color;
         // Or three.js would not update the bindings of an object that stands still.
         (builder as unknown as { observer: { hasNode: boolean } }).observer.hasNode = true;
-        return TSL.vec4(blend(color.rgb, this.fog.toVar(), material), color.a);
+        return TSL.vec4(this.fogged(color.rgb, material), color.a);
       })();
       this.nodes.set(flat ?? this, node);
     }
@@ -110,13 +114,12 @@ function filtered<Texture extends THREE.Texture>(texture: Texture): Texture {
   return texture;
 }
 
-/** What lies behind a surface has its fog already, so only a surface that covers it adds light. */
-function blend(color: THREE.Node<"vec3">, fog: Color, material: THREE.Material) {
-  const { blending, blendDst } = material;
-  if (blending === THREE.MultiplyBlending) return TSL.mix(TSL.vec3(1), color, fog.a);
+/** As `neutral` and `covers` of brume_fog_surface. */
+function blendingOf({ blending, blendDst }: THREE.Material) {
+  if (blending === THREE.MultiplyBlending) return TSL.vec2(1, 0);
   const covers =
     blending === THREE.CustomBlending
       ? blendDst !== THREE.OneFactor
       : blending !== THREE.AdditiveBlending && blending !== THREE.SubtractiveBlending;
-  return covers ? color.mul(fog.a).add(fog.rgb) : color.mul(fog.a);
+  return TSL.vec2(0, Number(covers));
 }

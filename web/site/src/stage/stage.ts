@@ -4,7 +4,7 @@ import { noiseTexture } from "./noise.js";
 import { Orbit } from "./orbit.js";
 
 /** More pixels than this cost frames, and show little more. */
-const MOST_PIXELS = 2560 * 1440;
+const MOST_PIXELS = 1920 * 1200;
 
 /** The app, its camera and its fog, which all scenes share. */
 export class Stage {
