@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(brume VERSION 0.1.0 DESCRIPTION "Real-time volumetric fog for Vulkan" LANGUAGES C CXX)
+project(brume VERSION 0.2.0 DESCRIPTION "Real-time volumetric fog for any engine" LANGUAGES C CXX)
 
 option(BRUME_STATIC "Build the libraries as static archives" OFF)
 option(BRUME_VULKAN "Give libbrume its Vulkan back end; otherwise it is the planner alone" ON)
