@@ -26,7 +26,7 @@ add_library(brume_scene STATIC
     gltf/model.cpp gltf/nodes.cpp gltf/primitive.cpp gltf/writer.cpp
     godot/animation.cpp godot/clip.cpp godot/environment.cpp godot/importer.cpp godot/lights.cpp
     godot/mapping.cpp godot/meshes.cpp godot/project.cpp godot/reader.cpp godot/shapes.cpp
-    godot/sky.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp godot/uniforms.cpp
+    godot/sky.cpp godot/sky_fit.cpp godot/text.cpp godot/textures.cpp godot/tree.cpp godot/uniforms.cpp
     godot/viewpoint.cpp godot/volumes.cpp
     toml/entries.cpp toml/hex_color.cpp toml/keyframes.cpp toml/keys.cpp toml/parser.cpp
     toml/reader.cpp toml/store.cpp toml/value_text.cpp toml/writer.cpp

@@ -1,25 +1,24 @@
 #include "stage/sky_light.hpp"
 
 #include "scene/godot/mapping.hpp"
+#include "scene/godot/sky_fit.hpp"
 #include "scene/images/image.hpp"
 
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
+#include <glm/ext/matrix_transform.hpp>
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <numbers>
-#include <numeric>
 
 namespace brume::stage {
 namespace {
 
-// The sky is summed in cells of longitude and latitude. A gradient changes fast at the horizon.
-constexpr std::size_t sky_columns = 32;
-constexpr std::size_t sky_rows = 64;
-constexpr float pi = std::numbers::pi_v<float>;
+using scene::basis_at;
+using scene::for_cells;
+using scene::sky_columns;
+using scene::sky_rows;
 
 // Every texel counts, since most of a panorama's light may be in a few.
 std::vector<glm::vec3> thumbnail_of(const scene::Texture& panorama) {
@@ -62,62 +61,6 @@ glm::vec3 gradient_at(const scene::Background& sky, float y) {
                   : glm::mix(sky.ground, sky.horizon, std::pow(1 + y, 16.0F));
 }
 
-std::array<float, 9> basis_at(const glm::vec3& d) {
-    return {0.2820948F,
-            0.4886025F * d.y,
-            0.4886025F * d.z,
-            0.4886025F * d.x,
-            1.0925484F * d.x * d.y,
-            1.0925484F * d.y * d.z,
-            0.3153916F * (3 * d.z * d.z - 1),
-            1.0925484F * d.x * d.z,
-            0.5462742F * (d.x * d.x - d.y * d.y)};
-}
-
-// Calls visit(cell, direction, steradians) for each cell.
-template <typename Visit>
-void for_cells(float rotation_degrees, Visit visit) {
-    std::array<glm::vec2, sky_columns> headings{};
-    for (std::size_t column = 0; column < sky_columns; ++column) {
-        const float turns =
-            (static_cast<float>(column) + 0.5F) / sky_columns - 0.5F - rotation_degrees / 360;
-        headings[column] = {std::sin(2 * pi * turns), -std::cos(2 * pi * turns)};
-    }
-    for (std::size_t row = 0; row < sky_rows; ++row) {
-        const float top = std::cos(pi * static_cast<float>(row) / sky_rows);
-        const float bottom = std::cos(pi * static_cast<float>(row + 1) / sky_rows);
-        const float y = 0.5F * (top + bottom);
-        for (std::size_t column = 0; column < sky_columns; ++column) {
-            const glm::vec2 level = headings[column] * std::sqrt(1 - y * y);
-            visit(row * sky_columns + column, glm::vec3(level.x, y, level.y),
-                  (top - bottom) * 2 * pi / sky_columns);
-        }
-    }
-}
-
-std::size_t cell_towards(const glm::vec3& d) {
-    const auto row =
-        static_cast<std::size_t>(std::acos(std::clamp(d.y, -1.0F, 1.0F)) / pi * sky_rows);
-    const auto column =
-        static_cast<std::size_t>((0.5F + std::atan2(d.x, -d.z) / (2 * pi)) * sky_columns);
-    return std::min(row, sky_rows - 1) * sky_columns + column % sky_columns;
-}
-
-std::vector<glm::vec3> blur_cells(const std::vector<glm::vec3>& cells, float blur) {
-    // A sun in a panorama is a small spot in Godot's fog, but would ring through a smooth fit.
-    const glm::vec3 brightest = 8.0F * std::accumulate(cells.begin(), cells.end(), glm::vec3(0)) /
-                                static_cast<float>(cells.size());
-    const scene::godot::SkyRadiance sky = [&](const glm::vec3& d) {
-        return cells[cell_towards(d)];
-    };
-    std::vector<glm::vec3> result(cells.size());
-    for_cells(0, [&](std::size_t cell, const glm::vec3& direction, float /*steradians*/) {
-        const glm::vec3 radiance = scene::godot::blurred(sky, direction, blur);
-        result[cell] = cell < sky_columns ? radiance : glm::min(radiance, brightest);
-    });
-    return result;
-}
-
 // The global fog's, or failing that the mean of the volumes'.
 float typical_density(const scene::Scene& scene) {
     if (scene.fog.density > 0 || scene.volumes.empty()) {
@@ -129,43 +72,6 @@ float typical_density(const scene::Scene& scene) {
     }
     return sum / static_cast<float>(scene.volumes.size());
 }
-
-// Weighted least squares, by the normal equations.
-class HarmonicFit {
-public:
-    void add(const glm::vec3& direction, const glm::vec3& radiance, double weight) {
-        const std::array<float, 9> basis = basis_at(direction);
-        for (std::size_t i = 0; i < 9; ++i) {
-            sums_[i] += glm::dvec3(radiance) * (weight * basis[i]);
-            for (std::size_t j = 0; j < 9; ++j) {
-                products_[i][j] += weight * basis[i] * basis[j];
-            }
-        }
-    }
-
-    // The matrix is positive definite, so elimination needs no pivoting.
-    SkyLight::Harmonics solve() && {
-        for (std::size_t pivot = 0; pivot < 9; ++pivot) {
-            for (std::size_t i = 0; i < 9; ++i) {
-                const double factor =
-                    i == pivot ? 0 : products_[i][pivot] / products_[pivot][pivot];
-                sums_[i] -= factor * sums_[pivot];
-                for (std::size_t j = 0; j < 9; ++j) {
-                    products_[i][j] -= factor * products_[pivot][j];
-                }
-            }
-        }
-        SkyLight::Harmonics result{};
-        for (std::size_t i = 0; i < 9; ++i) {
-            result[i] = sums_[i] / products_[i][i];
-        }
-        return result;
-    }
-
-private:
-    std::array<std::array<double, 9>, 9> products_{};
-    std::array<glm::dvec3, 9> sums_{};
-};
 
 } // namespace
 
@@ -228,35 +134,18 @@ SkyLight::Harmonics SkyLight::godot_harmonics(const scene::Scene& scene, const s
     const float blur = scene::godot::sky_blur(typical_density(scene));
     if (std::vector<glm::vec3> cells = cells_of(scene.background);
         cells != sharp_ || blur != blur_) {
-        blurred_ = blur_cells(cells, blur);
+        blurred_ = scene::godot::blur_cells(cells, blur);
         sharp_ = std::move(cells);
         blur_ = blur;
     }
-    const glm::vec3 overhead =
-        std::accumulate(blurred_.begin(), blurred_.begin() + sky_columns, glm::vec3(0)) /
-        static_cast<float>(sky_columns);
-
-    // Weights fall smoothly away from the camera's axis, so that the light changes smoothly as it
-    // turns. They stay wider than a cell, and never reach 0.
     const float half_fov =
         scene.camera.ortho_height ? 0 : glm::radians(scene.camera.fov_degrees / 2);
-    const float spread = 1 - std::cos(std::max(half_fov, 2 * pi / sky_columns));
-    const glm::vec3 forward = -pose.world_from_camera[2];
-    const float g = scene.fog.anisotropy;
-    HarmonicFit fit;
-    for_cells(scene.background.rotation_degrees,
-              [&](std::size_t cell, const glm::vec3& direction, float steradians) {
-                  const glm::vec3 ray = g < 0 ? -direction : direction;
-                  const float weight = std::exp((glm::dot(ray, forward) - 1) / spread);
-                  fit.add(ray, scene::godot::sky_light(overhead, blurred_[cell], g),
-                          steradians * (weight + 1e-3 * spread));
-              });
-
-    // libbrume multiplies band l by g to the power l. Near g = 0 only the first is left.
-    Harmonics result = std::move(fit).solve();
-    const float per_band = std::abs(g) > 1e-3F ? 1 / g : 0;
-    for (std::size_t i = 0; i < result.size(); ++i) {
-        result[i] *= scene.background.intensity * (i > 0 ? per_band : 1) * (i > 3 ? per_band : 1);
+    const glm::mat3 world_from_sky(glm::rotate(
+        glm::mat4(1), glm::radians(scene.background.rotation_degrees), glm::vec3(0, 1, 0)));
+    Harmonics result = scene::godot::fit_sky_light(blurred_, world_from_sky, scene.fog.anisotropy,
+                                                   -pose.world_from_camera[2], half_fov);
+    for (glm::vec3& coefficient : result) {
+        coefficient *= scene.background.intensity;
     }
     return result;
 }

@@ -1,16 +1,16 @@
 // The light that a scene's sky sheds on its fog.
 #pragma once
 
+#include "scene/base/sky_cells.hpp"
 #include "scene/data/pose.hpp"
 
-#include <array>
 #include <vector>
 
 namespace brume::stage {
 
 class SkyLight {
 public:
-    using Harmonics = std::array<glm::vec3, 9>; // As brume_fog::sky_harmonics.
+    using Harmonics = scene::Harmonics;
 
     // The background's radiance.
     Harmonics harmonics(const scene::Background& background);

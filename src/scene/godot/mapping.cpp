@@ -23,6 +23,28 @@ float share_after_rounding(float value, float steps, bool is_even) {
     return (is_even || count < 1 ? std::floor(count) : count - 0.5F) / count;
 }
 
+// Integers wrap round.
+double as_type(double number, brume_uniform_type type) {
+    if (type == BRUME_UNIFORM_FLOAT) {
+        return number;
+    }
+    if (type == BRUME_UNIFORM_BOOL) {
+        return number != 0 ? 1 : 0;
+    }
+    const auto whole = static_cast<std::int64_t>(std::abs(number) < 0x1p62 ? number : 0);
+    return type == BRUME_UNIFORM_UINT ? static_cast<double>(static_cast<std::uint32_t>(whole))
+                                      : static_cast<double>(static_cast<std::int32_t>(whole));
+}
+
+bool is_plain(const brume_uniform_info& info) {
+    return info.array_size == 0 && info.columns == 1;
+}
+
+// One integer gives a bvec its bits.
+bool is_bit_set(std::size_t number_count, const brume_uniform_info& info) {
+    return is_plain(info) && info.type == BRUME_UNIFORM_BOOL && info.rows > 1 && number_count == 1;
+}
+
 } // namespace
 
 float intensity_of_energy(float energy) {
@@ -95,6 +117,59 @@ Medium after_rounding(const Medium& medium, bool is_even) {
     };
     return {medium.density * density_share, rounded(medium.albedo, {2047, 2047, 1023}),
             rounded(medium.emission, {511, 511, 255})};
+}
+
+// To a compiled shader that hint looks like no hint, so it is sought in the text. An include may
+// hide it.
+bool may_keep_srgb(std::string_view code, std::string_view name) {
+    constexpr std::string_view hint = "color_conversion_disabled";
+    std::size_t start = 0;
+    for (std::size_t at = code.find(hint); at != std::string_view::npos;
+         at = code.find(hint, start)) {
+        const std::string_view before = code.substr(start, at - start);
+        if (before.substr(before.rfind(';') + 1).find(name) != std::string_view::npos) {
+            return true;
+        }
+        start = at + hint.size();
+    }
+    return code.find("#include") != std::string_view::npos;
+}
+
+bool reads_as_zero(std::size_t number_count, const brume_uniform_info& info) {
+    return is_plain(info) && !is_bit_set(number_count, info) &&
+           (number_count == 0 || (number_count == 1) != (info.rows == 1));
+}
+
+std::vector<double> fitted_numbers(const std::vector<double>& numbers, std::size_t given,
+                                   const brume_uniform_info& info) {
+    std::vector<double> fitted;
+    if (is_bit_set(numbers.size(), info)) {
+        const auto bits = static_cast<std::uint32_t>(as_type(numbers[0], BRUME_UNIFORM_UINT));
+        for (std::uint32_t bit = 0; bit < info.rows; ++bit) {
+            fitted.push_back((bits >> bit) & 1U);
+        }
+        return fitted;
+    }
+    const std::size_t wanted = std::size_t{info.rows} * info.columns;
+    // A flat list of numbers fills vectors in order.
+    const std::size_t flat =
+        info.array_size > 0 ? wanted : std::max<std::size_t>(numbers.size(), 1);
+    const std::size_t stride = given == 1 ? flat : given;
+    const std::size_t given_rows = stride == 16 ? 4 : stride == 9 ? 3 : info.rows;
+    const std::size_t count =
+        std::min<std::size_t>(numbers.size() / stride, std::max(info.array_size, 1U));
+    for (std::size_t element = 0; element < count; ++element) {
+        for (std::size_t i = 0; i < wanted; ++i) {
+            const std::size_t column = i / info.rows;
+            const std::size_t row = i % info.rows;
+            const std::size_t from = (column * given_rows) + row;
+            const double missing = info.columns > 1 && row == column ? 1 : 0;
+            fitted.push_back(from < stride && row < given_rows
+                                 ? as_type(numbers[(element * stride) + from], info.type)
+                                 : missing);
+        }
+    }
+    return fitted;
 }
 
 // Godot takes the nearest of eight layers, from the third for thin fog to the last at density 1.

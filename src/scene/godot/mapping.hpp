@@ -2,12 +2,16 @@
 // files or nodes, so that code inside Godot can use it too. Colours are linear.
 #pragma once
 
+#include <brume/common.h>
+
 #include <glm/ext/vector_float3.hpp>
 #include <glm/ext/vector_int2.hpp>
 
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string_view>
+#include <vector>
 
 namespace brume::scene::godot {
 
@@ -55,6 +59,19 @@ struct Medium {
 // A FogMaterial as Godot draws it, after rounding it down to small integers. That dims faint fog
 // and drops the faintest. `is_even`: it has one density throughout, so the loss is not an average.
 Medium after_rounding(const Medium& medium, bool is_even);
+
+// ---- Shader parameters ----
+
+// Godot decodes a Color for any uniform but one with color_conversion_disabled.
+bool may_keep_srgb(std::string_view code, std::string_view name);
+
+// A number for a vector does, and so does a vector for a number.
+bool reads_as_zero(std::size_t number_count, const brume_uniform_info& info);
+
+// Any other value, padded, trimmed and converted. `given` numbers make one element. What is missing
+// is 0, or from the identity for a matrix. Empty if the uniform is to keep its default.
+std::vector<double> fitted_numbers(const std::vector<double>& numbers, std::size_t given,
+                                   const brume_uniform_info& info);
 
 // ---- Sky ----
 

@@ -16,22 +16,6 @@ namespace {
 constexpr std::array<std::string_view, 4> parameter_groups{"shader_parameter", "shader_param",
                                                            "shader_uniform", "param"};
 
-// Godot decodes a Color for any uniform but one with color_conversion_disabled. To a compiled
-// shader that hint looks like no hint, so it is sought in the text. An include may hide it.
-bool may_keep_srgb(std::string_view code, std::string_view name) {
-    constexpr std::string_view hint = "color_conversion_disabled";
-    std::size_t start = 0;
-    for (std::size_t at = code.find(hint); at != std::string_view::npos;
-         at = code.find(hint, start)) {
-        const std::string_view before = code.substr(start, at - start);
-        if (before.substr(before.rfind(';') + 1).find(name) != std::string_view::npos) {
-            return true;
-        }
-        start = at + hint.size();
-    }
-    return code.find("#include") != std::string_view::npos;
-}
-
 // How many numbers make one element of a Packed...Array, or of anything else.
 std::size_t element_size(const Value& value) {
     if (value.text == "PackedColorArray" || value.text == "PackedVector4Array") {
