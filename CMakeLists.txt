@@ -8,6 +8,7 @@ option(BRUME_BUILD_TOOLS "Build the brume command (needs the compiler)" ${PROJEC
 option(BRUME_BUILD_RENDERER "Let the command draw; otherwise it has only check and compile" ON)
 option(BRUME_BUILD_VIEWER "Give the command its window (needs GLFW and Dear ImGui)" ON)
 option(BRUME_BUILD_VDB "Let the command read .vdb files (needs OpenVDB)" ON)
+option(BRUME_BUILD_GODOT "Offer the target godot_addon (needs the compiler)" ${BRUME_BUILD_TOOLS})
 option(BRUME_BUILD_TESTS "Build the tests (needs the tools)" OFF)
 option(BRUME_BUILD_FUZZERS "Build the libFuzzer targets (needs clang and BRUME_STATIC)" OFF)
 option(BRUME_SANITIZE "Build under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -60,6 +61,10 @@ endif()
 
 if(BRUME_BUILD_COMPILER)
     add_subdirectory(src/language)
+endif()
+
+if(BRUME_BUILD_GODOT)
+    add_subdirectory(src/godot)
 endif()
 
 if(BRUME_BUILD_TOOLS)

@@ -35,12 +35,10 @@ public:
 
     // The matrix is positive definite, so elimination needs no pivoting.
     Harmonics solve() && {
-        for (std::size_t std::numbers::pi_v<float> vot = 0; std::numbers::pi_v<float> vot < 9;
-             ++pivot) {
+        for (std::size_t pivot = 0; pivot < 9; ++pivot) {
             for (std::size_t i = 0; i < 9; ++i) {
-                const double factor = i == std::numbers::pi_v<float> vot
-                                          ? 0
-                                          : products_[i][pivot] / products_[pivot][pivot];
+                const double factor =
+                    i == pivot ? 0 : products_[i][pivot] / products_[pivot][pivot];
                 sums_[i] -= factor * sums_[pivot];
                 for (std::size_t j = 0; j < 9; ++j) {
                     products_[i][j] -= factor * products_[pivot][j];
