@@ -53,6 +53,13 @@ brume_caps caps_of(const Variant& device) {
     return caps;
 }
 
+Variant bytecode_of(std::span<const std::uint32_t> code) {
+    const Variant driver =
+        Variant::singleton("RenderingServer"_name).call("get_current_rendering_driver_name"_name);
+    const std::vector<std::uint32_t> spared = with_idle_constant(code);
+    return std::as_bytes(driver.text() == "vulkan" ? spared : code);
+}
+
 } // namespace
 
 Owned::Owned(Device& device, const Variant& made) : device_(&device), rid_(made.as<Rid>()) {
@@ -96,17 +103,24 @@ void Device::collect() {
 Owned Device::make_shader(const char* name, std::span<const std::uint32_t> vertex,
                           std::span<const std::uint32_t> fragment) {
     const Variant spirv = Variant::instance_of("RDShaderSPIRV"_name);
-    spirv.set("bytecode_vertex"_name, std::as_bytes(vertex))
-        .set("bytecode_fragment"_name, std::as_bytes(fragment));
-    return {*this, call("shader_create_from_spirv"_name, spirv, name)};
+    spirv.set("bytecode_vertex"_name, bytecode_of(vertex))
+        .set("bytecode_fragment"_name, bytecode_of(fragment));
+    const Variant compiled = call("shader_compile_binary_from_spirv"_name, spirv, name);
+    // Godot takes gl_SampleMask for colour output number -1, and would ask for an attachment for
+    // it. The set of outputs is among the first words of what it has compiled.
+    constexpr std::size_t header_bytes = 64;
+    constexpr std::uint32_t color_and_sample_mask = 0x80000001;
+    for (std::size_t at = 0; at < header_bytes && at + 4 <= compiled.size(); at += 4) {
+        if (compiled.call("decode_u32"_name, at).as<std::uint32_t>() == color_and_sample_mask) {
+            compiled.call("encode_u32"_name, at, 1);
+        }
+    }
+    return {*this, call("shader_create_from_bytecode"_name, compiled)};
 }
 
 ComputePipeline Device::make_pipeline(const char* name, std::span<const std::uint32_t> code) {
     const Variant spirv = Variant::instance_of("RDShaderSPIRV"_name);
-    const Variant driver =
-        Variant::singleton("RenderingServer"_name).call("get_current_rendering_driver_name"_name);
-    const std::vector<std::uint32_t> spared = with_idle_constant(code);
-    spirv.set("bytecode_compute"_name, std::as_bytes(driver.text() == "vulkan" ? spared : code));
+    spirv.set("bytecode_compute"_name, bytecode_of(code));
     ComputePipeline made{Owned(*this, call("shader_create_from_spirv"_name, spirv, name))};
     made.pipeline = call("compute_pipeline_create"_name, made.shader.get()).as<Rid>();
     if (made.pipeline == Rid::none) {

@@ -12,8 +12,8 @@ namespace brume::godot {
 // before it binds it to write, so this declares no storage image read-only.
 std::vector<std::uint32_t> with_writable_images(const brume_kernel& kernel);
 
-// Godot's Vulkan driver runs an optimiser that breaks the larger kernels. It spares any compute
-// shader that has a specialisation constant, so this adds one that nothing reads.
+// Godot's Vulkan driver runs an optimiser that breaks some kernels. It spares a shader that has a
+// specialisation constant and is given no value for it, so this adds one that nothing reads.
 std::vector<std::uint32_t> with_idle_constant(std::span<const std::uint32_t> spirv);
 
 } // namespace brume::godot

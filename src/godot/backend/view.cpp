@@ -138,7 +138,7 @@ Rid View::draw_pipeline(const brume_kernel& kernel, Rid framebuffer, bool dims_l
     Rid& pipeline = pipelines.by_framebuffer_format[format.as<std::int64_t>()];
     if (pipeline == Rid::none) {
         constexpr int no_vertex_format = -1;
-        constexpr int triangles = 3;
+        constexpr int triangles = 5;
         const Variant samples = Variant::instance_of("RDPipelineMultisampleState"_name);
         samples.set("sample_count"_name,
                     device_.call("framebuffer_format_get_texture_samples"_name, format));

@@ -73,8 +73,8 @@ void Camera::read(const Variant& from, const Project& project) {
     map_spread = amount_of(from, "map_spread"_name);
     const int level = settings.get("quality"_name).as<int>();
     method = level > BRUME_QUALITY_HIGH ? BRUME_METHOD_REFERENCE : BRUME_METHOD_FROXEL;
-    quality =
-        static_cast<brume_quality>(std::clamp<int>(level, BRUME_QUALITY_LOW, BRUME_QUALITY_HIGH));
+    quality = level > BRUME_QUALITY_HIGH ? BRUME_QUALITY_MEDIUM
+                                         : static_cast<brume_quality>(std::max(level, 0));
     fog = brume_default_fog();
     read_environment(environment, fog);
     fog.sky_affect *= from.get("fogs_background"_name).as<float>();
@@ -97,8 +97,12 @@ void Camera::read_ambient(const Variant& from, const Variant& environment) {
         glm::transpose(from.get("sky_basis"_name).exactly<glm::mat3>(Type::basis));
     store(fog.sky_middle, world_from_sky[2]);
     if (has_sky_light_) {
-        const auto& harmonics = sky_light_.of(
-            panorama, {world_from_sky, mapping::sky_blur(fog.density), fog.anisotropy});
+        const Variant node = from.get("node"_name);
+        const glm::mat4 world_from_view = transform_of(node.as<Object*>()).matrix();
+        const auto& harmonics =
+            sky_light_.of(panorama, {world_from_sky, mapping::sky_blur(fog.density), fog.anisotropy,
+                                     -glm::normalize(glm::vec3(world_from_view[2])),
+                                     glm::radians(real_of(node, "fov"_name) / 2)});
         awaits_sky = !harmonics;
         for (std::size_t i = 0; harmonics && i < harmonics->size(); ++i) {
             store(fog.sky_harmonics[i], (*harmonics)[i] * (inject * sky_share));

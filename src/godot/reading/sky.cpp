@@ -27,13 +27,20 @@ const std::optional<scene::Harmonics>& SkyLight::of(const Variant& panorama, con
     if (job_.valid() && job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
         harmonics_ = job_.get();
     }
-    if (!job_.valid() && (panorama.as<Object*>() != panorama_.as<Object*>() || look != look_)) {
+    const bool is_new_sky =
+        panorama.as<Object*>() != panorama_.as<Object*>() || look.blur != look_.blur;
+    if (!job_.valid() && (is_new_sky || look != look_)) {
         panorama_ = panorama;
         look_ = look;
-        job_ = std::async(std::launch::async, [cells = cells_of(panorama), look] {
-            return mapping::fit_sky_light(mapping::blur_cells(cells, look.blur),
-                                          look.world_from_sky, look.anisotropy, glm::vec3(0), 0);
-        });
+        job_ = std::async(
+            std::launch::async,
+            [this, look, sharp = is_new_sky ? cells_of(panorama) : std::vector<glm::vec3>()] {
+                if (!sharp.empty()) {
+                    blurred_ = mapping::blur_cells(sharp, look.blur);
+                }
+                return mapping::fit_sky_light(blurred_, look.world_from_sky, look.anisotropy,
+                                              look.forward, look.half_fov);
+            });
     }
     return harmonics_;
 }

@@ -1,5 +1,4 @@
-// Turns a baked sky into the light that it sheds on fog. That takes milliseconds, so a thread does
-// it.
+// Turns a baked sky into the light that it sheds on fog. That is slow, so a thread does it.
 #pragma once
 
 #include "godot/reading/values.hpp"
@@ -16,6 +15,8 @@ public:
         glm::mat3 world_from_sky{1};
         float blur = 0;
         float anisotropy = 0;
+        glm::vec3 forward{}; // The camera's.
+        float half_fov = 0;
 
         bool operator==(const Look&) const = default;
     };
@@ -27,6 +28,7 @@ public:
 private:
     Variant panorama_;
     Look look_;
+    std::vector<glm::vec3> blurred_; // The job's, while there is one.
     std::future<scene::Harmonics> job_;
     std::optional<scene::Harmonics> harmonics_;
 };

@@ -13,7 +13,7 @@ namespace brume::scene::godot {
 std::vector<glm::vec3> blur_cells(const std::vector<glm::vec3>& cells, float blur);
 
 // The harmonics that libbrume scatters into Godot's light. That has more detail than nine hold, so
-// they are fitted to what a camera sees. With a `forward` of 0, all directions count alike.
+// they are fitted to what a camera sees.
 Harmonics fit_sky_light(const std::vector<glm::vec3>& blurred_cells,
                         const glm::mat3& world_from_sky, float anisotropy, const glm::vec3& forward,
                         float half_fov);

@@ -29,7 +29,7 @@ func test_turning_it_off_gives_back_what_there_was() -> void:
 	var saved := var_to_str(stage.environment)
 	await brumes()
 	expect(var_to_str(stage.environment) == saved, "the Environment is untouched")
-	expect((await godots()).get_data() == before.get_data(), "the picture is the same")
+	expect_alike(await godots(), before, "afterwards", Vector2(0.1, 1))
 
 
 func test_a_hundred_of_everything() -> void:

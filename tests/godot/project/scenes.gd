@@ -1,7 +1,7 @@
 extends "res://suite.gd"
 ## Volumes, materials, lights and the Environment look as they do in Godot's fog.
 
-const SOFT_EDGES := Vector2(4, 30)  # Godot blurs a volume's outline.
+const SOFT_EDGES := Vector2(5, 24)  # Godot blurs a volume's outline.
 
 
 func test_volumes() -> void:
@@ -166,12 +166,12 @@ func test_light_from_the_sky() -> void:
 	stage.environment.background_mode = Environment.BG_SKY
 	stage.environment.volumetric_fog_density = 0.1
 	stage.environment.volumetric_fog_ambient_inject = 1
-	var blue := await expect_godots_look("blue", Vector2(8, 20))
+	var blue := await expect_godots_look("blue", Vector2(8, 36))
 	await brumes()
 	air.sky_top_color = Color.GREEN
 	await get_tree().create_timer(0.6).timeout
 	await frames(2)
-	expect_unlike(blue, await expect_godots_look("green", Vector2(8, 20)), "the sky")
+	expect_unlike(blue, await expect_godots_look("green", Vector2(8, 36)), "the sky")
 
 
 func test_settings() -> void:
@@ -180,6 +180,8 @@ func test_settings() -> void:
 	var dense := Stage.glow(Color.BLACK)
 	dense.density = 4
 	stage.volume(dense, Vector3(-2, 0, 0))
+	stage.environment.volumetric_fog_length = 24
+	stage.settings.haze_color = Color.RED
 	var plain := await brumes()
 	var changes := {
 		physical_density = true,
@@ -187,6 +189,10 @@ func test_settings() -> void:
 		start_distance = 20.0,
 		height_falloff = 2.0,
 		self_shadow = true,
+		multiple_scattering = true,
+		extinction_tint = Color(0.3, 0.6, 1),
+		far_distance = 500.0,
+		haze_density = 0.1,
 	}
 	for property: String in changes:
 		var usual: Variant = stage.settings.get(property)

@@ -51,15 +51,13 @@ func test_other_lenses() -> void:
 # Light leaks through a spot's shadows in Godot's fog, so an omni stands in for it.
 func test_spots() -> void:
 	stage.slats()
-	stage.environment.volumetric_fog_density = 0
-	stage.volume(Stage.glow(Color.BLACK), Vector3.ZERO, Vector3(8, 5, 2))
 	var spot := stage.spot(Vector3(-1, 8, 0.5))
 	spot.spot_angle_attenuation = 0.01
-	spot.spot_angle = 50
+	spot.spot_angle = 70
 	var shadowed := await brumes()
 	# This one lights nothing in view, but has the same place.
 	var twin: SpotLight3D = spot.duplicate()
-	twin.rotate_z(1.7)
+	twin.rotate_z(2.6)
 	stage.add_child(twin)
 	expect_alike(await brumes(), shadowed, "two in one place", Vector2(1, 6))
 	twin.free()
@@ -98,6 +96,23 @@ func test_changing_the_atlases() -> void:
 	RenderingServer.directional_shadow_atlas_set_size(1024, true)
 	stage.positional_shadow_atlas_size = 0
 	await expect_godots_look("no atlas for lamps")
+
+
+# Finding the atlas must not undo a size that the game chose while it had no fog.
+func test_the_atlas_keeps_its_size() -> void:
+	stage.environment.volumetric_fog_enabled = false
+	stage.sun()
+	var memory: Array[float] = []
+	for size: int in [512, 2048]:
+		RenderingServer.directional_shadow_atlas_set_size(size, true)
+		await frames(2)
+		stage.environment.volumetric_fog_enabled = true
+		await brumes()
+		stage.environment.volumetric_fog_enabled = false
+		await frames(5)
+		memory.append(Performance.get_monitor(Performance.RENDER_TEXTURE_MEM_USED))
+	expect(memory[1] - memory[0] > 1.5 * 2048 ** 2, "its size is the game's")
+	RenderingServer.directional_shadow_atlas_set_size(1024, true)
 
 
 func test_two_viewports() -> void:

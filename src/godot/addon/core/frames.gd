@@ -81,7 +81,7 @@ func prepare(is_enabled: bool, time: float) -> void:
 	if not _is_mobile:
 		_empty_godots_fog(cameras, in_use)
 	_drawn_cameras = _cameras.duplicate()
-	RenderingServer.call_on_render_thread(_native.collect)
+	RenderingServer.call_on_render_thread(_start_drawing.bind(_nodes.has_shadowed_sun()))
 
 
 func _update_cameras(is_enabled: bool) -> void:
@@ -179,6 +179,7 @@ func _empty_godots_fog(cameras: Array[CameraState], in_use: Array[ViewportState]
 	for camera in cameras:
 		_viewport_of(camera).has_fog_map = keeps_map.get(camera.environment, true)
 	_godots_fog.empty_only(keeps_map, emptied)
+	_godots_fog.allow_filter(not is_shown or _nodes.has_disabled_settings())
 
 
 func _viewport_of(camera: CameraState) -> ViewportState:
@@ -197,6 +198,14 @@ func _needs_map(camera: CameraState) -> bool:
 	)
 
 
+# The rest is for the render thread.
+
+
+func _start_drawing(has_shadowed_sun: bool) -> void:
+	_native.collect()
+	_internals.start_frame(has_shadowed_sun)
+
+
 func _on_effect(stage: int, data: RenderData, camera_id: int) -> void:
 	var buffers := data.get_render_scene_buffers() as RenderSceneBuffersRD
 	if stage == BEFORE_SHADOWS:
@@ -205,7 +214,7 @@ func _on_effect(stage: int, data: RenderData, camera_id: int) -> void:
 		if camera and buffers and buffers.get_render_target() in _by_render_target:
 			camera.was_drawn = true
 			_current = _by_render_target[buffers.get_render_target()]
-			_internals.before_shadows(_current, _native.shadow_kinds(camera_id), data, is_shown)
+			_internals.before_shadows(_current, _native.shadow_kinds(camera_id), is_shown)
 		return
 	# Materials that read the screen must find fog in it, so it is drawn before Godot's copy. But if
 	# specular light is kept apart, as for subsurface scattering, it must wait until that is added.

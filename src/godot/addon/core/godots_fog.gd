@@ -3,6 +3,9 @@ extends RefCounted
 ## Empties Godot's own fog, and puts it back. It speaks only to the RenderingServer, so nothing that
 ## a scene saves is changed.
 
+const FILTER_SETTING := "rendering/environment/volumetric_fog/use_filter"
+
+var _filters := true
 var _environments: Dictionary[Environment, bool] = {}
 var _volumes: Dictionary[FogVolume, bool] = {}  # Whether each is emptied.
 var _viewports: Array[Viewport] = []
@@ -34,6 +37,14 @@ func empty_only(environments: Dictionary[Environment, bool], viewports: Array[Vi
 		_viewports = viewports
 		for volume in _volumes:
 			_update_volume(volume, volume.get_viewport() in viewports)
+
+
+## Godot's blur of an empty grid only takes time. It is one switch for all worlds.
+func allow_filter(is_allowed: bool) -> void:
+	if is_allowed != _filters:
+		_filters = is_allowed
+		var is_wanted: bool = ProjectSettings.get_setting_with_override(FILTER_SETTING)
+		RenderingServer.environment_set_volumetric_fog_filter_active(is_allowed and is_wanted)
 
 
 func _update_volume(volume: FogVolume, empties: bool) -> void:

@@ -13,6 +13,8 @@ const ViewportState := preload("viewport.gd")
 const TESTED_VERSIONS: Array[String] = ["4.6"]
 const ALLOW_UNTESTED_SETTING := "brume/allow_untested_godot"
 
+const SUN_SETTINGS := "rendering/lights_and_shadows/directional_shadow/"
+
 const MARKED_SLOTS := 64
 const MOST_SERIALS := 4096  # Between two effects. Threads that load resources take some too.
 const MOST_MISSES := 8  # Frames in a row, before giving up.
@@ -41,28 +43,67 @@ const LIGHT_LAYOUT := {
 	entry_rows = 12, position_row = 0, direction_row = 1, cone_row = 3, rectangle_row = 4
 }
 
-const SUN_ATLAS_SIZE_SHADER := """#version 450
-#define MAX_VIEWS 2
-#include "godot/scene_data_inc.glsl"
-layout(binding = 0, std140) uniform Scene { SceneData scene; };
-layout(binding = 1, std430) buffer Result { float size; };
-void main() { size = 1.0 / scene.directional_shadow_pixel_size.x; }"""
-
 ## Why brume cannot go on, or "".
 var problem := ""
 
 var _device := RenderingServer.get_rendering_device()
 var _marker: RID
-var _slots := PackedInt64Array()
-var _first_serial := 0  # 0 while nothing is sought.
+var _watch: Watch
 var _seeks_sun_atlas := false
 var _seeks_lamp_atlas := false
 var _sun_atlas: RID
 var _sun_atlas_misses := 0
 var _dropped_sun_atlas := false
-var _sun_atlas_is_16_bit: bool = ProjectSettings.get_setting_with_override(
-	"rendering/lights_and_shadows/directional_shadow/16_bits"
-)
+# No call tells the size of the sun's atlas, which the project may change. So whole frames are
+# watched too, with fog or without, for every atlas that might be the sun's.
+var _frame_watch: Watch
+var _seen_atlases: Dictionary[RID, RDTextureFormat] = {}
+var _awaits_atlas := true
+
+
+## Finds the textures that are made between its start and its stop.
+class Watch:
+	var _device := RenderingServer.get_rendering_device()
+	var _marker: RID
+	var _slots := PackedInt64Array()
+	var _first_serial := 0  # 0 while it is stopped.
+
+	func _init(marker: RID) -> void:
+		_marker = marker
+
+	func start() -> void:
+		var view := RDTextureView.new()
+		var marks: Array[RID] = [_device.texture_create_shared(view, _marker)]
+		# If the next slot is the same as last time, so are those after it.
+		if _slots.is_empty() or _slots[0] != _slot_of(marks[0]):
+			while marks.size() < MARKED_SLOTS:
+				marks.append(_device.texture_create_shared(view, _marker))
+			_slots = marks.map(_slot_of)
+		marks.reverse()
+		for mark in marks:
+			_device.free_rid(mark)
+		_first_serial = rid_allocate_id()
+
+	func stop() -> Array[RID]:
+		var textures: Array[RID] = []
+		if _first_serial == 0:
+			return textures
+		var end_serial := mini(rid_allocate_id() + 2, _first_serial + MOST_SERIALS)
+		for index in _slots.size():
+			if index > textures.size() + 3:  # Slots are taken in order.
+				break
+			for serial in range(_first_serial, end_serial):
+				if _device.texture_is_valid(rid_of(serial, _slots[index])):
+					textures.append(rid_of(serial, _slots[index]))
+					break
+		_first_serial = 0
+		return textures
+
+	static func rid_of(serial: int, slot: int) -> RID:
+		return rid_from_int64(serial << 32 | slot)
+
+	static func _slot_of(rid: RID) -> int:
+		return rid.get_id() & 0xFFFFFFFF
 
 
 static func version_problem() -> String:
@@ -76,11 +117,9 @@ static func version_problem() -> String:
 func prepare(viewport: ViewportState) -> void:
 	if viewport.wants_new_lamp_atlas:
 		viewport.wants_new_lamp_atlas = false
-		var size := viewport.node.positional_shadow_atlas_size
-		var is_16_bit := viewport.node.positional_shadow_atlas_16_bits
-		for passing_size: int in [0, size]:
+		for passing_size: int in [0, viewport.lamp_atlas_size]:
 			RenderingServer.viewport_set_positional_shadow_atlas_size(
-				viewport.node.get_viewport_rid(), passing_size, is_16_bit
+				viewport.node.get_viewport_rid(), passing_size, viewport.lamp_atlas_is_16_bit
 			)
 
 
@@ -97,9 +136,11 @@ func open(native: Native, is_mobile: bool) -> void:
 	format.format = RenderingDevice.DATA_FORMAT_R8_UNORM
 	format.usage_bits = RenderingDevice.TEXTURE_USAGE_SAMPLING_BIT
 	_marker = _device.texture_create(format, RDTextureView.new())
-	_start_watching()
+	_watch = Watch.new(_marker)
+	_frame_watch = Watch.new(_marker)
+	_watch.start()
 	var planted := _device.texture_create(format, RDTextureView.new())
-	if planted not in _stop_watching():
+	if planted not in _watch.stop():
 		problem = "this Godot numbers its textures in another way"
 	_device.free_rid(planted)
 	var buffers := {} if problem else _find_light_buffers(is_mobile)
@@ -113,10 +154,19 @@ func close() -> void:
 	_device.free_rid(_marker)
 
 
+func start_frame(has_shadowed_sun: bool) -> void:
+	if _note_atlases(_frame_watch.stop()):
+		_awaits_atlas = false
+	if _forget_gone_atlases():
+		_awaits_atlas = true
+		_sun_atlas_misses = 0  # It may have been the sun's, and its next size is not known.
+	if _awaits_atlas and has_shadowed_sun and not _device.texture_is_valid(_sun_atlas):
+		_frame_watch.start()
+
+
 ## Before Godot draws shadows. [param kinds] has the Native.ShadowKind bits of those it will draw.
-func before_shadows(viewport: ViewportState, kinds: int, data: RenderData, is_shown: bool) -> void:
-	var sun_atlas_was_replaced := _has_gone(_sun_atlas)
-	if sun_atlas_was_replaced:
+func before_shadows(viewport: ViewportState, kinds: int, is_shown: bool) -> void:
+	if _has_gone(_sun_atlas):
 		_sun_atlas = RID()
 	if _has_gone(viewport.lamp_atlas):
 		viewport.lamp_atlas = RID()
@@ -128,30 +178,28 @@ func before_shadows(viewport: ViewportState, kinds: int, data: RenderData, is_sh
 		and viewport.lamp_atlas_size > 0
 		and not viewport.lamp_atlas.is_valid()
 	)
-	# If the project has just changed the atlas, Godot is about to make it in any case.
-	if _seeks_sun_atlas and not sun_atlas_was_replaced:
-		_drop_sun_atlas(data)
+	# At the first try, Godot may be about to make it in any case.
+	if _seeks_sun_atlas and _sun_atlas_misses > 0:
+		_drop_sun_atlas()
 	if not is_shown:
 		viewport.fog_map_misses = 0
 	var seeks_fog_map := viewport.has_fog_map and not viewport.fog_map.is_valid()
 	if _seeks_sun_atlas or _seeks_lamp_atlas or seeks_fog_map:
-		_start_watching()
+		_watch.start()
 
 
 ## After Godot has drawn shadows and its own fog. It fills in the viewport's textures.
 func after_shadows(viewport: ViewportState) -> void:
 	if _has_gone(viewport.fog_map):
 		viewport.fog_map = RID()
-	var atlases: Array[RID] = []
-	for texture in _stop_watching():
-		var format := _device.texture_get_format(texture)
-		if _is_atlas(format) and not _device.texture_is_shared(texture):
-			atlases.append(texture)
-		elif _is_fog_map(format) and viewport.has_fog_map:
+	var textures := _watch.stop()
+	var atlases := _note_atlases(textures)
+	for texture in textures:
+		if viewport.has_fog_map and _is_fog_map(_device.texture_get_format(texture)):
 			viewport.fog_map = texture
 	if _seeks_sun_atlas:
-		_take_sun_atlas(atlases)
-	elif _seeks_lamp_atlas:
+		_take_sun_atlas(viewport, atlases)
+	if _seeks_lamp_atlas and not (_seeks_sun_atlas and not _sun_atlas.is_valid()):
 		_take_lamp_atlas(viewport, atlases)
 	viewport.sun_atlas = _sun_atlas
 	if viewport.has_fog_map:
@@ -160,16 +208,19 @@ func after_shadows(viewport: ViewportState) -> void:
 		problem = "Godot's fog map was not found"
 
 
-# The two atlases look alike, so only one is taken from a frame.
-func _take_sun_atlas(atlases: Array[RID]) -> void:
-	var formats := atlases.map(_format_number_of)
-	if formats and formats.min() == formats.max():
-		_sun_atlas_is_16_bit = formats[0] == RenderingDevice.DATA_FORMAT_D16_UNORM
-	# If Godot was not led to make it, a lone new atlas could be the lamps'.
-	if atlases.size() == 1 and (_dropped_sun_atlas or not _seeks_lamp_atlas):
-		_sun_atlas = atlases[0]
+# If the two atlases are new and alike, neither is taken, and they are made again one at a time.
+func _take_sun_atlas(viewport: ViewportState, atlases: Array[RID]) -> void:
+	var candidates := atlases
+	# If Godot was not led to make it, even a lone new atlas could be the lamps'.
+	if _seeks_lamp_atlas and (atlases.size() > 1 or not _dropped_sun_atlas):
+		candidates = atlases.filter(func(one: RID) -> bool: return not _could_be_lamps(viewport, one))
+	if candidates.size() == 1:
+		_sun_atlas = candidates[0]
 	_dropped_sun_atlas = false
-	_sun_atlas_misses = 0 if _sun_atlas.is_valid() else _sun_atlas_misses + 1
+	if _sun_atlas.is_valid():
+		_sun_atlas_misses = 0
+	else:
+		_sun_atlas_misses = _sun_atlas_misses + 1 if atlases.is_empty() else 1
 	if _sun_atlas_misses > MOST_MISSES:
 		problem = "Godot's directional shadow atlas was not found"
 
@@ -177,7 +228,7 @@ func _take_sun_atlas(atlases: Array[RID]) -> void:
 # Godot makes none until a lamp with shadows is in view, so there is no giving up.
 func _take_lamp_atlas(viewport: ViewportState, atlases: Array[RID]) -> void:
 	for atlas in atlases:
-		if _device.texture_get_format(atlas).width == viewport.lamp_atlas_size:
+		if atlas != _sun_atlas and _could_be_lamps(viewport, atlas):
 			viewport.lamp_atlas = atlas
 			viewport.lamp_atlas_misses = 0
 			return
@@ -185,74 +236,41 @@ func _take_lamp_atlas(viewport: ViewportState, atlases: Array[RID]) -> void:
 	viewport.lamp_atlas_misses += 1
 
 
-# It is drawn anew for each viewport, so nothing is lost. No call tells its size, which the project
-# may have changed; the scene's uniforms do.
-func _drop_sun_atlas(data: RenderData) -> void:
-	var source := RDShaderSource.new()
-	source.source_compute = SUN_ATLAS_SIZE_SHADER
-	var shader := _device.shader_create_from_spirv(_device.shader_compile_spirv_from_source(source))
-	if not shader.is_valid():
-		problem = "this Godot's scene uniforms have another form"
-		return
-	var result := _device.storage_buffer_create(4)
-	var uniforms: Array[RDUniform] = [RDUniform.new(), RDUniform.new()]
-	uniforms[0].uniform_type = RenderingDevice.UNIFORM_TYPE_UNIFORM_BUFFER
-	uniforms[0].add_id(data.get_render_scene_data().get_uniform_buffer())
-	uniforms[1].uniform_type = RenderingDevice.UNIFORM_TYPE_STORAGE_BUFFER
-	uniforms[1].binding = 1
-	uniforms[1].add_id(result)
-	var pipeline := _device.compute_pipeline_create(shader)
-	var uniform_set := _device.uniform_set_create(uniforms, shader, 0)
-	var list := _device.compute_list_begin()
-	_device.compute_list_bind_compute_pipeline(list, pipeline)
-	_device.compute_list_bind_uniform_set(list, uniform_set, 0)
-	_device.compute_list_dispatch(list, 1, 1, 1)
-	_device.compute_list_end()
-	var size := roundi(_device.buffer_get_data(result).decode_float(0))
-	_device.free_rid(shader)
-	_device.free_rid(result)
-	if size <= 0 or size != nearest_po2(size):
-		problem = "the size of Godot's directional shadow atlas was not found"
-		return
-	RenderingServer.directional_shadow_atlas_set_size(size, not _sun_atlas_is_16_bit)
-	RenderingServer.directional_shadow_atlas_set_size(size, _sun_atlas_is_16_bit)
+# It is drawn anew for each viewport, so nothing is lost. The atlas that goes tells the size to ask for.
+func _drop_sun_atlas() -> void:
+	var size: int = ProjectSettings.get_setting_with_override(SUN_SETTINGS + "size")
+	var is_16_bit: bool = ProjectSettings.get_setting_with_override(SUN_SETTINGS + "16_bits")
+	RenderingServer.directional_shadow_atlas_set_size(1, is_16_bit)
+	for format in _forget_gone_atlases():
+		size = format.width
+		is_16_bit = _is_16_bit(format)
+	RenderingServer.directional_shadow_atlas_set_size(size, is_16_bit)
 	_dropped_sun_atlas = true
 
 
-func _start_watching() -> void:
-	var view := RDTextureView.new()
-	var marks: Array[RID] = [_device.texture_create_shared(view, _marker)]
-	# If the next slot is the same as last time, so are those after it.
-	if _slots.is_empty() or _slots[0] != _slot_of(marks[0]):
-		while marks.size() < MARKED_SLOTS:
-			marks.append(_device.texture_create_shared(view, _marker))
-		_slots = marks.map(_slot_of)
-	marks.reverse()
-	for mark in marks:
-		_device.free_rid(mark)
-	_first_serial = rid_allocate_id()
+# Returns those of the textures that are atlases.
+func _note_atlases(textures: Array[RID]) -> Array[RID]:
+	var atlases: Array[RID] = []
+	for texture in textures:
+		var format := _device.texture_get_format(texture)
+		if _is_atlas(format) and not _device.texture_is_shared(texture):
+			atlases.append(texture)
+			_seen_atlases[texture] = format
+	return atlases
 
 
-# Returns the textures made since the watch started.
-func _stop_watching() -> Array[RID]:
-	var textures: Array[RID] = []
-	if _first_serial == 0:
-		return textures
-	var end_serial := mini(rid_allocate_id() + 2, _first_serial + MOST_SERIALS)
-	for index in _slots.size():
-		if index > textures.size() + 3:  # Slots are taken in order.
-			break
-		for serial in range(_first_serial, end_serial):
-			if _device.texture_is_valid(_rid(serial, _slots[index])):
-				textures.append(_rid(serial, _slots[index]))
-				break
-	_first_serial = 0
-	return textures
+func _forget_gone_atlases() -> Array[RDTextureFormat]:
+	var gone: Array[RDTextureFormat] = []
+	for atlas: RID in _seen_atlases.keys():
+		if _has_gone(atlas):
+			gone.append(_seen_atlases[atlas])
+			_seen_atlases.erase(atlas)
+	return gone
 
 
 func _find_light_buffers(is_mobile: bool) -> Dictionary:
 	var serial := 0
-	while not _device.uniform_set_is_valid(_rid(serial, SKY_SET_SLOTS[int(is_mobile)])):
+	while not _device.uniform_set_is_valid(Watch.rid_of(serial, SKY_SET_SLOTS[int(is_mobile)])):
 		serial += 1
 		if serial == START_UP_SERIALS:
 			return {}
@@ -283,8 +301,8 @@ func _buffer_before(serial: int, slot: int) -> RID:
 	var found := RID()
 	for _guess in STRAY_SERIALS:
 		serial = _serial_before(serial)
-		if _device.get_driver_resource(RenderingDevice.DRIVER_RESOURCE_BUFFER, _rid(serial, slot), 0):
-			found = _rid(serial, slot)
+		if _device.get_driver_resource(RenderingDevice.DRIVER_RESOURCE_BUFFER, Watch.rid_of(serial, slot), 0):
+			found = Watch.rid_of(serial, slot)
 			break
 	Engine.print_error_messages = prints_errors
 	return found
@@ -293,7 +311,7 @@ func _buffer_before(serial: int, slot: int) -> RID:
 # Passes over those that other threads took for pipelines.
 func _serial_before(serial: int) -> int:
 	for slot in START_UP_PIPELINES:
-		var rid := _rid(serial - 1, slot)
+		var rid := Watch.rid_of(serial - 1, slot)
 		if _device.compute_pipeline_is_valid(rid) or _device.render_pipeline_is_valid(rid):
 			return _serial_before(serial - 1)
 	return serial - 1
@@ -303,8 +321,13 @@ func _has_gone(texture: RID) -> bool:
 	return texture.is_valid() and not _device.texture_is_valid(texture)
 
 
-func _format_number_of(texture: RID) -> int:
-	return _device.texture_get_format(texture).format
+func _could_be_lamps(viewport: ViewportState, atlas: RID) -> bool:
+	var format := _seen_atlases[atlas]
+	return format.width == viewport.lamp_atlas_size and _is_16_bit(format) == viewport.lamp_atlas_is_16_bit
+
+
+static func _is_16_bit(format: RDTextureFormat) -> bool:
+	return format.format == RenderingDevice.DATA_FORMAT_D16_UNORM
 
 
 static func _is_atlas(format: RDTextureFormat) -> bool:
@@ -321,11 +344,3 @@ static func _is_fog_map(format: RDTextureFormat) -> bool:
 		and format.format == RenderingDevice.DATA_FORMAT_R16G16B16A16_SFLOAT
 		and format.usage_bits == FOG_MAP_USAGE
 	)
-
-
-static func _rid(serial: int, slot: int) -> RID:
-	return rid_from_int64(serial << 32 | slot)
-
-
-static func _slot_of(rid: RID) -> int:
-	return rid.get_id() & 0xFFFFFFFF

@@ -37,6 +37,20 @@ func settings_of(world: World3D) -> BrumeSettings:
 	return null
 
 
+func has_shadowed_sun() -> bool:
+	for sun in suns:
+		if sun.shadow_enabled:
+			return true
+	return false
+
+
+func has_disabled_settings() -> bool:
+	for node in _settings:
+		if node is BrumeSettings and not (node as BrumeSettings).enabled:
+			return true
+	return false
+
+
 func compositor_of(world: World3D) -> Compositor:
 	for node in _world_environments:
 		if node.compositor and node.get_viewport().find_world_3d() == world:

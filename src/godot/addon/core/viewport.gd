@@ -17,6 +17,7 @@ var world_id := 0
 var has_views := false
 ## 0 if its lamps can have no shadows.
 var lamp_atlas_size := 0
+var lamp_atlas_is_16_bit := true
 ## Whether Godot makes a fog map for it in this frame.
 var has_fog_map := false
 var resolves := false
@@ -43,6 +44,7 @@ func update() -> void:
 	var world := node.find_world_3d()
 	world_id = world.scenario.get_id() if world else 0
 	lamp_atlas_size = nearest_po2(node.positional_shadow_atlas_size)
+	lamp_atlas_is_16_bit = node.positional_shadow_atlas_16_bits
 
 
 ## Once in a frame. On any doubt it says yes.
