@@ -51,6 +51,9 @@ add_test(NAME trails_while_settling COMMAND Python3::Interpreter ${CMAKE_CURRENT
     $<TARGET_FILE:brume_cli> ${trail_cases} --method froxel --set render.temporal=true)
 add_subdirectory(fog)
 add_subdirectory(released)
+if(BRUME_BUILD_GODOT)
+    add_subdirectory(godot)
+endif()
 
 add_test(NAME bench_edges COMMAND Python3::Interpreter -B
     ${brume_SOURCE_DIR}/bench/check_edges $<TARGET_FILE:brume_cli>)

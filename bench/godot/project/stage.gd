@@ -30,11 +30,11 @@ func build(scene: Dictionary) -> void:
 	render_target_update_mode = UPDATE_ALWAYS
 	_add_camera(scene.camera)
 	_add_environment(scene.fog, scene.get("background", {}))
-	for item in scene.get("light", []):
+	for item: Dictionary in scene.get("light", []):
 		_add_light(item, _camera.environment.volumetric_fog_length)
-	for item in scene.get("volume", []):
+	for item: Dictionary in scene.get("volume", []):
 		_add_volume(item)
-	for item in scene.get("mesh", []):
+	for item: Dictionary in scene.get("mesh", []):
 		_add_mesh(item)
 
 
