@@ -14,7 +14,7 @@ from .score import Size
 Table = dict[str, Any]
 
 # The filter is on by default. The larger grids are faster and closer without it.
-SETTINGS = {
+SETTINGS: dict[str, Table] = {
     "default": {"grid_size": 64, "grid_depth": 64, "filter": True},
     "128x128": {"grid_size": 128, "grid_depth": 128, "filter": False},
     "256x128": {"grid_size": 256, "grid_depth": 128, "filter": False},
@@ -43,6 +43,8 @@ def play(godot: Path, scene: Table, size: Size, runs: list[Table], scratch: Path
     )
     results = [json.loads(text) for text in re.findall(r"^result (.*)", done.stdout, re.MULTILINE)]
     # Godot goes on without fog if it cannot have Vulkan, and the add-on falls back on Godot's.
-    if len(results) < len(runs) or not all(one["gpu_us"] > 0 and one.get("draws", True) for one in results):
+    if len(results) < len(runs) or not all(
+        one["gpu_us"] > 0 and one.get("draws", True) for one in results
+    ):
         sys.exit(f"Godot timed no fog:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return results

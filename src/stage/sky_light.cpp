@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numbers>
 
 namespace brume::stage {
 namespace {
@@ -100,7 +101,8 @@ const scene::TexturePtr& SkyLight::panorama_of(const scene::Background& backgrou
     constexpr std::uint32_t rows = 1024; // A gradient has a corner at the horizon.
     std::vector<glm::vec4> texels;
     for (std::uint32_t row = 0; row < rows; ++row) {
-        const float y = std::cos(pi * (static_cast<float>(row) + 0.5F) / rows);
+        const float y =
+            std::cos(std::numbers::pi_v<float> * (static_cast<float>(row) + 0.5F) / rows);
         texels.emplace_back(background.sky == scene::Sky::gradient
                                 ? gradient_at(background, std::abs(y))
                                 : background.color,

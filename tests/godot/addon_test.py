@@ -2,7 +2,7 @@
 """addon_test.py ADDONS [UNITTEST ARGUMENT...] tries the add-on in the real Godot, under Xvfb.
 
 ADDONS is the folder that the target godot_addon lays out. GODOT is the command that starts Godot
-4.6, and GODOT_TEMPLATE the path of its release template; without them, Debian unstable's are fetched.
+4.6, and GODOT_TEMPLATE is its release template. Without them, Debian unstable's are fetched.
 With BRUME_PICTURES set, each pair of pictures that is compared is saved in that folder.
 """
 import os
@@ -18,8 +18,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 ADDONS = Path(sys.argv.pop(1))
-PACKAGES = """godot godot-template-release mesa-vulkan-drivers libx11-6 libxcursor1 libxinerama1 libxi6
-libxrandr2 libxkbcommon0""".split()
+PACKAGES = """godot godot-template-release mesa-vulkan-drivers libx11-6 libxcursor1 libxinerama1
+libxi6 libxrandr2 libxkbcommon0""".split()
 SAYS = "brume leaves Godot's own fog on: "
 # Godot says these whether or not the add-on is there.
 GODOTS_OWN = ("only available when using the Forward+", "Could not set V-Sync")
@@ -37,7 +37,7 @@ def find_godot():
 
 
 def copy_template(game):
-    """Returns the command that starts it. It finds its files beside itself, so no launcher will do."""
+    """Returns its command. It finds its files beside itself, so no launcher will do."""
     if "GODOT_TEMPLATE" in os.environ:
         return [shutil.copy(os.environ["GODOT_TEMPLATE"], game)]
     usr = unstable_launcher().parent / "usr"
@@ -118,7 +118,9 @@ class InGodot(unittest.TestCase):
         self.with_settings(
             "[rendering]\nenvironment/fog/use_legacy_blending=true\ndriver/threads/thread_model=2\n"
         )
-        self.play("shadows.omnis scenes.volumes", warnings=["separate rendering thread"])
+        # Godot 4.6.3 says all three with such a thread, even in an empty project.
+        godots = ["separate rendering thread", "(finalize)", "ObjectDB instances leaked"]
+        self.play("shadows.omnis scenes.volumes", warnings=godots)
 
     def test_compatibility_keeps_godots_fog(self):
         self.play("renderers.stays_off", "--rendering-method gl_compatibility", [SAYS + "it needs"])

@@ -36,7 +36,6 @@ func test_compare() -> void:
 
 
 func test_stays_off() -> void:
-	_fill()
 	await settle()
 	expect(not Brume.is_drawing() and "renderer" in Brume.get_problem(), "it says why")
 
@@ -51,12 +50,6 @@ func test_stereo() -> void:
 	stage.sun()
 	stage.volume(Stage.glow(Color.RED), Vector3(0, 0, 9), Vector3(1, 1, 1))
 	_add_pane()
-	await brumes_eyes_match_godots()
-	stage.use_xr = false
-	XRServer.remove_interface(headset)
-
-
-func brumes_eyes_match_godots() -> void:
 	await settle()
 	expect(Brume.is_drawing(), "brume draws, but: " + Brume.get_problem())
 	var eyes: Array[Image] = [_eye(0), _eye(1)]
@@ -65,7 +58,8 @@ func brumes_eyes_match_godots() -> void:
 	stage.use_xr = false
 	for eye in 2:
 		stage.camera.position.x = Headset.EYES_M[eye]
-		expect_alike(eyes[eye], await brumes(), "eye %d" % eye, Vector2(3, 40))
+		expect_alike(eyes[eye], await brumes(), "eye %d" % eye, Vector2(2, 24))
+	XRServer.remove_interface(headset)
 
 
 func _eye(layer: int) -> Image:

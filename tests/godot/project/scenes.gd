@@ -194,11 +194,16 @@ func test_settings() -> void:
 		far_distance = 500.0,
 		haze_density = 0.1,
 	}
+	# With all of them on first, the kernels are built just once.
+	var usual := {}
 	for property: String in changes:
-		var usual: Variant = stage.settings.get(property)
+		usual[property] = stage.settings.get(property)
 		stage.settings.set(property, changes[property])
-		expect_unlike(await brumes(), plain, property)
-		stage.settings.set(property, usual)
+	await brumes()
+	for changed: String in changes:
+		for property: String in changes:
+			stage.settings.set(property, (changes if property == changed else usual)[property])
+		expect_unlike(await brumes(), plain, changed)
 	stage.settings.enabled = false
 	await frames(2)
 	expect(not Brume.is_drawing(), "a world can keep Godot's fog")
