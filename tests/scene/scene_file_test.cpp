@@ -198,6 +198,21 @@ TEST_F(SceneFile, ASmoothValueNeverPassesItsKeyframes) {
     EXPECT_EQ(Moment(scene, 2.3).scene().fog.density, 0);
 }
 
+TEST_F(SceneFile, AnAreasSizeAndAnEndlessDistanceTakeKeyframes) {
+    const Scene first = load("a.toml", R"([fog]
+        keyframes = [{ time = 0, far_distance = 50 }, { time = 2, far_distance = inf },
+                     { time = 4, far_distance = inf }]
+        [[light]]
+        type = "area"
+        keyframes = [{ time = 0, size = [2, 1] }, { time = 2, size = [4, 5] }])");
+    for (const Scene& scene : {first, load_scene(write_scene(first, path("b.toml")).back())}) {
+        EXPECT_EQ(Moment(scene, 1).scene().lights.at(0).size, glm::vec2(3, 3));
+        EXPECT_EQ(Moment(scene, 0).scene().fog.far_distance, 50);
+        EXPECT_EQ(Moment(scene, 1).scene().fog.far_distance, 50);
+        EXPECT_EQ(Moment(scene, 2).scene().fog.far_distance, INFINITY);
+    }
+}
+
 TEST_F(SceneFile, WritingReplacesNoFileUnlessAsked) {
     Scene scene = load("a.toml", "[[mesh]]");
     scene.meshes[0].shape.reset(); // Its triangles now need a file of their own.

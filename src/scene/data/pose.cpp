@@ -88,6 +88,9 @@ double component_at(const std::vector<Key>& keys, Interpolation interpolation, d
         return from;
     }
     const double to = read(*next);
+    if (std::isinf(from) || std::isinf(to)) { // Nothing lies part of the way to infinity.
+        return from;
+    }
     const double span = next->time - (next - 1)->time;
     const double t = (time - (next - 1)->time) / span;
     double value = glm::mix(from, to, t);

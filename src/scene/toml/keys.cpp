@@ -273,6 +273,7 @@ bool takes_keyframes(const Key& key) {
     // Whether the sky lights the fog at all is built into the kernels. Its `intensity` can move.
     return key.name != "sky_ambient" &&
            (is_channel_key(key.name) || std::holds_alternative<float*>(key.target) ||
+            std::holds_alternative<glm::vec2*>(key.target) ||
             std::holds_alternative<glm::vec3*>(key.target));
 }
 

@@ -155,6 +155,9 @@ std::vector<double> numbers_of(const Key& key) {
     if (float* const* number = std::get_if<float*>(&key.target)) {
         return {**number};
     }
+    if (glm::vec2* const* pair = std::get_if<glm::vec2*>(&key.target)) {
+        return {(*pair)->x, (*pair)->y};
+    }
     glm::dvec3 vector(0);
     if (glm::vec3* const* floats = std::get_if<glm::vec3*>(&key.target)) {
         vector = **floats;
