@@ -60,6 +60,16 @@ scene::ImageTags geometry_of(const scene::ImageTags& tags) {
     return {.pixel_aspect = tags.pixel_aspect, .frame = tags.frame, .exr_header = tags.exr_header};
 }
 
+// For a format whose profile holds nothing past white. Says whether the curve went past it.
+bool drop_hdr_curve(scene::ImageTags& tags) {
+    const bool is_hdr = tags.curve && tags.curve(1) > 2;
+    if (is_hdr) {
+        tags.curve = {};
+        tags.icc_profile.clear();
+    }
+    return is_hdr;
+}
+
 } // namespace
 
 bool names_jpeg(const std::string& path) {
@@ -93,13 +103,13 @@ Report Worker::prepare_depth(const Files& files, const Camera& camera, Plate& pl
     return report;
 }
 
-void Worker::fit_to_pixels(FogImage fog, const Plate& plate, Refine refined,
-                           bool is_premultiplied) const {
+void Worker::fit_to_pixels(FogImage fog, const glm::vec3& tint_exponents, const Plate& plate,
+                           Refine refined, bool is_premultiplied) const {
     for (std::size_t i = 0; settings_.legacy_blending && i < fog.size(); ++i) {
-        fog[i] *= glm::vec4(glm::vec3(1 - fog[i].a), 1);
+        fog[i] *= glm::vec4(1.0F - tinted(fog[i].a, tint_exponents), 1);
     }
     if (refined == Refine::rendered) {
-        fog_mixed_pixels(plate.picture, is_premultiplied, plate.depth, fog);
+        fog_mixed_pixels(plate.picture, is_premultiplied, plate.depth, fog, tint_exponents);
     }
     const std::span<const float> depth = pixels_of(plate.depth);
     for (std::size_t i = 0; settings_.missing == Missing::keep && i < fog.size(); ++i) {
@@ -154,13 +164,15 @@ Report Worker::run(const Files& files, const stage::Progress& progress) {
     }
     scene::Image result;
     scene::Image transmittance;
+    const glm::vec3 tint =
+        settings_.pass != nullptr ? settings_.pass->tint_exponents(time) : glm::vec3(1);
+    const bool drops_hdr = names_jpeg(files.output) && drop_hdr_curve(picture.tags);
+    const Curve& curve = drops_hdr && !settings_.format.curve ? *Curve::srgb() : *picture.curve;
     const auto use = [&](FogImage fog) {
-        fit_to_pixels(fog, plate, report.refined, is_premultiplied);
-        result = composite(picture, fog, type_for(files.output, picture.image.type),
-                           settings_.pass != nullptr ? settings_.pass->tint_exponents(time)
-                                                     : glm::vec3(1));
+        fit_to_pixels(fog, tint, plate, report.refined, is_premultiplied);
+        result = composite(picture, fog, tint, type_for(files.output, picture.image.type), curve);
         if (!files.transmittance.empty()) {
-            transmittance = transmittance_image(picture.size(), fog,
+            transmittance = transmittance_image(picture.size(), fog, tint,
                                                 type_for(files.transmittance, SampleType::float32));
         }
     };

@@ -45,8 +45,8 @@ public:
 
 private:
     Report prepare_depth(const Files& files, const Camera& camera, Plate& plate);
-    void fit_to_pixels(FogImage fog, const Plate& plate, Refine refined,
-                       bool is_premultiplied) const;
+    void fit_to_pixels(FogImage fog, const glm::vec3& tint_exponents, const Plate& plate,
+                       Refine refined, bool is_premultiplied) const;
     void write(const std::string& path, const scene::Image& image, const Picture& source,
                const scene::ImageTags& tags) const;
 

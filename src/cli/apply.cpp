@@ -247,10 +247,11 @@ void fit_lights(const ApplyArguments& arguments, const apply::PlateFormat& forma
     }
 }
 
-// As far as the fog reaches, or as its global density lets one see.
+// As far as the fog reaches, or as its global density and its haze let one see.
 double sight_metres(const scene::Fog& fog) {
     constexpr double opaque = 3; // The optical depth that leaves 5%.
-    return fog.density > 0 ? opaque / fog.density : fog.max_distance;
+    const double density = fog.density + fog.haze_density;
+    return density > 0 ? opaque / density : fog.max_distance;
 }
 
 void print_report(const apply::Files& files, const apply::Report& report) {

@@ -166,6 +166,53 @@ TEST_F(Renders, FogIsMixedInTheLightThatTheTagsDescribe) {
     EXPECT_NEAR(at("o.png", 0, 0), encode_srgb(std::lerp(1, decode_srgb(0.4), t)), 0.002);
 }
 
+// The signals are BT.2408's for white and for an 18% grey, and the greatest that there is.
+TEST_F(Renders, HdrPngsAreFoggedInTheirOwnLight) {
+    save("z.pfm", flat(3, 1, 1, SampleType::float32, 10));
+    for (const auto& [transfer, white, grey, peak] :
+         {std::tuple('\x10', 0.5807, 0.38, 49.26), {'\x12', 0.75, 0.378, 3.774}}) {
+        const std::array signals{white, grey, 1.0};
+        const Image image = paint(3, 1, 3, SampleType::uint16,
+                                  [&](int x, int, int) { return 65535 * signals.at(x); });
+        write("c.png",
+              scene::encode_png(image, {.png_color_chunks = {{"cICP", {1, transfer, 0, 1}}}}));
+        const std::string fog = "c.png --depth z.pfm --fov 1 --refine off --airlight 1,1,1 ";
+        for (const char* name : {"o.exr", "o.png", "o.jpg"}) {
+            run(fog + "--visibility 1e9 -o " + name);
+        }
+        EXPECT_NEAR(at("o.exr", 0, 0), 1, 0.002);
+        EXPECT_NEAR(at("o.exr", 1, 0), transfer == '\x10' ? 26.0 / 203 : 0.18, 0.003);
+        EXPECT_NEAR(at("o.exr", 2, 0), peak, 0.01);
+        EXPECT_TRUE(open("o.png").bytes == image.bytes);
+        EXPECT_GT(at("o.jpg", 0, 0), 0.95);
+        EXPECT_EQ(scene::read_jpeg_tags(bytes("o.jpg")).icc_profile, "");
+        run(fog + "--visibility 1 -o o.png");
+        EXPECT_NEAR(at("o.png", 2, 0), white, 0.001);
+    }
+}
+
+TEST_F(Renders, ATintReachesMixedPixelsAndTheTransmittance) {
+    // Column 16 is half a dark post at 2 m, and half a white wall at 20 m.
+    save("c.exr", paint(32, 16, 3, SampleType::float32, [](int x, int, int) {
+             return x < 16 ? 0.05 : x == 16 ? 0.525 : 1;
+         }));
+    save("z.exr",
+         paint(32, 16, 1, SampleType::float32, [](int x, int, int) { return x <= 16 ? 2 : 20; }));
+    write("water.toml", "fog = {density = 0.05, extinction_tint = [3, 1, 0.25]}");
+    run("c.exr --depth z.exr --scene water.toml --fov 1 --refine rendered -o o.exr "
+        "--transmittance t.exr");
+    const Image out = open("o.exr");
+    const Image through = open("t.exr");
+    ASSERT_EQ(through.channels, 3);
+    const std::array extinction{0.15, 0.05, 0.0125};
+    for (std::size_t c = 0; c < 3; ++c) {
+        const double wall = std::exp(-20 * extinction[c]);
+        const double post = 0.05 * std::exp(-2 * extinction[c]);
+        EXPECT_NEAR(through.sample(3 * (8 * 32 + 28) + c), wall, 0.005) << c;
+        EXPECT_NEAR(out.sample(3 * (8 * 32 + 16) + c), (wall + post) / 2, 0.02) << c;
+    }
+}
+
 TEST_F(Renders, ShiftIsBlendersAndALensOverAnOrthographicOneIsWarnedOf) {
     save("c.pfm", flat(40, 20, 3, SampleType::float32, 0));
     save("z.pfm", flat(40, 20, 1, SampleType::float32, 10));

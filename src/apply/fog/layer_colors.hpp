@@ -38,6 +38,7 @@ struct FoggedPixels {
     const Picture& picture;
     const cv::Mat1f& depth;
     FogImage fog;
+    glm::vec3 tint_exponents;
 };
 
 // How the pixels round one are split: the sky, and equal spans of the others' transmittance.

@@ -21,9 +21,9 @@ constexpr float mild_fog_gap = 0.03F; // Below it, dither only needs to be avera
 
 class Unmixer {
 public:
-    Unmixer(const Picture& picture, bool is_premultiplied, const cv::Mat1f& depth, FogImage fog)
-        : pixels_{picture, depth, fog}, is_straight_(picture.has_alpha() && !is_premultiplied),
-          whole_({}, picture.size()) {}
+    Unmixer(const FoggedPixels& pixels, bool is_premultiplied)
+        : pixels_(pixels), is_straight_(pixels.picture.has_alpha() && !is_premultiplied),
+          whole_({}, pixels.picture.size()) {}
 
     void unmix();
 
@@ -111,7 +111,8 @@ void Unmixer::unmix_dither(const cv::Mat1b& radii, const Blur& blur) {
                         {std::min(at.x, whole_.width - 1), std::min(at.y, whole_.height - 1)},
                         blur);
                 }
-                sum += weight > 0 ? static_cast<float>(weight) * mixture->fog_for(color)
+                sum += weight > 0 ? static_cast<float>(weight) *
+                                        mixture->fog_for(color, pixels_.tint_exponents)
                                   : glm::vec4(0);
             }
             changes_.emplace_back(pixels_.index(pixel),
@@ -134,8 +135,9 @@ void Unmixer::unmix_edges(const cv::Mat1b& radii) {
     std::vector<cv::Point> pixels;
     cv::findNonZero(near_edge & (radii == 0), pixels);
     for (const cv::Point pixel : pixels) {
-        changes_.emplace_back(pixels_.index(pixel),
-                              mixture_at(pixel, blur).fog_for(pixels_.color_at(pixel)));
+        changes_.emplace_back(
+            pixels_.index(pixel),
+            mixture_at(pixel, blur).fog_for(pixels_.color_at(pixel), pixels_.tint_exponents));
     }
 }
 
@@ -167,8 +169,8 @@ void Unmixer::unmix() {
 } // namespace
 
 void fog_mixed_pixels(const Picture& picture, bool is_premultiplied, const cv::Mat1f& depth,
-                      FogImage fog) {
-    Unmixer(picture, is_premultiplied, depth, fog).unmix();
+                      FogImage fog, const glm::vec3& tint_exponents) {
+    Unmixer({picture, depth, fog, tint_exponents}, is_premultiplied).unmix();
 }
 
 } // namespace brume::apply

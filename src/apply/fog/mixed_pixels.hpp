@@ -8,6 +8,6 @@ namespace brume::apply {
 // Changes the fog by silhouettes, so that colour * transmittance + light is what each surface's
 // share of the pixel would come to in its own fog.
 void fog_mixed_pixels(const Picture& picture, bool is_premultiplied, const cv::Mat1f& depth,
-                      FogImage fog);
+                      FogImage fog, const glm::vec3& tint_exponents);
 
 } // namespace brume::apply

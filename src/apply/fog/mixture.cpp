@@ -1,5 +1,7 @@
 #include "apply/fog/mixture.hpp"
 
+#include "apply/plate/color.hpp"
+
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -35,7 +37,7 @@ Mixture::Mixture(std::span<const SurfaceLayer> layers, float coverage_doubt) {
     }
 }
 
-glm::vec4 Mixture::fog_for(const glm::vec4& color) const {
+glm::vec4 Mixture::fog_for(const glm::vec4& color, const glm::vec3& tint_exponents) const {
     std::array<float, max_surface_layers> shares{};
     float total = 0;
     for (std::size_t i = 0; i < count_; ++i) {
@@ -65,9 +67,10 @@ glm::vec4 Mixture::fog_for(const glm::vec4& color) const {
             glm::max(shares[i] * glm::vec3(layers_[i].color) + spreads[i] / spread * unexplained,
                      shares[i] * 1e-9F);
         sent += light;
-        arriving += light * layers_[i].fog.a;
+        arriving += light * tinted(layers_[i].fog.a, tint_exponents);
     }
-    return mean_fog + glm::vec4((arriving / sent - mean_fog.a) * glm::vec3(color), 0);
+    return mean_fog +
+           glm::vec4((arriving / sent - tinted(mean_fog.a, tint_exponents)) * glm::vec3(color), 0);
 }
 
 } // namespace brume::apply

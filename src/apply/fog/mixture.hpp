@@ -1,6 +1,7 @@
 // A pixel as a few layers, one behind another, and what fog does to each.
 #pragma once
 
+#include <glm/ext/vector_float3.hpp>
 #include <glm/ext/vector_float4.hpp>
 
 #include <array>
@@ -24,7 +25,7 @@ public:
     Mixture(std::span<const SurfaceLayer> layers, float coverage_doubt);
 
     // The light and transmittance that fog a pixel of this colour.
-    [[nodiscard]] glm::vec4 fog_for(const glm::vec4& color) const;
+    [[nodiscard]] glm::vec4 fog_for(const glm::vec4& color, const glm::vec3& tint_exponents) const;
 
 private:
     std::size_t count_ = 0;

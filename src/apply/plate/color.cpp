@@ -1,6 +1,6 @@
 #include "apply/plate/color.hpp"
 
-#include <glm/exponential.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
 
@@ -129,8 +129,8 @@ void divide_by_alpha(Image& image) {
                    [](float sample, float alpha) { return alpha > 0 ? sample / alpha : sample; });
 }
 
-Image composite(const Picture& picture, FogImage fog, SampleType type,
-                const glm::vec3& tint_exponents) {
+Image composite(const Picture& picture, FogImage fog, const glm::vec3& tint_exponents,
+                SampleType type, const Curve& curve) {
     const Image& color = picture.image;
     const bool dims_evenly = tint_exponents == glm::vec3(1);
     const auto is_tinted = [](const glm::vec4& pixel) {
@@ -147,25 +147,27 @@ Image composite(const Picture& picture, FogImage fog, SampleType type,
         for (std::size_t x = 0; x < color.width; ++x, ++i) {
             const glm::vec4 over = fog[i];
             float* pixel = row[x];
-            const glm::vec3 through =
-                dims_evenly ? glm::vec3(over.a) : glm::pow(glm::vec3(over.a), tint_exponents);
+            const glm::vec3 through = tinted(over.a, tint_exponents);
             pixel[0] = pixel[0] * through.r + over.r;
             if (is_rgb) {
                 pixel[1] = pixel[1] * through.g + over.g;
                 pixel[2] = pixel[2] * through.b + over.b;
             }
         }
-        row.encode(*picture.curve, result, y);
+        row.encode(curve, result, y);
     }
     return result;
 }
 
-Image transmittance_image(cv::Size size, FogImage fog, SampleType type) {
-    Image result = scene::make_image(size.width, size.height, 1, type);
-    Row row(result.width, 1);
+Image transmittance_image(cv::Size size, FogImage fog, const glm::vec3& tint_exponents,
+                          SampleType type) {
+    const std::uint32_t channels = tint_exponents == glm::vec3(1) ? 1 : 3;
+    Image result = scene::make_image(size.width, size.height, channels, type);
+    Row row(result.width, channels);
     for (std::size_t y = 0, i = 0; y < result.height; ++y) {
         for (std::size_t x = 0; x < result.width; ++x, ++i) {
-            *row[x] = fog[i].a;
+            const glm::vec3 through = tinted(fog[i].a, tint_exponents);
+            std::copy_n(glm::value_ptr(through), channels, row[x]);
         }
         row.encode(*Curve::linear(), result, y);
     }

@@ -29,9 +29,11 @@ Curve::Curve(const scene::TransferCurve& linear_from_encoded)
 }
 
 Curve::Encoder::Encoder(const scene::TransferCurve& linear_from_encoded, int top_level,
-                        int bin_count) {
+                        int bin_count)
+    : per_peak(1 / std::max(linear_from_encoded(1), 1.0F)) {
     for (int level = 0; level < top_level; ++level) {
-        steps.push_back(linear_from_encoded(static_cast<float>((level + 0.5) / top_level)));
+        steps.push_back(per_peak *
+                        linear_from_encoded(static_cast<float>((level + 0.5) / top_level)));
     }
     steps.push_back(std::numeric_limits<float>::infinity());
     std::uint16_t level = 0;
@@ -44,10 +46,11 @@ Curve::Encoder::Encoder(const scene::TransferCurve& linear_from_encoded, int top
     }
 }
 
-// Every curve in use is near a square, so a bin spans a level or two at most.
+// Every curve but PQ is near a square, so a bin seldom spans more than a level or two.
 template <typename Level>
 void Curve::Encoder::encode(std::span<const float> linear, Level* levels) const {
     const auto bin_count = static_cast<float>(first_levels.size() - 1);
+    const float scale = per_peak;
     const float* const step = steps.data();
     const std::uint16_t* const first_level = first_levels.data();
     std::array<float, 256> values;
@@ -55,7 +58,7 @@ void Curve::Encoder::encode(std::span<const float> linear, Level* levels) const 
     for (std::size_t first = 0; first < linear.size(); first += bins.size()) {
         const std::size_t count = std::min(bins.size(), linear.size() - first);
         for (std::size_t i = 0; i < count; ++i) {
-            values[i] = std::min(1.0F, std::max(0.0F, linear[first + i]));
+            values[i] = std::min(1.0F, std::max(0.0F, scale * linear[first + i]));
             bins[i] = static_cast<std::int32_t>(std::sqrt(values[i]) * bin_count);
         }
         for (std::size_t i = 0; i < count; ++i) {

@@ -41,7 +41,9 @@ private:
         template <typename Level>
         void encode(std::span<const float> linear, Level* levels) const;
 
-        std::vector<float> steps; // The light at which each level gives way to the next.
+        float per_peak; // 1, or less for a curve that passes white.
+        std::vector<float>
+            steps; // The share of the peak at which each level gives way to the next.
         std::vector<std::uint16_t> first_levels; // Of equal bins of the light's square root.
     };
 

@@ -80,17 +80,46 @@ void read_png_header(const Png& png, std::string_view& rest) {
     png_read_info(png.state(), png.info());
 }
 
+// The two HDR curves of ITU-R BT.2100. 1 is the white of BT.2408: 203 nits, or 75% of HLG's signal.
+float linear_from_pq(float encoded) {
+    const double root = std::pow(encoded, 32.0 / 2523);
+    const double ratio = std::max(root - 107.0 / 128, 0.0) / (2413.0 / 128 - 2392.0 / 128 * root);
+    return static_cast<float>(10000.0 / 203 * std::pow(ratio, 8192.0 / 1305));
+}
+
+float linear_from_hlg(float encoded) {
+    const auto light = [](double signal) {
+        return signal <= 0.5 ? signal * signal / 3
+                             : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+    };
+    return static_cast<float>(light(encoded) / light(0.75));
+}
+
 // By the code points of ITU-T H.273 that are common in PNG.
 void interpret_cicp(std::string_view cicp, ImageTags& tags) {
     constexpr char bt2020 = 9;
     constexpr char display_p3 = 12;
     constexpr char linear_transfer = 8;
+    constexpr char pq_transfer = 16;
+    constexpr char hlg_transfer = 18;
     if (cicp[0] == bt2020) {
         tags.chromaticities = {0.708F, 0.292F, 0.17F, 0.797F, 0.131F, 0.046F, 0.3127F, 0.329F};
     } else if (cicp[0] == display_p3) {
         tags.chromaticities = {0.68F, 0.32F, 0.265F, 0.69F, 0.15F, 0.06F, 0.3127F, 0.329F};
     }
-    tags.curve = cicp[1] == linear_transfer ? gamma_curve(1) : TransferCurve();
+    switch (cicp[1]) {
+    case linear_transfer:
+        tags.curve = gamma_curve(1);
+        break;
+    case pq_transfer:
+        tags.curve = linear_from_pq;
+        break;
+    case hlg_transfer:
+        tags.curve = linear_from_hlg;
+        break;
+    default:
+        tags.curve = {};
+    }
 }
 
 void write_png_header(const Png& png, const Image& image, const ImageTags& tags) {
