@@ -47,7 +47,8 @@ class Site {
       this.showControls();
     });
     const qualities = { low: "Low", medium: "Medium", high: "High" };
-    showChoices(element("quality"), qualities, "medium", (key) => (brume.rendering.quality = key));
+    const quality = matchMedia("(pointer: coarse)").matches ? "medium" : "high";
+    showChoices(element("quality"), qualities, quality, (key) => (brume.rendering.quality = key));
 
     const time = showTiming(brume);
     app.on("update", (dt: number) => {

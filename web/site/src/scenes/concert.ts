@@ -13,6 +13,7 @@ export const buildConcert: BuildScene = (stage) => {
   addShape(root, "box", matte([0.012, 0.012, 0.014]), { ...floor, size: [90, 0.5, 90] });
   addShape(root, "box", matte([0.002, 0.002, 0.003]), { ...wall, size: [90, 40, 0.5] });
   for (const bar of rigging.filter(({ size }) => size[1] < 1)) addShape(root, "box", steel, bar);
+  addShape(root, "box", steel, { position: [0, 10.15, -12], size: [24, 0.14, 0.14] });
   addPeople(root);
 
   const gobo = goboTexture(stage.app.graphicsDevice);

@@ -56,10 +56,7 @@ export class Stage {
     this.frame.rendering.samples = 4;
     Object.assign(this.frame.grading, { enabled: true, brightness: 0.5 });
     Object.assign(this.frame.vignette, { intensity: 0.35, inner: 0.6, outer: 1.6 });
-    // A CPU that stands in for a GPU takes minutes to build the extra kernels.
-    const { wgpu } = graphicsDevice as unknown as { wgpu: GPUDevice };
-    const leanKernels = !wgpu.adapterInfo?.isFallbackAdapter;
-    this.brume = new BrumeFog(this.frame, { rendering: { timings: true }, leanKernels, onMessage });
+    this.brume = new BrumeFog(this.frame, { rendering: { timings: true }, onMessage });
   }
 
   update(dt: number): void {

@@ -1,0 +1,3 @@
+import brume from "brume/vite";
+
+export default { plugins: [brume()], logLevel: "error" };
