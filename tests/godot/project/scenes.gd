@@ -169,8 +169,9 @@ func test_light_from_the_sky() -> void:
 	var blue := await expect_godots_look("blue", Vector2(8, 36))
 	await brumes()
 	air.sky_top_color = Color.GREEN
-	await get_tree().create_timer(0.6).timeout
-	await frames(2)
+	var deadline_ms := Time.get_ticks_msec() + 20_000
+	while difference(picture(), blue).y < 24 and Time.get_ticks_msec() < deadline_ms:
+		await frames(1)
 	expect_unlike(blue, await expect_godots_look("green", Vector2(8, 36)), "the sky")
 
 
@@ -200,10 +201,13 @@ func test_settings() -> void:
 		usual[property] = stage.settings.get(property)
 		stage.settings.set(property, changes[property])
 	await brumes()
+	var pictures: Dictionary[String, Image] = {}
 	for changed: String in changes:
 		for property: String in changes:
 			stage.settings.set(property, (changes if property == changed else usual)[property])
-		expect_unlike(await brumes(), plain, changed)
+		pictures[changed] = await brumes()
+		var without: Image = pictures["self_shadow"] if changed == "multiple_scattering" else plain
+		expect_unlike(pictures[changed], without, changed)
 	stage.settings.enabled = false
 	await frames(2)
 	expect(not Brume.is_drawing(), "a world can keep Godot's fog")

@@ -111,7 +111,7 @@ func test_the_atlas_keeps_its_size() -> void:
 		stage.environment.volumetric_fog_enabled = false
 		await frames(5)
 		memory.append(Performance.get_monitor(Performance.RENDER_TEXTURE_MEM_USED))
-	expect(memory[1] - memory[0] > 1.5 * 2048 ** 2, "its size is the game's")
+	expect(memory[1] - memory[0] > 1.7 * 2048 ** 2, "its size is the game's")
 	RenderingServer.directional_shadow_atlas_set_size(1024, true)
 
 

@@ -66,6 +66,7 @@ class Watch:
 	var _device := RenderingServer.get_rendering_device()
 	var _marker: RID
 	var _slots := PackedInt64Array()
+	var _last_frame := 0
 	var _first_serial := 0  # 0 while it is stopped.
 
 	func _init(marker: RID) -> void:
@@ -74,8 +75,10 @@ class Watch:
 	func start() -> void:
 		var view := RDTextureView.new()
 		var marks: Array[RID] = [_device.texture_create_shared(view, _marker)]
-		# If the next slot is the same as last time, so are those after it.
-		if _slots.is_empty() or _slots[0] != _slot_of(marks[0]):
+		# A watch may go on for many frames. While no texture comes or goes, its slots hold.
+		var goes_on := Engine.get_frames_drawn() - _last_frame <= 1
+		_last_frame = Engine.get_frames_drawn()
+		if not goes_on or _slots.is_empty() or _slots[0] != _slot_of(marks[0]):
 			while marks.size() < MARKED_SLOTS:
 				marks.append(_device.texture_create_shared(view, _marker))
 			_slots = marks.map(_slot_of)
@@ -97,6 +100,8 @@ class Watch:
 					textures.append(rid_of(serial, _slots[index]))
 					break
 		_first_serial = 0
+		if textures:
+			_slots.clear()
 		return textures
 
 	static func rid_of(serial: int, slot: int) -> RID:
