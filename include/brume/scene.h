@@ -72,8 +72,8 @@ typedef struct brume_fog {
      * channel c's is it to the power tint[c] / least. Needs BRUME_FEATURE_TINT. Default white. */
     float extinction_tint[3];
 
-    /* The rest needs BRUME_FEATURE_DISTANCE. Past max_distance, the global fog goes on this far,
-     * without shadows, lamps or volumes. It may be infinity. Default 0. */
+    /* The rest needs BRUME_FEATURE_DISTANCE. Past max_distance, the global fog goes on to this
+     * distance, without shadows, lamps or volumes. It may be infinity. Default 0. */
     float far_distance;
     /* Flat fog, as engines have: even, unlit, and on surfaces at any distance. It hides the share
      * haze_sky_affect of the sky. Defaults: 0 in 1/m, white and 0. */
