@@ -77,4 +77,4 @@ def error_of(picture: Picture, reference: Picture) -> Error:
 
 
 def light_share(picture: Picture, reference: Picture) -> float:
-    return sum(map(sum, picture)) / sum(map(sum, reference))
+    return sum(map(math.fsum, picture)) / sum(map(math.fsum, reference))
