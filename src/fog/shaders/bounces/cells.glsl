@@ -16,6 +16,11 @@ struct Equation {
     float source;
 };
 
+// Godot's SPIR-V reader logs an error for a value that is indexed by a variable.
+float channel_of(vec3 color, uint channel) {
+    return channel == 0u ? color.r : channel == 1u ? color.g : color.b;
+}
+
 uint cell_index(uvec3 cell) {
     return (cell.z * BOUNCE_SIDE + cell.y) * BOUNCE_SIDE + cell.x;
 }
@@ -77,8 +82,8 @@ struct Cell {
 Cell load_cell(uint map, uint channel, uvec3 cell, vec3 size_m) {
     const float THICKEST = 2.0;
     vec4 medium = uintBitsToFloat(brume_cells[medium_address(map, cell)]);
-    float lasting = brume_lasting_share(medium.rgb)[channel];
-    float extinction = medium.a * lasting * brume_tint_exponents()[channel];
+    float lasting = channel_of(brume_lasting_share(medium.rgb), channel);
+    float extinction = medium.a * lasting * channel_of(brume_tint_exponents(), channel);
     float excess = extinction * min(min(size_m.x, size_m.y), size_m.z) / THICKEST;
     return Cell(extinction, extinction * inversesqrt(1.0 + excess * excess),
                 medium[channel] * (1.0 - brume_forward_share()) / lasting);

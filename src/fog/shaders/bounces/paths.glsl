@@ -4,6 +4,7 @@
 #define BRUME_PATHS_GLSL
 
 #include "arrivals.glsl"
+#include "cells.glsl"
 #include "walk.glsl"
 
 struct Path {
@@ -87,8 +88,8 @@ void fly(inout Path path, BrumeRay view, vec2 span, float transmittance) {
     if (begins) {
         // Under a tint each channel meets different fog, so they take turns.
         int channel = int(path.count++) % 3;
-        path.exponent = brume_tint_exponents()[channel];
-        scattered_share = 1.0 - brume_tinted(transmittance)[channel];
+        path.exponent = channel_of(brume_tint_exponents(), uint(channel));
+        scattered_share = 1.0 - channel_of(brume_tinted(transmittance), uint(channel));
         path.weight =
             brume_is_tinted() ? 3.0 * vec3(equal(ivec3(channel), ivec3(0, 1, 2))) : vec3(1.0);
         path.weight *=
