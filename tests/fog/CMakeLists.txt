@@ -25,4 +25,4 @@ foreach(shader particle.hlsl surface.hlsl)
     brume_add_shader(fog_test shaders/${shader} ${shader} -fshader-stage=frag --target-env=vulkan1.1)
 endforeach()
 # It mostly waits on the driver's compiler, on one core, so it should start before the others.
-set_tests_properties(fog_test PROPERTIES COST 1000)
+set_tests_properties(fog_test PROPERTIES COST 1000 ENVIRONMENT BRUME_VALIDATE=1)

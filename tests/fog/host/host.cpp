@@ -95,7 +95,9 @@ brume_context_desc context_desc() {
     desc.features &= ~BRUME_FEATURE_LEAN_KERNELS; // Each would take seconds more to compile.
     desc.features |= BRUME_FEATURE_REFERENCE | BRUME_FEATURE_INSPECT;
     desc.image_slots = {.shadow_2d = 1, .shadow_2d_array = 2, .texture_3d = 1};
-    desc.debug_labels = VK_TRUE;
+    // The instance has that extension only when it validates.
+    desc.debug_labels =
+        vkGetInstanceProcAddr(desc.instance, "vkCmdBeginDebugUtilsLabelEXT") != nullptr;
     return desc;
 }
 
