@@ -21,6 +21,11 @@ void append_float(std::vector<std::uint32_t>& words, double value) {
     words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(value)));
 }
 
+// Whether any of a volume can lie within `reach_m` of a place that far from its centre.
+bool is_within(const glsl::Volume& volume, double center_distance_m, float reach_m = 0) {
+    return volume.shape == SHAPE_WORLD || center_distance_m < volume.bounding_radius + reach_m;
+}
+
 // The pixels' rays, by those of the viewport's corners.
 class Sight {
 public:
@@ -121,8 +126,7 @@ void FogMaps::plan(const Scene& scene, const Settings& settings, FrameData& data
     if (data.frame.multiple_scattering != 0 && settings.desc.method == BRUME_METHOD_REFERENCE) {
         glsl::BrumeFogMap all{};
         list_volumes(scene, data, all, [&](const glsl::Volume& volume, const glm::dvec3& center) {
-            return volume.shape == SHAPE_WORLD ||
-                   glm::length(center) < data.frame.fog_map_reach + volume.bounding_radius;
+            return is_within(volume, glm::length(center), data.frame.fog_map_reach);
         });
         data.path_volumes = {all.volumes, all.volume_count};
     }
@@ -193,8 +197,7 @@ void FogMaps::plan_sun(const Scene& scene, glsl::BrumeSun& sun, FrameData& data)
         list_volumes(scene, data, map, [&](const glsl::Volume& volume, const glm::dvec3& center) {
             const glm::dvec3 local(glm::dot(axes[0], center), glm::dot(axes[1], center),
                                    glm::dot(axes[2], center));
-            return volume.shape == SHAPE_WORLD ||
-                   glm::distance(local, glm::clamp(local, low_m, high_m)) < volume.bounding_radius;
+            return is_within(volume, glm::distance(local, glm::clamp(local, low_m, high_m)));
         });
         if (level == 0) {
             if (map.volume_count == 0) {
@@ -224,8 +227,7 @@ void FogMaps::plan_lamps(const Scene& scene, FrameData& data) {
     for (glsl::BrumeLight& lamp : std::span(data.lights).first(data.lamps_in_view)) {
         glsl::BrumeFogMap map{.step_count = steps, .kind = BRUME_MAP_OF_LAMP};
         list_volumes(scene, data, map, [&](const glsl::Volume& volume, const glm::dvec3& center) {
-            return volume.shape == SHAPE_WORLD || glm::distance(center, glm::dvec3(lamp.position)) <
-                                                      volume.bounding_radius + lamp.range;
+            return is_within(volume, glm::distance(center, glm::dvec3(lamp.position)), lamp.range);
         });
         if (map.volume_count == 0) {
             continue;
@@ -267,8 +269,7 @@ void FogMaps::plan_bounces(const Scene& scene, FrameData& data) {
             // The volumes that fill the world count as global fog, and holes count everywhere.
             const bool belongs =
                 volume.density < 0 || (volume.shape == SHAPE_WORLD) == box.is_global;
-            return belongs && (volume.shape == SHAPE_WORLD ||
-                               box.distance_to(center) < volume.bounding_radius);
+            return belongs && is_within(volume, box.distance_to(center));
         });
         map.edges = static_cast<std::uint32_t>(data.words.size());
         for (int edge = 0; edge <= BOUNCE_SIDE; ++edge) {
